@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.20)
+project(granary VERSION 0.1.0 LANGUAGES C CXX)
+
+# Inside another project Granary is the runtime library alone, which needs nothing but a C++17 compiler.
+string(COMPARE NOTEQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" granary_is_embedded)
+option(GRANARY_RUNTIME_ONLY "Build only granary_runtime" ${granary_is_embedded})
+option(GRANARY_GRAPHICS "Build the renderer, the viewer and the program" ON)
+set(GRANARY_TOOLS "" CACHE PATH "The environment of env/tools.txt; tests and benchmarks are built when it is set")
+
+if(GRANARY_RUNTIME_ONLY)
+  add_subdirectory(src/runtime)
+  return()
+endif()
+
+include(cmake/Toolchain.cmake)
+include(cmake/Targets.cmake)
+
+set(layers base runtime asset formats content cook recipes sample)
+if(GRANARY_GRAPHICS)
+  list(APPEND layers gpu render viewer cli)
+endif()
+foreach(layer IN LISTS layers)
+  add_subdirectory(src/${layer})
+endforeach()
+
+if(GRANARY_TOOLS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+  add_subdirectory(fuzz)
+endif()

@@ -1,0 +1,47 @@
+# How the folders of src/, tests/ and bench/ become targets. Sources are found by globbing, so adding a file needs
+# no edit here.
+
+find_package(fmt REQUIRED)
+find_package(glm REQUIRED)
+
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cpp" CONTENT "")
+
+# Everything that must be generated before clang-tidy can read the sources.
+add_custom_target(generated)
+
+# granary_import(TARGET HEADER LIBRARY): a library that comes with no CMake config.
+function(granary_import target header library)
+  find_path(${target}_INCLUDE ${header} REQUIRED)
+  find_library(${target}_LIBRARY NAMES ${library} lib${library} REQUIRED)
+  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${target} INTERFACE "${${target}_INCLUDE}")
+  target_link_libraries(${target} INTERFACE "${${target}_LIBRARY}")
+endfunction()
+
+# granary_layer(NAME [USES layers...] [LINKS libraries...] [EXCLUDE regex]): the static library granary_NAME, from
+# every .cpp below the calling folder. It may include only the layers that it uses, and those that they use.
+function(granary_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "USES;LINKS")
+  set(target granary_${name})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS *.cpp *.hpp)
+  if(arg_EXCLUDE)
+    list(FILTER files EXCLUDE REGEX "${arg_EXCLUDE}")
+  endif()
+
+  set(allowed ${name})
+  foreach(used IN LISTS arg_USES)
+    get_property(inherited GLOBAL PROPERTY GRANARY_ALLOWED_${used})
+    list(APPEND allowed ${used} ${inherited})
+  endforeach()
+  set_property(GLOBAL PROPERTY GRANARY_ALLOWED_${name} ${allowed})
+  add_custom_command(OUTPUT includes.checked
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}" "-DALLOWED=${allowed}"
+            -P "${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake"
+    COMMAND "${CMAKE_COMMAND}" -E touch includes.checked
+    DEPENDS ${files} COMMENT "Checking the includes of ${name}/" VERBATIM)
+
+  add_library(${target} STATIC ${files} includes.checked "${PROJECT_BINARY_DIR}/empty.cpp")
+  list(TRANSFORM arg_USES PREPEND granary_)
+  target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/src")
+  target_link_libraries(${target} PUBLIC ${arg_USES} fmt::fmt glm::glm-header-only PRIVATE ${arg_LINKS})
+endfunction()

@@ -1,0 +1,124 @@
+# shellcheck shell=bash
+# Installs and activates the pinned conda-forge environments of env/. Sourced by ./dev, which sets $root.
+#
+# Environments live outside the checkout, each named by a hash of its package list. Checkouts with the same pins
+# share one, and with it their ccache hits; changing a pin makes a new one.
+
+granary_home=${GRANARY_HOME:-${XDG_CACHE_HOME:-$HOME/.cache}/granary}
+micromamba_version=2.9.0-0
+micromamba_releases=${GRANARY_MICROMAMBA_RELEASES:-https://github.com/mamba-org/micromamba-releases/releases/download}
+
+die() {
+  echo "dev: $*" >&2
+  exit 1
+}
+
+# Prints the SHA-256 of standard input.
+sha256() {
+  if command -v sha256sum >/dev/null; then sha256sum; else shasum -a 256; fi | cut -c1-64
+}
+
+# Prints this machine's name in conda's terms.
+conda_platform() {
+  case "$(uname -s) $(uname -m)" in
+    "Linux aarch64") echo linux-aarch64 ;;
+    Linux*) echo linux-64 ;;
+    "Darwin arm64") echo osx-arm64 ;;
+    Darwin*) echo osx-64 ;;
+    *) echo win-64 ;;
+  esac
+}
+
+# fetch URL: prints what the address holds.
+fetch() {
+  if command -v curl >/dev/null; then
+    curl --fail --silent --location --connect-timeout 20 --max-time 600 "$1"
+  else
+    wget --quiet --timeout=20 --tries=2 --output-document=- "$1"
+  fi
+}
+
+# download_micromamba PATH: puts the pinned micromamba there, if it matches its published checksum.
+download_micromamba() {
+  local url partial=$1.$$ published problem=
+  url=$micromamba_releases/$micromamba_version/micromamba-$(conda_platform)
+  mkdir -p "$(dirname "$1")"
+  if ! published=$(fetch "$url.sha256" 2>/dev/null) || ! fetch "$url" >"$partial" 2>/dev/null; then
+    problem="could not download micromamba"
+  elif [ "$(sha256 <"$partial")" != "${published:0:64}" ]; then
+    problem="the downloaded micromamba does not match its published checksum"
+  fi
+  if [ -n "$problem" ]; then
+    rm -f "$partial"
+    die "$problem; install it with '\"\${SHELL}\" <(curl -L micro.mamba.pm/install.sh)' and run this again"
+  fi
+  chmod +x "$partial"
+  mv "$partial" "$1"
+}
+
+# Prints the path of a program that can create conda environments.
+package_manager() {
+  local name own=$granary_home/bin/micromamba-$micromamba_version
+  for name in micromamba mamba conda; do
+    command -v "$name" && return
+  done
+  [ -x "$own" ] || download_micromamba "$own"
+  echo "$own"
+}
+
+# environment_packages NAME: prints the pins of env/NAME.txt and of its additions for this system, one a line.
+environment_packages() {
+  local platform list
+  platform=$(conda_platform)
+  for list in "${root:?}/env/$1.txt" "$root/env/$1-${platform%%-*}.txt"; do
+    [ ! -f "$list" ] || tr -d '\r' <"$list" | sed -e 's/ *#.*//' -e '/^$/d'
+  done
+}
+
+# environment_path NAME: prints where that environment is, or will be.
+environment_path() {
+  echo "$granary_home/envs/$1-$(environment_packages "$1" | sha256 | cut -c1-10)"
+}
+
+# install_environment NAME: creates it unless it is there, whole.
+install_environment() {
+  local prefix manager package packages=()
+  prefix=$(environment_path "$1")
+  [ ! -f "$prefix/.complete" ] || return 0
+  manager=$(package_manager) || exit
+  for package in $(environment_packages "$1"); do packages+=("$package"); done
+  echo "dev: installing the $1 environment into $prefix (once)" >&2
+  rm -rf "$prefix"
+  "$manager" create --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2 ||
+    die "could not install env/$1.txt; the reason is above"
+  touch "$prefix/.complete"
+}
+
+# Puts the build environment first on PATH, and the tools after it if they are installed. The packages' own
+# activation scripts are left out, since they put compiler flags into every build; only Windows needs them, to
+# find Visual Studio.
+activate_environments() {
+  local tools script
+  tools=$(environment_path tools)
+  if [ -f "$tools/.complete" ]; then
+    export GRANARY_TOOLS=$tools PATH=$tools/bin:$PATH
+  else
+    unset GRANARY_TOOLS
+  fi
+  CONDA_PREFIX=$(environment_path build)
+  export CONDA_PREFIX PATH=$CONDA_PREFIX/bin:$PATH
+  case $(conda_platform) in
+    linux-*) export CC=$CONDA_PREFIX/bin/gcc CXX=$CONDA_PREFIX/bin/g++ ;;
+    osx-*) export CC=$CONDA_PREFIX/bin/clang CXX=$CONDA_PREFIX/bin/clang++ ;;
+    win-*)
+      export PATH=$CONDA_PREFIX/Library/bin:$PATH CC=cl CXX=cl
+      for script in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do
+        # shellcheck source=/dev/null
+        [ ! -f "$script" ] || . "$script"
+      done
+      ;;
+  esac
+  export CCACHE_DIR=${CCACHE_DIR:-$granary_home/ccache} CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
+  export CCACHE_SLOPPINESS=pch_defines,time_macros
+  export GRANARY_HOME=$granary_home GRANARY_SHARED=${GRANARY_SHARED:-$root/../shared}
+}

@@ -1,0 +1,142 @@
+"""Runs the formatter and the linters on the project, or on the paths given. Started by `./dev lint`.
+
+clang-tidy is slow, so each clean result is remembered under a hash of all that could change it: the tool, its
+settings, the compile command, the source and every header of ours that the source reaches.
+"""
+
+import argparse
+import hashlib
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+CLEAN_RESULTS = Path(os.environ["GRANARY_HOME"]) / "lint"
+INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
+C_FAMILY = {".c", ".cpp", ".h", ".hpp", ".mm"}
+
+
+def project_files(paths: list[str]) -> list[Path]:
+    listing = ["git", "ls-files", "-z", "--full-name", "--cached", "--others", "--exclude-standard", "--"]
+    names = subprocess.check_output([*listing, *(paths or [str(ROOT)])], text=True).split("\0")
+    return sorted({ROOT / name for name in names if (ROOT / name).is_file()})
+
+
+def passes(command: list[str], files: list[Path]) -> bool:
+    return not files or subprocess.run([*command, *files], cwd=ROOT, check=False).returncode == 0
+
+
+@cache
+def compile_flags() -> dict[Path, list[str]]:
+    """Each compiled source's flags, less those of the precompiled header, which only its compiler can read."""
+    flags: dict[Path, list[str]] = {}
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])[1:]
+        kept = [word for word in words if word.startswith(("-D", "-I", "-std=", "-m"))]
+        kept += [f"-isystem{words[i + 1]}" for i, word in enumerate(words) if word == "-isystem"]
+        kept.append(f"-isystem{os.environ['CONDA_PREFIX']}/include")
+        flags.setdefault(Path(entry["file"]).resolve(), kept)
+    return flags
+
+
+@cache
+def included_files(file: Path, folders: tuple[Path, ...]) -> list[Path]:
+    names = INCLUDE.findall(file.read_text(errors="replace"))
+    candidates = (folder / name for name in names for folder in (file.parent, *folders))
+    return [candidate.resolve() for candidate in candidates if candidate.is_file()]
+
+
+def fingerprint(source: Path, flags: list[str]) -> str:
+    folders = tuple(Path(flag[2:]) for flag in flags if flag.startswith("-I"))
+    reached = {source}
+    pending = [source]
+    while pending:
+        found = set(included_files(pending.pop(), folders)) - reached
+        reached |= found
+        pending += found
+    settings = [folder / ".clang-tidy" for folder in source.parents if folder.is_relative_to(ROOT)]
+    # The environments' paths hold a hash of their pins, and so stand for the versions of tools and libraries.
+    words = [os.environ["GRANARY_TOOLS"], os.environ["CONDA_PREFIX"], str(source), *flags]
+    digest = hashlib.sha256("\0".join(words).replace(str(ROOT), "").encode())
+    for file in [*sorted(reached), *filter(Path.is_file, settings)]:
+        digest.update(file.read_bytes())
+    return digest.hexdigest()
+
+
+def precompile_library_headers() -> Path:
+    """Reading the libraries' headers is two thirds of clang-tidy's time, so they are read once."""
+    header = ROOT / "tests/support/library_headers.hpp"
+    flags = compile_flags()[ROOT / "tests/support/main.cpp"]
+    flags = [flag for flag in flags if not flag.startswith("-I")]
+    precompiled = CLEAN_RESULTS / f"{fingerprint(header, flags)}.pch"
+    if not precompiled.exists():
+        command = ["clang++", "-w", "-c", "-x", "c++-header", "-", "-fpch-instantiate-templates", "-o", precompiled]
+        subprocess.run([*map(str, command), *flags], input=header.read_bytes(), check=True)
+    return precompiled
+
+
+def tidy(source: Path, flags: list[str], precompiled: Path) -> bool:
+    clean = CLEAN_RESULTS / fingerprint(source, flags)
+    if clean.exists():
+        return True
+    command = ["clang-tidy", "--quiet", str(source), "--", *flags]
+    if "-std=c++23" in flags and not any(flag.startswith("-m") for flag in flags):
+        command += ["-include-pch", str(precompiled), "-Xclang", "-fno-validate-pch"]
+    result = subprocess.run(command, cwd=BUILD, capture_output=True, text=True, check=False)
+    if result.returncode == 0:
+        clean.touch()
+    else:
+        print(result.stdout or result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def tidy_all(files: list[Path]) -> bool:
+    CLEAN_RESULTS.mkdir(parents=True, exist_ok=True)
+    flags = compile_flags()
+    sources = [file for file in files if file.suffix in {".c", ".cpp"}]
+    for source in sources:
+        if source not in flags:
+            print(f"lint: {source.relative_to(ROOT)} is not compiled on this system; only its format is checked")
+    precompiled = precompile_library_headers()
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = [pool.submit(tidy, source, flags[source], precompiled) for source in sources if source in flags]
+    return all(result.result() for result in results)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev lint", description=__doc__)
+    parser.add_argument("--fix", action="store_true", help="format the files in place first")
+    parser.add_argument("--format-only", action="store_true", help="leave out clang-tidy and the other linters")
+    parser.add_argument("paths", nargs="*")
+    arguments = parser.parse_args()
+
+    files = project_files(arguments.paths)
+    python = [file for file in files if file.suffix == ".py"]
+    shell = [file for file in files if file.suffix in {".sh", ".sbatch"} or file in {ROOT / "dev", ROOT / ".ci/run"}]
+    results = [
+        passes(
+            ["clang-format", *(["-i"] if arguments.fix else ["--dry-run", "--Werror"])],
+            [file for file in files if file.suffix in C_FAMILY],
+        ),
+        passes(["ruff", "format", "--quiet", *([] if arguments.fix else ["--diff"])], python),
+    ]
+    if not arguments.format_only:
+        results += [
+            passes(["ruff", "check", "--quiet"], python),
+            passes(["mypy", "--no-error-summary"], python),
+            passes(["shellcheck", "--external-sources"], shell),
+            tidy_all(files),
+        ]
+    print(f"lint: {len(files)} files, {'clean' if all(results) else 'FAILED'}")
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

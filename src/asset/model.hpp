@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "asset/material.hpp"
+#include "asset/mesh.hpp"
+#include "asset/skeleton.hpp"
+#include "asset/texture.hpp"
+
+namespace granary {
+
+// A texture that a model's materials use.
+struct TextureSlot {
+  std::string path;                      // As the file spells it: "D:\Ymir Work\pc\warrior\x.dds".
+  std::string package;                   // What that resolved to; empty if it is embedded, missing or not yet sought.
+  std::shared_ptr<const Texture> image;  // Embedded, or loaded from `package`. Null draws white.
+};
+
+// One skeleton with its meshes: all that is needed to draw it, whether it came from a source file or a cooked one.
+struct Model {
+  std::string name;
+  Skeleton skeleton;
+  Transform placement;  // The parent of bone 0 in the rest pose. A clip that moves bone 0 replaces it.
+  std::vector<Mesh> meshes;
+  std::vector<Material> materials;
+  std::vector<TextureSlot> textures;
+  mat4 basis = kMetin2Basis;  // From file space to display space. If it mirrors, winding must be reversed.
+  bool is_metin2 = true;      // Which game's rules choose the default alpha mode and culling.
+};
+
+}  // namespace granary

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "asset/math.hpp"
+
+namespace granary {
+
+inline constexpr int32_t kNoBone = -1;
+
+struct Bone {
+  std::string name;          // Names can repeat; a look-up takes the first.
+  int32_t parent = kNoBone;  // Always below the bone's own index.
+  Transform rest;            // Relative to the parent.
+  mat4 inverse_bind{1};      // From the space of the vertices to the bone's.
+};
+
+// May have several roots, or no bones at all.
+struct Skeleton {
+  std::string name;
+  std::vector<Bone> bones;
+};
+
+}  // namespace granary

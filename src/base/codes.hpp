@@ -1,0 +1,19 @@
+#pragma once
+
+#include <array>
+
+#include "base/diagnostic.hpp"
+
+namespace granary {
+
+inline constexpr Code kFileNotFound{"file-not-found", "Check the path."};
+inline constexpr Code kFileUnreadable{"file-unreadable", "Check the file's permissions and the disk."};
+inline constexpr Code kFileUnwritable{"file-unwritable", "Check the folder's permissions and the free space."};
+inline constexpr Code kFileTooLarge{"file-too-large", "Split the file, or move it out of the client."};
+inline constexpr Code kOutOfMemory{"out-of-memory", "Use fewer --jobs, or give the program more memory."};
+inline constexpr Code kUsage{"usage", "Run the command with --help."};
+
+inline constexpr std::array kBaseCodes{kFileNotFound, kFileUnreadable, kFileUnwritable,
+                                       kFileTooLarge, kOutOfMemory,    kUsage};
+
+}  // namespace granary

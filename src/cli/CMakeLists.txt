@@ -1,0 +1,17 @@
+find_package(CLI11 REQUIRED)
+granary_layer(cli USES recipes viewer sample LINKS CLI11::CLI11 EXCLUDE "/main\\.cpp$")
+if(NOT MSVC)
+  set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1) # CLI11 compiles slowly
+endif()
+
+# commands/NAME.cpp defines add_NAME_command. The list of them is written here, so a new command is one new file.
+file(GLOB commands CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/commands" commands/*.cpp)
+list(TRANSFORM commands REPLACE "(.*)\\.cpp" "COMMAND(\\1)")
+list(JOIN commands " " commands)
+file(CONFIGURE OUTPUT program_facts.hpp CONTENT
+  "#define GRANARY_VERSION \"${PROJECT_VERSION}\"\n#define GRANARY_COMMANDS(COMMAND) ${commands}\n")
+
+add_executable(granary main.cpp)
+target_include_directories(granary PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(granary PRIVATE granary_cli)
+set_target_properties(granary PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -1,0 +1,120 @@
+#include "cli/command.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <span>
+
+#include <CLI/CLI.hpp>
+
+#include "base/codes.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "cli/output.hpp"
+
+namespace granary::cli {
+namespace {
+
+constexpr int kMaxJobs = 1024;
+
+struct Choice {
+  const Command* command = nullptr;
+  int jobs = 0;
+};
+
+CLI::Validator number_within(double least, double most) {
+  const auto problem_with = [=](const std::string& text) -> std::string {
+    char* end = nullptr;
+    const double number = std::strtod(text.c_str(), &end);
+    if (text.empty() || *end != '\0' || !std::isfinite(static_cast<float>(number))) return text + " is not a number";
+    return number < least || number > most ? fmt::format("{} is not from {} to {}", text, least, most) : "";
+  };
+  return {problem_with, ""};
+}
+
+void describe(CLI::App& app, const Option& option) {
+  CLI::Option* added = std::visit(
+      [&]<class T>(T* target) {
+        if constexpr (std::is_same_v<T, bool>) {
+          return app.add_flag(option.names, *target, option.help);
+        } else {
+          CLI::Option* value = app.add_option(option.names, *target, option.help);
+          if constexpr (std::is_constructible_v<T, float>) {
+            const auto [least, most] = option.range.value_or(std::pair(-HUGE_VAL, HUGE_VAL));
+            value->check(number_within(least, most));
+          }
+          // `--root a b` must leave b to the positional arguments.
+          if (!value->get_positional()) value->allow_extra_args(false);
+          return value->type_name(option.value_name);
+        }
+      },
+      option.target);
+  if (option.required) added->required();
+  if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
+}
+
+void describe(CLI::App& app, const Command& command, Choice& choice) {
+  for (const Option& option : command.options) describe(app, option);
+  if (!command.examples.empty()) app.footer("EXAMPLES:\n  " + join(command.examples, "\n  "));
+  if (command.run) {
+    describe(app, {.names = "-j,--jobs",
+                   .target = &choice.jobs,
+                   .help = "Threads to use (default: all cores)",
+                   .value_name = "N",
+                   .range = {{1, kMaxJobs}}});
+    app.callback([&] { choice.command = &command; });
+  } else {
+    app.require_subcommand(1);
+  }
+  for (const Command& subcommand : command.subcommands) {
+    describe(*app.add_subcommand(subcommand.name, subcommand.summary), subcommand, choice);
+  }
+}
+
+// CLI11 would say only that a command is required.
+std::string unknown_command(const Command& program, std::string_view word) {
+  std::vector<std::string_view> names(program.subcommands.size());
+  std::ranges::transform(program.subcommands, names.begin(), [](const Command& c) { return std::string_view(c.name); });
+  if (word.starts_with('-') || std::ranges::contains(names, word)) return {};
+  const std::string_view near = nearest_match(word, names);
+  return fmt::format("there is no command '{}'{}", word, near.empty() ? "" : fmt::format("; did you mean '{}'?", near));
+}
+
+}  // namespace
+
+Exit run_program(const Command& program, const std::string& version, int argc, char** argv) {
+  CLI::App app(program.summary, program.name);
+  app.set_version_flag("--version", program.name + " " + version);
+  app.get_formatter()->enable_footer_formatting(false);
+  Choice choice;
+  describe(app, program, choice);
+  if (argc < 2) {
+    std::fputs(app.help().c_str(), stderr);
+    return Exit::Usage;
+  }
+
+  argv = app.ensure_utf8(argv);
+  const bool json = std::ranges::contains(std::span(argv, argc), std::string_view("--json"));
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return Exit::Done;
+  } catch (const CLI::ParseError& problem) {
+    const std::string unknown = unknown_command(program, argv[1]);
+    return give_up(error(kUsage, "{}", unknown.empty() ? problem.what() : unknown), json);
+  }
+
+  Exit exit = Exit::Done;
+  try {
+    with_jobs(choice.jobs, [&] { exit = choice.command->run(); });
+  } catch (const std::bad_alloc&) {
+    exit = give_up(error(kOutOfMemory, "there is not enough memory"), json);
+  }
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    return give_up(error(kFileUnwritable, "cannot write to standard output"));
+  }
+  return exit;
+}
+
+}  // namespace granary::cli

@@ -1,0 +1,113 @@
+#include "cli/output.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <set>
+
+#include <fmt/format.h>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#include "base/codes.hpp"
+#include "base/text.hpp"
+
+namespace granary::cli {
+namespace {
+
+bool has_text(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0';
+}
+
+// Standard error, and what is on it.
+struct Terminal {
+  const bool interactive = isatty(2) != 0 && !(has_text("TERM") && std::getenv("TERM") == std::string_view("dumb"));
+  const bool coloured = interactive && !has_text("NO_COLOR");
+  std::mutex mutex;
+  size_t bar_width = 0;
+  std::set<std::string> explained_codes;
+
+  void erase_bar() {
+    if (bar_width != 0) std::fputs(fmt::format("\r{:{}}\r", "", bar_width).c_str(), stderr);
+    bar_width = 0;
+  }
+
+  void write_line(std::string_view line, std::string_view colour = {}) {
+    erase_bar();
+    const bool plain = !coloured || colour.empty();
+    std::fputs((plain ? fmt::format("{}\n", line) : fmt::format("\x1b[{}m{}\x1b[0m\n", colour, line)).c_str(), stderr);
+  }
+};
+
+Terminal& terminal() {
+  static Terminal instance;
+  return instance;
+}
+
+void write_result(std::string_view text) {
+  const std::scoped_lock lock(terminal().mutex);
+  terminal().erase_bar();
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fputc('\n', stdout);
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+void print_line(std::string_view line) { write_result(printable(line)); }
+
+void print_json(const JsonWriter& json) { write_result(json.text()); }
+
+void print_note(std::string_view line) {
+  const std::scoped_lock lock(terminal().mutex);
+  terminal().write_line(printable(line));
+}
+
+void report(const Diagnostic& diagnostic) {
+  const std::scoped_lock lock(terminal().mutex);
+  terminal().write_line(to_string(diagnostic), diagnostic.severity == Severity::Error ? "31" : "33");
+  if (!diagnostic.remedy.empty() && terminal().explained_codes.insert(diagnostic.code).second) {
+    terminal().write_line("  " + printable(diagnostic.remedy));
+  }
+}
+
+void report(const Diagnostics& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) report(diagnostic);
+}
+
+Exit give_up(Diagnostic diagnostic, bool json) {
+  diagnostic.severity = Severity::Error;
+  report(diagnostic);
+  if (json) {
+    JsonWriter writer;
+    writer.object([&] { writer.field("error", diagnostic); });
+    print_json(writer);
+  }
+  return diagnostic.is(kUsage) ? Exit::Usage : Exit::Failed;
+}
+
+ProgressBar::~ProgressBar() {
+  const std::scoped_lock lock(terminal().mutex);
+  terminal().erase_bar();
+}
+
+void ProgressBar::update(size_t done, size_t total) {
+  constexpr size_t kCells = 30;
+  constexpr auto kInterval = std::chrono::milliseconds(80);
+  if (!terminal().interactive || total == 0) return;
+  const std::scoped_lock lock(terminal().mutex);
+  const auto now = std::chrono::steady_clock::now();
+  if (now - drawn_at_ < kInterval) return;
+  drawn_at_ = now;
+  const std::string filled(std::min(done, total) * kCells / total, '#');
+  const std::string bar = fmt::format("{} [{:.<{}}] {}/{}", label_, filled, kCells, done, total);
+  std::fputs(fmt::format("\r{:{}}", bar, std::max(terminal().bar_width, bar.size())).c_str(), stderr);
+  terminal().bar_width = bar.size();
+}
+
+}  // namespace granary::cli

@@ -1,0 +1,1 @@
+granary_layer(gpu USES base)

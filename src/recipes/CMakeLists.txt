@@ -1,0 +1,1 @@
+granary_layer(recipes USES content cook)

@@ -1,0 +1,1 @@
+granary_layer(render USES asset runtime gpu)

@@ -1,0 +1,2 @@
+add_library(granary_runtime INTERFACE)
+set_property(GLOBAL PROPERTY GRANARY_ALLOWED_runtime runtime)

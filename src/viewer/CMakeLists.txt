@@ -1,0 +1,1 @@
+granary_layer(viewer USES render content)
