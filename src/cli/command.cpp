@@ -6,6 +6,7 @@
 #include <span>
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include "base/codes.hpp"
 #include "base/parallel.hpp"
