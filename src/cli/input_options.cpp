@@ -1,0 +1,59 @@
+#include "cli/input_options.hpp"
+
+namespace granary::cli {
+
+void ClientFlags::add_to(Command& command) {
+  command.options.push_back({"--root", &roots, "A client folder to search; may repeat, and the first wins", "DIR"});
+  command.options.push_back({"--keys", &keys, "A TOML file with the keys of encrypted packs", "FILE"});
+}
+
+content::ClientOptions ClientFlags::options() const {
+  content::ClientOptions options{.keys = to_path(keys)};
+  for (const std::string& root : roots) options.roots.push_back(to_path(root));
+  return options;
+}
+
+content::ClientOptions ClientFlags::options(const std::string& root) const {
+  content::ClientOptions all = options();
+  all.roots.insert(all.roots.begin(), to_path(root));
+  return all;
+}
+
+void ActorFlags::add_to(Command& command) {
+  std::vector<Option>& options = command.options;
+  options.push_back({"--model", &actor.model, "One of a file's several models", "NAME"});
+  options.push_back({"--shape", &actor.shape, "The ShapeIndex to wear (default 0)", "N"});
+  options.push_back({"--hair", &actor.hair, "The HairIndex to wear (default 0)", "N"});
+  options.push_back({"--weapon", &actor.weapon, "A weapon to hold: a file, or a virtual path", "FILE"});
+  options.push_back({.names = "--lod",
+                     .target = &actor.lod,
+                     .help = "The level of detail; 0 is the full model",
+                     .value_name = "N",
+                     .range = {{0, 99}}});
+}
+
+void ActorFlags::add_material_flags_to(Command& command) {
+  command.options.push_back({.names = "--shine",
+                             .target = &actor.shine,
+                             .help = "The shine of upgraded armour and weapons",
+                             .value_name = "0..100",
+                             .range = {{0, 100}}});
+  command.options.push_back({.names = "--alpha",
+                             .target = &alpha,
+                             .help = "What makes alpha transparent (default: material in Metin2, else histogram)",
+                             .value_name = "RULE",
+                             .choices = {"material", "histogram"}});
+}
+
+content::ActorOptions ActorFlags::options() const {
+  content::ActorOptions options = actor;
+  if (alpha == "material") options.alpha = content::AlphaRule::Material;
+  if (alpha == "histogram") options.alpha = content::AlphaRule::Histogram;
+  return options;
+}
+
+Option motion_option(Target target) {
+  return {"--motion", target, "A clip: its name, or an .msa or .gr2 file", "CLIP"};
+}
+
+}  // namespace granary::cli

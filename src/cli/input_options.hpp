@@ -1,0 +1,39 @@
+#pragma once
+
+// The flags that say how a client and an INPUT are opened, shared by the commands that read them.
+
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "content/subject.hpp"
+
+namespace granary::cli {
+
+struct ClientFlags {
+  std::vector<std::string> roots;
+  std::string keys;
+
+  // Adds --root and --keys.
+  void add_to(Command& command);
+  // For a command that takes INPUTs.
+  content::ClientOptions options() const;
+  // For a command that takes a ROOT: each --root is searched after it.
+  content::ClientOptions options(const std::string& root) const;
+};
+
+struct ActorFlags {
+  content::ActorOptions actor;
+  std::string alpha;
+
+  // Adds --model, --shape, --hair, --weapon and --lod: what is worn.
+  void add_to(Command& command);
+  // Adds --shine and --alpha: how it is shaded.
+  void add_material_flags_to(Command& command);
+  content::ActorOptions options() const;
+};
+
+// --motion, into a string, or into a vector if it may repeat.
+Option motion_option(Target target);
+
+}  // namespace granary::cli

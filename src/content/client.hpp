@@ -1,0 +1,56 @@
+#pragma once
+
+// The one virtual file system. Every command sees a client through it, however its files are stored.
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/file_source.hpp"
+#include "base/files.hpp"
+
+namespace granary::content {
+
+struct ClientOptions {
+  std::vector<Path> roots;     // The first that holds a name wins.
+  Path keys;                   // A TOML file with the keys of packs; empty for none.
+  std::vector<Path> excluded;  // Folders that are no part of the client, such as a cook's output.
+};
+
+// A name that several roots or packs hold.
+struct ShadowedFile {
+  std::string name;
+  std::string winner;  // A pack or a folder, relative to its root.
+  std::vector<std::string> hidden;
+};
+
+// Within each root, loose files win, then folders that each stand for a pack, then the packs of pack/ in the order of
+// pack/Index. The packs' own files are not listed, nor are entries that cannot be read for want of a key.
+// Packs' indexes are read once, when the client is opened; loose files are seen as they change.
+class Client : public FileSource {
+ public:
+  virtual Result<std::vector<ShadowedFile>> shadowed() const = 0;
+
+  // Whether a pack, pack/Index or the set of pack folders has changed, so that the client must be opened again.
+  virtual bool is_stale() const = 0;
+};
+
+// Fails if a root or the keys cannot be read. A pack that cannot be is left out, and named once in `problems`: as a
+// warning if it only lacks a key, else as an error.
+Result<std::shared_ptr<const Client>> open_client(const ClientOptions& options, Diagnostics& problems);
+
+// Where a file or folder stands in its client.
+struct Location {
+  Path root;            // Absolute.
+  std::string package;  // Empty for the root itself.
+};
+
+// The root is the nearest folder above `input` that holds granary.toml, `ymir work/` or `pack/`, or the folder of
+// pack folders above that one; else the input's own folder. `input` need not exist, since it may be in a pack.
+Location find_root(const Path& input);
+
+// The package name of `input` in the client at `root`; nothing if it lies elsewhere.
+std::optional<std::string> package_below(const Path& root, const Path& input);
+
+}  // namespace granary::content
