@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "base/disk.hpp"
+
+namespace granary {
+
+inline constexpr Code kNameClash{"name-clash", "Names ignore letter case and encoding. Remove or rename one file."};
+inline constexpr Code kLinkLoop{"link-loop", "Remove the link, or the folders nested too deep."};
+inline constexpr Code kNotAFile{"not-a-file", "Remove it, or mend the link."};
+
+// The files below a folder, under their package names.
+//
+// A look-up lists only the folders on its way, and notices when they change, so there is nothing to refresh.
+// Folders whose names differ only in case or encoding are merged. Of such files the first in byte order wins, and
+// `list` reports an error. Left out are the folders of version control, and any that a cook has written to.
+class FolderSource final : public FileSource {
+ public:
+  static constexpr size_t kMaxDepth = 128;
+
+  // `root` and the further folders to leave out, `excluded`, are paths as to_text gives them.
+  explicit FolderSource(std::string root, std::vector<std::string> excluded = {}, Disk& disk = real_disk());
+
+  Result<std::vector<FileEntry>> list(std::string_view folder, Diagnostics& problems) const override;
+  std::optional<FileVersion> version(std::string_view name) const override;
+  Result<Bytes> read(std::string_view name) const override;
+  std::string origin(std::string_view name) const override;
+
+ private:
+  struct Index;
+  struct Place;
+  struct Branch;
+
+  std::vector<uint64_t> excluded_identities() const;
+  std::shared_ptr<const Index> index_of(const Place& folder) const;
+  void find(const Place& folder, std::string_view rest, FileKind kind, std::vector<Place>& found) const;
+  Result<std::vector<Place>> find(std::string_view name, FileKind kind) const;
+  void explore(Branch& branch, std::span<const uint64_t> excluded) const;
+  void drop_clashes(std::vector<FileEntry>& files, Diagnostics& problems) const;
+
+  std::string root_;
+  std::vector<std::string> excluded_;
+  Disk& disk_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::string, std::shared_ptr<const Index>> indexes_;  // By path.
+};
+
+}  // namespace granary
