@@ -1,0 +1,124 @@
+// Truevision TGA: true colour, grey or palette; plain or run-length encoded; starting at any corner.
+
+#include <algorithm>
+
+#include "asset/block_codec.hpp"
+#include "base/byte_reader.hpp"
+#include "base/byte_writer.hpp"
+#include "formats/image/pixels.hpp"
+#include "formats/image/readers.hpp"
+
+namespace granary::image {
+namespace {
+
+#pragma pack(push, 1)
+struct Header {
+  uint8_t id_length = 0, has_palette = 0, type = 0;
+  uint16_t palette_first = 0, palette_size = 0;
+  uint8_t palette_bits = 0;
+  uint16_t left = 0, top = 0, width = 0, height = 0;
+  uint8_t bits = 0, descriptor = 0;
+};
+#pragma pack(pop)
+static_assert(sizeof(Header) == 18);
+
+constexpr int kIndexed = 1, kTrueColour = 2, kGreyScale = 3, kRunLength = 8;
+constexpr int kAlphaBits = 0x0f, kRightToLeft = 0x10, kTopToBottom = 0x20;
+constexpr uint64_t kLongestRun = 128;
+
+int kind_of(const Header& header) { return header.type & ~kRunLength; }
+bool is_colour_depth(int bits) { return bits == 15 || bits == 16 || bits == 24 || bits == 32; }
+
+PixelLayout colour_layout(int bits, const Header& header) {
+  if (bits > 16) return bits == 24 ? kBgr : kBgra;
+  return bits == 16 && (header.descriptor & kAlphaBits) != 0 ? kBgra5551 : kBgr555;
+}
+
+// Runs may cross rows. Empty if the file ends first.
+Bytes expand_runs(ByteReader& reader, size_t pixels, size_t pixel_size) {
+  Bytes expanded(pixels * pixel_size);
+  for (size_t done = 0; done < pixels;) {
+    const auto packet = reader.read<uint8_t>();
+    const size_t count = std::min<size_t>((packet & 127) + 1, pixels - done), repeats = packet & 128 ? count : 1;
+    const ByteView run = reader.bytes(count / repeats * pixel_size);
+    if (!reader.ok()) return {};
+    for (size_t i = 0; i < repeats; ++i) std::ranges::copy(run, &expanded[(done + i) * pixel_size]);
+    done += count;
+  }
+  return expanded;
+}
+
+Image to_colours(const Header& header, ByteView pixels, ByteView stored_palette) {
+  if (kind_of(header) == kIndexed) {
+    Image palette = unpack_pixels(stored_palette, colour_layout(header.palette_bits, header), header.palette_size, 1, 0);
+    palette.data.insert(palette.data.begin(), size_t{header.palette_first} * 4, 0);
+    return look_up_pixels(pixels, palette, header.width, header.height);
+  }
+  const PixelLayout layout = kind_of(header) == kTrueColour ? colour_layout(header.bits, header)
+                             : header.bits == 8             ? kGrey
+                                                            : kGreyAlpha;
+  return unpack_pixels(pixels, layout, header.width, header.height, size_t{header.width} * layout.bytes);
+}
+
+}  // namespace
+
+bool looks_like_tga(ByteView bytes) {
+  const auto header = ByteReader(bytes).read<Header>();
+  if (header.has_palette > 1 || (header.has_palette && !is_colour_depth(header.palette_bits))) return false;
+  switch (kind_of(header)) {
+    case kIndexed: return header.has_palette && header.bits == 8;
+    case kTrueColour: return is_colour_depth(header.bits);
+    case kGreyScale: return header.bits == 8 || header.bits == 16;
+    default: return false;
+  }
+}
+
+Result<Description> describe_tga(ByteView bytes) {
+  const auto header = ByteReader(bytes).read<Header>();
+  GRANARY_CHECK(check_size("TGA", header.width, header.height));
+  const char* kind = kind_of(header) == kIndexed ? " palette" : kind_of(header) == kGreyScale ? " grey" : "";
+  return Description{"TGA", std::to_string(header.bits) + "-bit" + kind + (header.type & kRunLength ? " RLE" : ""),
+                     header.width, header.height};
+}
+
+Result<Image> read_tga(ByteView bytes) {
+  GRANARY_TRY(const Description description, describe_tga(bytes));
+  GRANARY_CHECK(check_plausible(description, bytes.size(), kLongestRun / 2));
+  ByteReader reader(bytes);
+  const auto header = reader.read<Header>();
+  reader.skip(header.id_length);
+  const ByteView palette = reader.bytes(header.has_palette ? header.palette_size * ((header.palette_bits + 7) / 8) : 0);
+
+  const size_t count = size_t{header.width} * header.height, pixel_size = (header.bits + 7) / 8;
+  const bool has_runs = (header.type & kRunLength) != 0;
+  const Bytes expanded = has_runs ? expand_runs(reader, count, pixel_size) : Bytes();
+  const ByteView pixels = has_runs ? ByteView(expanded) : reader.bytes(count * pixel_size);
+  if (!reader.ok()) {
+    return fail(kTruncated, "the file ends at byte {}, within its {}x{} TGA image", bytes.size(), description.width,
+                description.height);
+  }
+
+  Image image = to_colours(header, pixels, palette);
+  if ((header.descriptor & kAlphaBits) <= 1) drop_unused_alpha(image);
+  if (!(header.descriptor & kTopToBottom)) flip_vertically(image);
+  if (header.descriptor & kRightToLeft) flip_horizontally(image);
+  return image;
+}
+
+Bytes write_tga(const Image& image) {
+  const Image pixels = decode_image(image);
+  const bool with_alpha = has_alpha(pixels);
+  ByteWriter writer;
+  writer.write(Header{.type = kTrueColour,
+                      .width = static_cast<uint16_t>(image.width),
+                      .height = static_cast<uint16_t>(image.height),
+                      .bits = static_cast<uint8_t>(with_alpha ? 32 : 24),
+                      .descriptor = static_cast<uint8_t>(kTopToBottom | (with_alpha ? 8 : 0))});
+  for (size_t i = 0; i < pixels.data.size(); i += 4) {
+    const std::array bgra{pixels.data[i + 2], pixels.data[i + 1], pixels.data[i], pixels.data[i + 3]};
+    writer.bytes(ByteView(bgra).first(with_alpha ? 4 : 3));
+  }
+  return writer.take();
+}
+
+}  // namespace granary::image
