@@ -147,7 +147,8 @@ Result<PixelLayout> masked_layout(const Header& header) {
 Result<KnownFormat> coded_format(const Header& header, const Dx10Header& dx10) {
   const bool is_dx10 = header.four_cc == code("DX10");
   const auto found = std::ranges::find_if(kKnownFormats, [&](const KnownFormat& known) {
-    return is_dx10 ? dx10.format != 0 && std::ranges::count(known.dxgi, dx10.format) > 0 : known.four_cc == header.four_cc;
+    return is_dx10 ? dx10.format != 0 && std::ranges::count(known.dxgi, dx10.format) > 0
+                   : known.four_cc == header.four_cc;
   });
   if (found == kKnownFormats.end()) {
     if (is_dx10) return fail(kUnsupported, "the DDS pixel format DXGI {} is not read", dx10.format);
@@ -305,7 +306,8 @@ Bytes write_dds(const Texture& texture) {
 
   ByteWriter writer;
   writer.write(header);
-  if (header.four_cc == code("DX10")) writer.write(Dx10Header{.format = known->dxgi[0], .flags = is_cube ? kDx10Cube : 0});
+  if (header.four_cc == code("DX10"))
+    writer.write(Dx10Header{.format = known->dxgi[0], .flags = is_cube ? kDx10Cube : 0});
   for (const Image& level : texture.levels) writer.bytes(level.data);
   for (const std::vector<Image>& face : texture.other_faces) {
     assert(face.size() == texture.levels.size());

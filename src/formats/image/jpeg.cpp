@@ -80,7 +80,7 @@ class JpegReader {
 
   Failure failure() {
     if (jpeg_.input_scan_number > kMaxScans) return fail(kCorrupt, "the JPEG file has over {} scans", kMaxScans);
-    if (errors_.msg_code == JWRN_JPEG_EOF) {
+    if (ran_out_) {
       return fail(kTruncated, "the file ends at byte {}, within its JPEG data", bytes_.size());
     }
     std::array<char, JMSG_LENGTH_MAX> message{};
@@ -92,10 +92,14 @@ class JpegReader {
     std::longjmp(static_cast<JpegReader*>(jpeg->client_data)->escape_, 1);
   }
 
-  // libjpeg only warns of lost data, and paints the rest grey. Its other warnings leave the picture whole.
+  // libjpeg only warns of lost data, and paints the rest grey. A baseline file that lacks just its end marker is
+  // whole, but a progressive one may lack scans.
   static void on_message(j_common_ptr jpeg, int /*level*/) {
+    JpegReader& reader = *static_cast<JpegReader*>(jpeg->client_data);
     const int code = jpeg->err->msg_code;
-    if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE) on_error(jpeg);
+    reader.ran_out_ = reader.ran_out_ || code == JWRN_JPEG_EOF;
+    if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE) on_error(jpeg);
+    if (reader.ran_out_ && reader.jpeg_.progressive_mode) on_error(jpeg);
   }
 
   static void on_progress(j_common_ptr jpeg) {
@@ -103,6 +107,7 @@ class JpegReader {
   }
 
   ByteView bytes_;
+  bool ran_out_ = false;
   jpeg_decompress_struct jpeg_{};
   jpeg_error_mgr errors_{};
   jpeg_progress_mgr progress_{};

@@ -50,7 +50,8 @@ Bytes expand_runs(ByteReader& reader, size_t pixels, size_t pixel_size) {
 
 Image to_colours(const Header& header, ByteView pixels, ByteView stored_palette) {
   if (kind_of(header) == kIndexed) {
-    Image palette = unpack_pixels(stored_palette, colour_layout(header.palette_bits, header), header.palette_size, 1, 0);
+    Image palette =
+        unpack_pixels(stored_palette, colour_layout(header.palette_bits, header), header.palette_size, 1, 0);
     palette.data.insert(palette.data.begin(), size_t{header.palette_first} * 4, 0);
     return look_up_pixels(pixels, palette, header.width, header.height);
   }
