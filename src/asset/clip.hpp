@@ -23,6 +23,12 @@ struct Track {
   Curve scale_shear;  // A 3x3 matrix, row by row.
 };
 
+// One animated number: the weight of the morph target of that name, if there is one.
+struct ScalarTrack {
+  std::string name;
+  Curve value;
+};
+
 struct TextMark {
   float time = 0;  // In seconds; may lie past the end of the clip.
   std::string text;
@@ -35,6 +41,7 @@ struct TrackGroup {
   std::vector<TextMark> marks;
   Transform placement;       // The parent of bone 0, if that has a track.
   vec3 loop_translation{0};  // The travel in one cycle that was taken out of the root's track.
+  std::vector<ScalarTrack> scalars;
 };
 
 struct Clip {

@@ -84,10 +84,12 @@ class SymbolModel {
     const uint32_t target = coder.target();
     size_t symbol = first_symbol_[target >> kShift];
     symbol += edges_[symbol + 1] <= target ? 1 : 0;
-    while (edges_[symbol + 1] <= target) [[unlikely]] ++symbol;
+    while (edges_[symbol + 1] <= target) [[unlikely]]
+      ++symbol;
     coder.take(edges_[symbol], edges_[symbol + 1]);
     tallies_[symbol] += 31;
-    if (--until_update_ == 0) [[unlikely]] update(symbol);
+    if (--until_update_ == 0) [[unlikely]]
+      update(symbol);
     return symbol;
   }
 
@@ -149,7 +151,8 @@ GRANARY_INLINE uint32_t read_distance(RansDecoder& coder, StreamState& state, si
   }
   const uint32_t magnitude = state.magnitudes.read(coder);
   uint32_t extra = coder.bits(magnitude % 16);
-  if (magnitude >= 16) [[unlikely]] extra = extra << 16 | coder.word();
+  if (magnitude >= 16) [[unlikely]]
+    extra = extra << 16 | coder.word();
   const uint32_t distance = 32 * ((1U << magnitude) + extra - 1) + reference - 7;
   // A new distance enters second from the back.
   const uint32_t second_oldest = order >> 24 & 7;
@@ -167,7 +170,8 @@ const char* decode_tokens(RansDecoder& shared_coder, StreamState& state, const u
   size_t distance = state.distance;
   if (at == 0) bytes[at++] = coder.bits(8);
   while (at < end) {
-    if (coder.position() > input_end) [[unlikely]] return "it ends early";
+    if (coder.position() > input_end) [[unlikely]]
+      return "it ends early";
     const uint32_t command = state.commands[at % 4].read(coder);
     if (command < 256) {
       bytes[at] = command + bytes[at - distance];
@@ -177,7 +181,8 @@ const char* decode_tokens(RansDecoder& shared_coder, StreamState& state, const u
     size_t length = command - 254;
     if (command >= 288) length = 32 + (1U << (command - 287)) + coder.bits(command - 287);
     distance = read_distance(coder, state, at);
-    if (distance > at || length > out.size() - at) [[unlikely]] return "a match leaves the section";
+    if (distance > at || length > out.size() - at) [[unlikely]]
+      return "a match leaves the section";
     copy_match(bytes + at, length, distance, bytes + out.size());
     at += length;
   }

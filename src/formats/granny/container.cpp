@@ -87,8 +87,8 @@ Result<std::vector<Relocation>> read_relocations(ByteView file, const SectionRec
   ByteView table = file.subspan(record.relocation_offset);
 
   // Nothing says whether the first BitKnit compresses its tables, so the stream's signature decides.
-  const bool compressed = record.codec == Codec::BitKnit2 ||
-                          (record.codec == Codec::BitKnit1 && table.size() >= 6 && table[4] == 0xB1 && table[5] == 0x75);
+  const bool compressed = record.codec == Codec::BitKnit2 || (record.codec == Codec::BitKnit1 && table.size() >= 6 &&
+                                                              table[4] == 0xB1 && table[5] == 0x75);
   Bytes expanded;
   if (compressed) {
     const uint32_t stored = word_at(table, 0, order);
@@ -152,7 +152,8 @@ Result<Header> read_header(ByteView file) {
     return fail(kCorrupt, "a table of {} sections at offset {} does not fit the file", count, table);
   }
   if (const uint32_t actual = crc32(file.subspan(table, size - table)); actual != word(kChecksumOffset)) {
-    return fail(kBadChecksum, "the contents have CRC {:08x}, but the header says {:08x}", actual, word(kChecksumOffset));
+    return fail(kBadChecksum, "the contents have CRC {:08x}, but the header says {:08x}", actual,
+                word(kChecksumOffset));
   }
 
   uint64_t expanded = 0;
@@ -165,8 +166,8 @@ Result<Header> read_header(ByteView file) {
     header.sections.push_back(*record);
   }
   if (expanded > expansion_limit(size)) {
-    return fail(kTooLarge, "the file claims to expand from {} bytes to {}; the limit for its size is {}", size, expanded,
-                expansion_limit(size));
+    return fail(kTooLarge, "the file claims to expand from {} bytes to {}; the limit for its size is {}", size,
+                expanded, expansion_limit(size));
   }
   return header;
 }

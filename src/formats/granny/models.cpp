@@ -110,7 +110,8 @@ class ModelBuilder {
     // A dungeon block's material blends two others: the colour, and a lightmap on the second set of coordinates.
     MaterialSearch search(document_);
     const int32_t base_layer = search.find_map(index, "Material 1");
-    const int32_t lightmap = has_uv1 && base_layer != kNone ? search.surface(search.find_map(index, "Material 2")).texture : kNone;
+    const int32_t lightmap =
+        has_uv1 && base_layer != kNone ? search.surface(search.find_map(index, "Material 2")).texture : kNone;
     const auto [slot, is_new] = material_slots_.try_emplace({index, lightmap}, model_.materials.size());
     if (!is_new) return slot->second;
 
@@ -148,7 +149,8 @@ class ModelBuilder {
 mat4 basis_of(const ArtTool& tool) {
   mat3 axes = glm::transpose(mat3(tool.right, tool.up, tool.back));
   const mat3 error = axes * glm::transpose(axes) - mat3(1);
-  if (!(glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < 0.01f)) axes = mat3(kMetin2Basis) * 100.0f;
+  if (!(glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < 0.01f))
+    axes = mat3(kMetin2Basis) * 100.0f;
   const bool plausible = tool.units_per_metre >= 1e-3f && tool.units_per_metre <= 1e5f;
   mat4 basis(axes / (plausible ? tool.units_per_metre : 100.0f));
   basis[3] = vec4(mat3(basis) * -tool.origin, 1);

@@ -159,7 +159,8 @@ struct AdaptiveModel {
   }
 
   GRANARY_INLINE uint32_t search(uint32_t target) const {
-    if (last_with_edges >= kSearchWidth) [[unlikely]] return search_slowly(target);
+    if (last_with_edges >= kSearchWidth) [[unlikely]]
+      return search_slowly(target);
     return count_edges<kSearchWidth>(edges + 1, target);
   }
 };
@@ -187,7 +188,8 @@ struct BiasedModel : AdaptiveModel {
   }
 
   GRANARY_INLINE bool take_likely(RangeDecoder& coder, uint32_t likely_value) {
-    if (until_rebuild <= 0) [[unlikely]] rebuild(likely_value);
+    if (until_rebuild <= 0) [[unlikely]]
+      rebuild(likely_value);
     const Interval interval = coder.between(likely_low, likely_high);
     if (!coder.holds(interval)) return false;
     coder.take(interval);
@@ -212,7 +214,8 @@ struct WideModel : AdaptiveModel {
   }
 
   GRANARY_INLINE uint32_t search(uint32_t target) const {
-    if (last_with_edges > 256) [[unlikely]] return search_slowly(target);
+    if (last_with_edges > 256) [[unlikely]]
+      return search_slowly(target);
     const uint32_t first = 16 * count_edges<16>(coarse.data(), target);
     return first + count_edges<16>(edges + first + 1, target);
   }
@@ -247,7 +250,8 @@ struct LiteralModel : AdaptiveModel {
   GRANARY_INLINE uint32_t search(uint32_t target) const {
     size_t slot = first_slot[target >> kShift];
     slot += edges[slot + 1] <= target ? 1 : 0;
-    while (edges[slot + 1] <= target) [[unlikely]] ++slot;
+    while (edges[slot + 1] <= target) [[unlikely]]
+      ++slot;
     return slot;
   }
 };
@@ -296,18 +300,21 @@ class BlockDecoder {
     uint8_t* const bytes = out.data();
     uint32_t code = 0;
     for (size_t at = first; at < last;) {
-      if (coder.position() > input_end) [[unlikely]] return "it ends early";
+      if (coder.position() > input_end) [[unlikely]]
+        return "it ends early";
       BiasedModel& length_model = lengths_[code];
       code = length_model.take_likely(coder, 0) ? 0 : searched_symbol(coder, length_model, kLengthCodes);
       if (code == 0) {
         const uint32_t literal = symbol(coder, literals_[at % 4], header_.literal_alphabet);
-        if (literal > 255) [[unlikely]] return "a literal is no byte";
+        if (literal > 255) [[unlikely]]
+          return "a literal is no byte";
         bytes[at++] = literal;
         continue;
       }
       const size_t length = kLengths[code];
       const size_t distance = read_distance(coder, std::min<size_t>(header_.window, at - first));
-      if (distance > at - first || length > last - at) [[unlikely]] return "a match leaves its block";
+      if (distance > at - first || length > last - at) [[unlikely]]
+        return "a match leaves its block";
       copy_match(bytes + at, length, distance, bytes + out.size());
       at += length;
     }
@@ -334,7 +341,8 @@ class BlockDecoder {
 
   template <class Model>
   GRANARY_INLINE uint32_t symbol(RangeDecoder& coder, Model& model, uint32_t alphabet) {
-    if (model.until_rebuild <= 0) [[unlikely]] model.rebuild();
+    if (model.until_rebuild <= 0) [[unlikely]]
+      model.rebuild();
     return searched_symbol(coder, model, alphabet);
   }
 
@@ -343,7 +351,8 @@ class BlockDecoder {
     const size_t slot = model.search(coder.target());
     coder.take(coder.between(model.edges[slot], model.edges[slot + 1]));
     model.add_weight(slot, 1);
-    if (slot != 0) [[likely]] return model.values[slot];
+    if (slot != 0) [[likely]]
+      return model.values[slot];
 
     if (const uint32_t fresh = model.last_slot - model.last_with_edges; fresh != 0 && coder.uniform(2) == 1) {
       const uint32_t fresh_slot = model.last_with_edges + 1 + coder.uniform(fresh);

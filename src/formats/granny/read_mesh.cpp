@@ -108,7 +108,8 @@ class MeshReader {
     const Column weight_column = vertices.column("BoneWeights");
     if (index_column.empty() || mesh_.bindings.empty()) return;
     const size_t count = index_column.rows;
-    const size_t width = weight_column.empty() ? 1 : std::min({weight_column.width, index_column.width, kMaxInfluences});
+    const size_t width =
+        weight_column.empty() ? 1 : std::min({weight_column.width, index_column.width, kMaxInfluences});
     if (!tree_.spend(count * (8 * width + 2 * sizeof(Influences)))) return;
     std::vector<uint32_t> indices(count * width);
     std::vector<float> weights(count * width, 1);

@@ -91,7 +91,8 @@ Result<Texture> read_image(Tree& tree, const Object& source, const Array& levels
   for (size_t i = 0; i < levels.size() && (width | height) >> i != 0; ++i) {
     const Object level = levels[i];
     Image image{format, std::max(width >> i, 1U), std::max(height >> i, 1U), {}};
-    if (!tree.spend(std::min<uint64_t>(image_size(format, image.width, image.height), 4 * pixels_of(level).size()))) break;
+    if (!tree.spend(std::min<uint64_t>(image_size(format, image.width, image.height), 4 * pixels_of(level).size())))
+      break;
     if (!(is_block_format(format) ? read_block_level(level, image) : read_raw_level(level, layout, image))) break;
     texture.levels.push_back(std::move(image));
   }
@@ -109,8 +110,8 @@ SourceTexture read_texture(Tree& tree, const Object& source) {
   if (auto image = read_image(tree, source, levels)) {
     texture.image = std::make_shared<const Texture>(std::move(*image));
   } else {
-    texture.problem = warning(kEmbeddedTexture, "the embedded texture '{}' is passed over: {}", texture.path,
-                              image.error().message);
+    texture.problem =
+        warning(kEmbeddedTexture, "the embedded texture '{}' is passed over: {}", texture.path, image.error().message);
   }
   return texture;
 }

@@ -107,7 +107,8 @@ class SceneReader {
       if (model) document.models.push_back(read_model(model));
     });
     document.meshes = meshes_.read_all(tree_, [&](const Object& mesh) { return read_bound_mesh(mesh); });
-    document.skeletons = skeletons_.read_all(tree_, [&](const Object& bones) { return read_skeleton(bones, warnings_); });
+    document.skeletons =
+        skeletons_.read_all(tree_, [&](const Object& bones) { return read_skeleton(bones, warnings_); });
     document.materials = materials_.read_all(tree_, [&](const Object& material) { return read_material(material); });
     document.textures = textures_.read_all(tree_, [&](const Object& texture) { return read_texture(tree_, texture); });
     root.array("Animations").for_each([&](const Object& clip) {
@@ -140,7 +141,8 @@ class SceneReader {
                             .texture = textures_.index_of(source.object("Texture")),
                             .two_sided = source.object("ExtendedData").integer("Two-sided") != 0};
     source.array("Maps").for_each([&](const Object& map) {
-      material.maps.push_back({map.text("Usage"), materials_.index_of(map.object(map.find("Map") ? "Map" : "Material"))});
+      material.maps.push_back(
+          {map.text("Usage"), materials_.index_of(map.object(map.find("Map") ? "Map" : "Material"))});
     });
     return material;
   }

@@ -55,8 +55,8 @@ std::string_view without_prefix(std::string_view name) {
 
 float from_half(uint16_t half) {
   const uint32_t magnitude = half & 0x7FFF;
-  const float value = magnitude >= 0x7C00 ? std::numeric_limits<float>::infinity()
-                                          : std::bit_cast<float>(magnitude << 13) * 0x1p112f;
+  const float value =
+      magnitude >= 0x7C00 ? std::numeric_limits<float>::infinity() : std::bit_cast<float>(magnitude << 13) * 0x1p112f;
   return half == magnitude ? value : -value;
 }
 
@@ -109,7 +109,9 @@ void Column::read(float* out, size_t out_width) const {
 }
 
 void Column::read(uint32_t* out, size_t out_width) const {
-  const auto whole = [](float value) { return value >= 0 && value < 0x1p32f ? static_cast<uint32_t>(value) : UINT32_MAX; };
+  const auto whole = [](float value) {
+    return value >= 0 && value < 0x1p32f ? static_cast<uint32_t>(value) : UINT32_MAX;
+  };
   if (kind == Kind::Real32) {
     return convert<uint32_t>(*this, out, out_width, [&](uint32_t bits) { return whole(std::bit_cast<float>(bits)); });
   }
@@ -125,7 +127,9 @@ void Column::read(uint32_t* out, size_t out_width) const {
 
 Array Object::array(std::string_view name) const { return array(find(name)); }
 std::vector<float> Object::reals(std::string_view name) const { return read_all<float>(numbers(name), tree_); }
-std::vector<uint32_t> Object::unsigneds(std::string_view name) const { return read_all<uint32_t>(numbers(name), tree_); }
+std::vector<uint32_t> Object::unsigneds(std::string_view name) const {
+  return read_all<uint32_t>(numbers(name), tree_);
+}
 
 float Object::real(std::string_view name) const {
   float value = 0;
