@@ -1,0 +1,12 @@
+#pragma once
+
+#include "include/granary_runtime.h"
+
+namespace granary::runtime {
+
+inline constexpr granary_transform kIdentity = {{0, 0, 0, 0}, {0, 0, 0, 1}, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+
+// The transform that applies `child`, then `parent`. Exact, since the scale may take up any shear.
+granary_transform compose(const granary_transform& parent, const granary_transform& child);
+
+}  // namespace granary::runtime
