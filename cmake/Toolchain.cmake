@@ -11,6 +11,8 @@ if(DEFINED ENV{CONDA_PREFIX})
   list(PREPEND CMAKE_PREFIX_PATH "${GRANARY_ENVIRONMENT}" "${GRANARY_ENVIRONMENT}/Library")
   set(CMAKE_IGNORE_PREFIX_PATH /usr /usr/local /)
   set(CMAKE_BUILD_RPATH "${GRANARY_ENVIRONMENT}/lib")
+  # The compiler searches this folder by itself. Told so, CMake warns that the tools' copies could hide it.
+  list(REMOVE_ITEM CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES "${GRANARY_ENVIRONMENT}/lib")
   if(NOT WIN32)
     include_directories(SYSTEM "${GRANARY_ENVIRONMENT}/include")
   endif()

@@ -5,7 +5,8 @@ namespace {
 
 bool check_motion(Checker& check, const layout::Motion& motion) {
   const auto is_event = [&](const layout::Event& event) {
-    return Checker::finite(event.start) && Checker::finite(event.end) && check.text(event.bone) && check.text(event.file);
+    return Checker::finite(event.start) && Checker::finite(event.end) && check.text(event.bone) &&
+           check.text(event.file);
   };
   return check.text(motion.name) && check.package(motion.clip) && Checker::finite(motion.weight) &&
          Checker::finite(motion.travel) && check.each(motion.events, is_event);
@@ -63,7 +64,8 @@ granary_choice granary_actor_hair(const granary_actor* actor, uint32_t index) {
 granary_motion granary_actor_motion(const granary_actor* actor, uint32_t index) {
   const uint8_t* bytes = actor->bytes;
   const layout::Motion& record = layout::root<layout::Actor>(bytes).motions.at(bytes, index);
-  return {record.name.in(bytes), record.clip.in(bytes), record.weight, record.travel, record.events.count, bytes, &record};
+  return {
+      record.name.in(bytes), record.clip.in(bytes), record.weight, record.travel, record.events.count, bytes, &record};
 }
 
 granary_event granary_motion_event(const granary_motion* motion, uint32_t index) {

@@ -71,7 +71,7 @@ bool open_embedded_texture(const uint8_t* bytes, uint32_t size);
 granary_texture view_texture(const uint8_t* file);
 
 template <class T>
-T load(const void* source) {
+T read_unaligned(const void* source) {
   T value;
   std::memcpy(&value, source, sizeof value);
   return value;

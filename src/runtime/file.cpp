@@ -11,7 +11,7 @@ layout::Checksum layout::checksum(const uint8_t* bytes, size_t size) {
   uint32_t running[kLanes] = {};
   for (size_t offset = 0; offset < size; offset += kSizeMultiple) {
     for (size_t lane = 0; lane < kLanes; ++lane) {
-      sums[lane] += runtime::load<uint32_t>(bytes + offset + 4 * lane);
+      sums[lane] += runtime::read_unaligned<uint32_t>(bytes + offset + 4 * lane);
       running[lane] += sums[lane];
     }
   }
@@ -33,7 +33,7 @@ granary_status check_header(const uint8_t* bytes, size_t size) {
   if (size < sizeof(layout::Header)) return GRANARY_TRUNCATED;
   if (reinterpret_cast<uintptr_t>(bytes) % 4 != 0) return GRANARY_MISALIGNED;
 
-  const auto header = load<layout::Header>(bytes);
+  const auto header = read_unaligned<layout::Header>(bytes);
   if (header.size > size) return GRANARY_TRUNCATED;
   if (header.version == 0 || header.size == 0 || header.size % layout::kSizeMultiple != 0) return GRANARY_DAMAGED;
   if (header.reserved[0] != 0 || header.reserved[1] != 0) return GRANARY_DAMAGED;
@@ -49,7 +49,7 @@ bool check_scene(Checker& check) {
 }
 
 bool check_contents(const uint8_t* bytes) {
-  const auto header = load<layout::Header>(bytes);
+  const auto header = read_unaligned<layout::Header>(bytes);
   Checker check(bytes, header.size);
   switch (header.kind) {
     case GRANARY_KIND_TEXTURE: return check_texture(check);
@@ -66,7 +66,7 @@ bool Checker::all_finite(const void* floats, size_t count) {
   // Adding 1 to an exponent of all ones carries into the sign bit.
   uint32_t carried = 0;
   for (size_t i = 0; i < count; ++i) {
-    carried |= (load<uint32_t>(static_cast<const uint8_t*>(floats) + 4 * i) & 0x7F800000) + 0x00800000;
+    carried |= (read_unaligned<uint32_t>(static_cast<const uint8_t*>(floats) + 4 * i) & 0x7F800000) + 0x00800000;
   }
   return carried >> 31 == 0;
 }
@@ -84,8 +84,8 @@ bool Checker::package(layout::Text name) {
 }
 
 bool open_embedded_texture(const uint8_t* bytes, uint32_t size) {
-  return check_header(bytes, size) == GRANARY_OK && load<layout::Header>(bytes).kind == GRANARY_KIND_TEXTURE &&
-         check_contents(bytes);
+  return check_header(bytes, size) == GRANARY_OK &&
+         read_unaligned<layout::Header>(bytes).kind == GRANARY_KIND_TEXTURE && check_contents(bytes);
 }
 
 }  // namespace runtime
@@ -99,7 +99,7 @@ granary_status granary_open(const void* bytes, size_t size, granary_file* file) 
   if (const granary_status status = runtime::check_header(start, size); status != GRANARY_OK) return status;
   if (!runtime::check_contents(start)) return GRANARY_MALFORMED;
 
-  const auto header = runtime::load<layout::Header>(start);
+  const auto header = runtime::read_unaligned<layout::Header>(start);
   file->kind = static_cast<granary_kind>(header.kind);
   file->version = header.version;
   file->bytes = start;

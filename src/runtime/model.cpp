@@ -27,7 +27,8 @@ template <class T, size_t Width>
 T greatest(const uint8_t* rows, size_t count, size_t stride, T mask = static_cast<T>(-1)) {
   T most[Width] = {};
   for (size_t row = 0; row < count; ++row) {
-    for (size_t i = 0; i < Width; ++i) most[i] = std::max<T>(most[i], load<T>(rows + row * stride + i * sizeof(T)) & mask);
+    for (size_t i = 0; i < Width; ++i)
+      most[i] = std::max<T>(most[i], read_unaligned<T>(rows + row * stride + i * sizeof(T)) & mask);
   }
   return *std::max_element(most, most + Width);
 }
@@ -133,7 +134,9 @@ const layout::Model& record_of(const granary_model* model) { return *static_cast
 }  // namespace
 
 bool check_model(Checker& check, const layout::Model& model) {
-  const auto is_material = [&](const layout::Material& each) { return check_material(check, each, model.textures.count); };
+  const auto is_material = [&](const layout::Material& each) {
+    return check_material(check, each, model.textures.count);
+  };
   return check.text(model.name) && Checker::finite(model.basis) && Checker::finite(model.placement) &&
          check_skeleton(check, model) && check.each(model.materials, is_material) &&
          check.each(model.textures, [&](const layout::TextureSlot& slot) { return check_slot(check, slot); }) &&

@@ -55,7 +55,9 @@ inline Basis linear_part(const granary_transform& transform) {
 inline void store_product(granary_matrix& result, const granary_matrix& parent, const Basis& linear, Float4 position) {
 #if defined(GRANARY_AVX2)
   // Two columns of the result at a time.
-  const auto twice = [&](size_t column) { return _mm256_broadcast_ps(reinterpret_cast<const __m128*>(parent.m + 4 * column)); };
+  const auto twice = [&](size_t column) {
+    return _mm256_broadcast_ps(reinterpret_cast<const __m128*>(parent.m + 4 * column));
+  };
   const auto times_parent = [&](Float4 low, Float4 high) {
     const __m256 pair = _mm256_set_m128(high.v, low.v);
     const __m256 x = _mm256_mul_ps(twice(0), _mm256_permute_ps(pair, 0x00));

@@ -41,7 +41,7 @@ struct alignas(granary::runtime::kAlignment) granary_sampler {
   uint32_t bone_count;
   uint32_t rotation_count;
   uint32_t channel_count;
-  bool places_root;                          // Whether `root_parent` does anything.
+  bool places_root;  // Whether `root_parent` does anything.
   granary_transform root_parent;
   const granary::layout::TrackGroup* group;  // Null unless it moves bone 0.
   void* pieces;
@@ -226,7 +226,8 @@ size_t granary_sampler_size(const granary_clip* clip, const granary_model* model
 granary_sampler* granary_sampler_init(void* memory, size_t size, const granary_clip* clip, const granary_model* model) {
   const Plan plan = plan_sampler(*clip, *model);
   if (size < plan.size) return nullptr;
-  auto* start = static_cast<uint8_t*>(memory) + (kAlignment - reinterpret_cast<uintptr_t>(memory) % kAlignment) % kAlignment;
+  auto* start =
+      static_cast<uint8_t*>(memory) + (kAlignment - reinterpret_cast<uintptr_t>(memory) % kAlignment) % kAlignment;
   auto* sampler = new (start) granary_sampler{};
   sampler->duration = clip->duration;
   sampler->ticks_per_second = clip->duration > 0 ? granary::layout::kLastTick / clip->duration : 0;

@@ -82,7 +82,8 @@ class TrackReader {
     const uint8_t* head = take(1 + 4 * lanes);
     if (head == nullptr) return false;
     channel = {};
-    for (size_t lane = 0; lane < lanes; ++lane) channel.base[lane] = runtime::load<float>(head + 1 + 4 * lane);
+    for (size_t lane = 0; lane < lanes; ++lane)
+      channel.base[lane] = runtime::read_unaligned<float>(head + 1 + 4 * lane);
     if (head[0] == 0) return true;
 
     const auto is_width = [](uint8_t width) { return width == 1 || width == 2 || width == 4; };
@@ -90,8 +91,8 @@ class TrackReader {
     channel.bend_width = head[0] >> 4;
     const uint8_t* counts = take(6);
     if (counts == nullptr || !is_width(channel.value_width) || !is_width(channel.bend_width)) return false;
-    channel.step = runtime::load<float>(counts);
-    channel.piece_count = runtime::load<uint16_t>(counts + 4);
+    channel.step = runtime::read_unaligned<float>(counts);
+    channel.piece_count = runtime::read_unaligned<uint16_t>(counts + 4);
     const size_t pieces = channel.piece_count;
     channel.ends = take(2 * pieces);
     channel.values = take((pieces + 1) * lanes * channel.value_width);
@@ -103,6 +104,8 @@ class TrackReader {
   size_t left_;
 };
 
-inline uint32_t piece_end(const uint8_t* ends, size_t piece) { return runtime::load<uint16_t>(ends + 2 * piece); }
+inline uint32_t piece_end(const uint8_t* ends, size_t piece) {
+  return runtime::read_unaligned<uint16_t>(ends + 2 * piece);
+}
 
 }  // namespace granary::layout

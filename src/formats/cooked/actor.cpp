@@ -9,7 +9,8 @@ namespace {
 Choice read_choice(granary_choice view) { return {view.id, to_utf8(view.package)}; }
 
 ActorMotion read_motion(const granary_motion& view) {
-  ActorMotion motion{to_utf8(view.name), to_utf8(view.clip), view.weight, {view.travel[0], view.travel[1], view.travel[2]}};
+  ActorMotion motion{
+      to_utf8(view.name), to_utf8(view.clip), view.weight, {view.travel[0], view.travel[1], view.travel[2]}};
   for (uint32_t i = 0; i < view.event_count; ++i) {
     const granary_event event = granary_motion_event(&view, i);
     motion.events.push_back({event.type, event.start, event.end, to_utf8(event.bone), to_utf8(event.file)});
@@ -21,7 +22,9 @@ ActorMotion read_motion(const granary_motion& view) {
 
 Bytes write_actor(const ActorFile& actor) {
   Builder builder(sizeof(layout::Actor));
-  const auto choice_record = [&](const Choice& choice) { return layout::Choice{choice.id, builder.text(choice.package)}; };
+  const auto choice_record = [&](const Choice& choice) {
+    return layout::Choice{choice.id, builder.text(choice.package)};
+  };
   const auto event_record = [&](const Event& event) {
     return layout::Event{event.type, event.start, event.end, builder.text(event.bone), builder.text(event.file)};
   };
@@ -43,7 +46,9 @@ Bytes write_actor(const ActorFile& actor) {
 Bytes write_variant(const VariantFile& variant) {
   Builder builder(sizeof(layout::Variant));
   const auto lod_record = [&](const std::string& lod) { return builder.text(lod); };
-  const auto remap_record = [&](const Remap& remap) { return layout::Remap{builder.text(remap.from), builder.text(remap.to)}; };
+  const auto remap_record = [&](const Remap& remap) {
+    return layout::Remap{builder.text(remap.from), builder.text(remap.to)};
+  };
   return builder.finish(GRANARY_KIND_VARIANT, layout::Variant{.model = builder.text(variant.model),
                                                               .lods = builder.records(variant.lods, lod_record),
                                                               .remaps = builder.records(variant.remaps, remap_record)});

@@ -219,7 +219,8 @@ Bytes fit_channel(const Track& track, uint32_t part, float duration, float toler
     most = glm::max(most, sample.value);
   }
   const auto stays_near = [&](vec4 value, float distance) {
-    return std::ranges::all_of(samples, [&](const Sample& sample) { return signal.within(value, sample.value, distance); });
+    return std::ranges::all_of(samples,
+                               [&](const Sample& sample) { return signal.within(value, sample.value, distance); });
   };
   // A constant's error is there in every frame, so it gets less of the budget.
   if (stays_near(signal.identity(), tolerance / 8)) return {};

@@ -69,13 +69,15 @@ Reference make_reference(const Clip& clip, const Model& model) {
 
   // As SplineMotion::pose, but binding the tracks and sampling the constant ones only once.
   const auto is_constant = [](const Track* track) {
-    return !track || std::max({track->position.knots.size(), track->orientation.knots.size(), track->scale_shear.knots.size()}) <= 1;
+    return !track || std::max({track->position.knots.size(), track->orientation.knots.size(),
+                               track->scale_shear.knots.size()}) <= 1;
   };
   const auto local = [&](size_t bone, float time) {
     const Track* track = reference.tracks[bone];
     return to_matrix(track ? sample_track(*track, time) : model.skeleton.bones[bone].rest);
   };
-  const mat4 placement = to_matrix(reference.tracks[0] ? root_placement(*group, clip.duration, 0, Playback::InPlace) : model.placement);
+  const mat4 placement =
+      to_matrix(reference.tracks[0] ? root_placement(*group, clip.duration, 0, Playback::InPlace) : model.placement);
   Pose locals(reference.tracks.size());
   reference.times = check_times(clip.duration, reference.tracks);
   for (const float time : reference.times) {
@@ -136,7 +138,8 @@ PackedClip pack_clip(const Clip& clip, TrackFits& fits, const TrackFit& unbound)
       stream.bytes(fit.packed);
     }
     stream.zeros(layout::kStreamPadding);
-    packed.groups.push_back({group.name, group.placement, group.loop_translation, static_cast<uint32_t>(group.tracks.size()), stream.take()});
+    packed.groups.push_back({group.name, group.placement, group.loop_translation,
+                             static_cast<uint32_t>(group.tracks.size()), stream.take()});
     packed.marks.insert(packed.marks.end(), group.marks.begin(), group.marks.end());
   }
   return packed;
@@ -147,7 +150,8 @@ Result<std::vector<float>> measure(const File& scene, const Reference& reference
   GRANARY_TRY(Player player, Player::bind(scene, 0, *reference.model));
   std::vector<float> worst(reference.tracks.size());
   for (size_t i = 0; i < reference.times.size(); ++i) {
-    const std::vector<float> errors = pose_errors(*reference.model, player.pose(reference.times[i]), reference.poses[i]);
+    const std::vector<float> errors =
+        pose_errors(*reference.model, player.pose(reference.times[i]), reference.poses[i]);
     for (size_t bone = 0; bone < worst.size(); ++bone) worst[bone] = std::max(worst[bone], errors[bone]);
   }
   for (float& error : worst) error *= metres_per_unit(*reference.model);

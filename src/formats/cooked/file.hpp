@@ -2,10 +2,10 @@
 
 // Cooked files are read through the runtime's C API and nothing else, so our own tools see what an engine sees.
 
-#include <granary_runtime.h>
-
 #include <memory>
 #include <string_view>
+
+#include <granary_runtime.h>
 
 #include "base/bytes.hpp"
 #include "base/result.hpp"

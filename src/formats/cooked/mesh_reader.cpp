@@ -18,7 +18,8 @@ void read_attribute(const granary_mesh& view, granary_attribute which, Take take
     for (uint32_t vertex = 0; vertex < view.vertex_count; ++vertex, source += view.vertex_stride) {
       vec4 value(0);
       for (int i = 0; i < N; ++i) value[i] = static_cast<float>(load<T>(source + i * sizeof(T))) * unit;
-      take(vertex, glm::clamp(value * scale + bias, -std::numeric_limits<float>::max(), std::numeric_limits<float>::max()));
+      take(vertex,
+           glm::clamp(value * scale + bias, -std::numeric_limits<float>::max(), std::numeric_limits<float>::max()));
     }
   };
   switch (attribute.format) {
@@ -43,7 +44,8 @@ std::vector<Influences> read_influences(const granary_mesh& view, granary_attrib
   const granary_vertex_attribute& attribute = view.attributes[joints];
   std::vector<Influences> influences(attribute.format == GRANARY_ABSENT ? 0 : view.vertex_count);
   read_attribute(view, weights, [&](uint32_t vertex, vec4 value) {
-    const uint8_t* source = static_cast<const uint8_t*>(view.vertices) + size_t{vertex} * view.vertex_stride + attribute.offset;
+    const uint8_t* source =
+        static_cast<const uint8_t*>(view.vertices) + size_t{vertex} * view.vertex_stride + attribute.offset;
     Influences& made = influences[vertex];
     made.weights = value;
     for (size_t i = 0; i < 4; ++i) {

@@ -38,7 +38,8 @@ Triangles order_triangles(const Mesh& mesh, const Model& model) {
   // Vertices that no triangle uses stay, at the end: they count in a model's bounds.
   constexpr uint32_t kUnused = ~0u;
   std::vector<uint32_t> places(mesh.positions.size(), kUnused);
-  size_t next = meshopt_optimizeVertexFetchRemap(places.data(), ordered.indices.data(), ordered.indices.size(), places.size());
+  size_t next =
+      meshopt_optimizeVertexFetchRemap(places.data(), ordered.indices.data(), ordered.indices.size(), places.size());
   ordered.source_vertices.resize(places.size());
   for (size_t vertex = 0; vertex < places.size(); ++vertex) {
     if (places[vertex] == kUnused) places[vertex] = next++;
@@ -50,7 +51,8 @@ Triangles order_triangles(const Mesh& mesh, const Model& model) {
 
 template <class T>
 T to_integer(float value) {
-  return static_cast<T>(std::lround(std::clamp<float>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max())));
+  return static_cast<T>(
+      std::lround(std::clamp<float>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max())));
 }
 
 // Bytes that sum to 255: rounding errors go to the heaviest.
@@ -95,7 +97,8 @@ class VertexPacker {
     }
     const glm::vec<N, float> extent = most - least;
     if (!glm::all(glm::lessThan(extent, glm::vec<N, float>(coarsest_step * 65535)))) {
-      return add(attribute, N == 2 ? GRANARY_FLOAT32X2 : GRANARY_FLOAT32X3, [&](size_t vertex) { return values[vertex]; });
+      return add(attribute, N == 2 ? GRANARY_FLOAT32X2 : GRANARY_FLOAT32X3,
+                 [&](size_t vertex) { return values[vertex]; });
     }
     add(attribute, N == 2 ? GRANARY_UNORM16X2 : GRANARY_UNORM16X4, [&](size_t vertex) {
       std::array<uint16_t, N == 2 ? 2 : 4> steps{};
@@ -150,7 +153,8 @@ Bytes pack_vertices(layout::Mesh& record, const Mesh& mesh, std::span<const uint
   if (quantised) {
     packer.add(GRANARY_NORMAL, GRANARY_SNORM8X4, [&](size_t vertex) {
       const vec3 normal = mesh.normals[vertex] * 127.0f;
-      return std::array<int8_t, 4>{to_integer<int8_t>(normal.x), to_integer<int8_t>(normal.y), to_integer<int8_t>(normal.z)};
+      return std::array<int8_t, 4>{to_integer<int8_t>(normal.x), to_integer<int8_t>(normal.y),
+                                   to_integer<int8_t>(normal.z)};
     });
   } else {
     packer.add_vectors(GRANARY_NORMAL, mesh.normals, 0);
@@ -167,10 +171,12 @@ Bytes pack_vertices(layout::Mesh& record, const Mesh& mesh, std::span<const uint
   return packer.interleave();
 }
 
-layout::Array<float> write_offsets(Builder& builder, const std::vector<vec3>& offsets, std::span<const uint32_t> order) {
+layout::Array<float> write_offsets(Builder& builder, const std::vector<vec3>& offsets,
+                                   std::span<const uint32_t> order) {
   if (offsets.empty()) return {};
   std::vector<float> floats;
-  for (const uint32_t vertex : order) floats.insert(floats.end(), {offsets[vertex].x, offsets[vertex].y, offsets[vertex].z});
+  for (const uint32_t vertex : order)
+    floats.insert(floats.end(), {offsets[vertex].x, offsets[vertex].y, offsets[vertex].z});
   return builder.array(floats);
 }
 
@@ -185,13 +191,15 @@ layout::Mesh write_mesh(Builder& builder, const Mesh& mesh, const Model& model, 
   record.vertices = builder.buffer(pack_vertices(record, mesh, order, metres_per_unit(model), precision));
   // 0xFFFF restarts a strip on some APIs, so it is never an index.
   record.index_size = order.size() <= 0xFFFF ? 2 : 4;
-  record.indices = record.index_size == 4
-                       ? builder.buffer(memory_of(triangles.indices))
-                       : builder.buffer(memory_of(std::vector<uint16_t>(triangles.indices.begin(), triangles.indices.end())));
+  record.indices =
+      record.index_size == 4
+          ? builder.buffer(memory_of(triangles.indices))
+          : builder.buffer(memory_of(std::vector<uint16_t>(triangles.indices.begin(), triangles.indices.end())));
   record.groups = builder.array(triangles.groups);
 
   std::vector<int32_t> joint_bones(std::max<size_t>(mesh.bindings.size(), 1), GRANARY_NONE);
-  std::ranges::transform(mesh.bindings, joint_bones.begin(), [&](const auto& name) { return find_bone(model.skeleton, name); });
+  std::ranges::transform(mesh.bindings, joint_bones.begin(),
+                         [&](const auto& name) { return find_bone(model.skeleton, name); });
   record.joint_bones = builder.array(joint_bones);
   record.morphs = builder.records(mesh.morph_targets, [&](const MorphTarget& target) {
     return layout::Morph{builder.text(target.name), write_offsets(builder, target.positions, order),

@@ -31,7 +31,8 @@ class CookedMotion final : public Motion {
 
 Result<Player> Player::bind(File scene, uint32_t clip, const Model& model) {
   const Model rig = rig_of(model);
-  GRANARY_TRY(File rig_file, write_scene({&rig, 1}, {}).and_then([](Bytes bytes) { return open_file(std::move(bytes)); }));
+  GRANARY_TRY(File rig_file,
+              write_scene({&rig, 1}, {}).and_then([](Bytes bytes) { return open_file(std::move(bytes)); }));
   return Player(std::move(scene), clip, std::move(rig_file));
 }
 

@@ -48,9 +48,12 @@ layout::Model write_model(Builder& builder, const Model& model, VertexPrecision 
       .bone_names = builder.records(bones, [&](const Bone& bone) { return builder.text(bone.name); }),
       .parents = builder.records(bones, [](const Bone& bone) { return bone.parent; }),
       .rest = builder.records(bones, [](const Bone& bone) { return to_runtime(bone.rest); }),
-      .inverse_bind = builder.records(bones, [](const Bone& bone) { return to_runtime(mat4(glm::mat4x3(bone.inverse_bind))); }),
-      .meshes = builder.records(model.meshes, [&](const Mesh& mesh) { return write_mesh(builder, mesh, model, precision); }),
-      .materials = builder.records(model.materials, [&](const Material& each) { return write_material(builder, each); }),
+      .inverse_bind =
+          builder.records(bones, [](const Bone& bone) { return to_runtime(mat4(glm::mat4x3(bone.inverse_bind))); }),
+      .meshes =
+          builder.records(model.meshes, [&](const Mesh& mesh) { return write_mesh(builder, mesh, model, precision); }),
+      .materials =
+          builder.records(model.materials, [&](const Material& each) { return write_material(builder, each); }),
       .textures = builder.records(model.textures, [&](const TextureSlot& slot) { return write_slot(builder, slot); })};
 }
 
@@ -90,18 +93,20 @@ Model read_model(const granary_model& view) {
               .basis = from_runtime(*view.basis),
               .is_metin2 = view.is_metin2 != 0};
   for (uint32_t i = 0; i < view.bone_count; ++i) {
-    model.skeleton.bones.push_back({to_utf8(granary_model_bone_name(&view, i)), view.parents[i], from_runtime(view.rest[i]),
-                                    from_runtime(view.inverse_bind[i])});
+    model.skeleton.bones.push_back({to_utf8(granary_model_bone_name(&view, i)), view.parents[i],
+                                    from_runtime(view.rest[i]), from_runtime(view.inverse_bind[i])});
   }
   for (uint32_t i = 0; i < view.mesh_count; ++i) {
     const granary_mesh mesh = granary_model_mesh(&view, i);
     if (mesh.vertex_count > 0) model.meshes.push_back(read_mesh(mesh, model.skeleton));
   }
-  for (uint32_t i = 0; i < view.material_count; ++i) model.materials.push_back(read_material(granary_model_material(&view, i)));
+  for (uint32_t i = 0; i < view.material_count; ++i)
+    model.materials.push_back(read_material(granary_model_material(&view, i)));
   for (uint32_t i = 0; i < view.texture_count; ++i) {
     const granary_texture_slot slot = granary_model_texture(&view, i);
     model.textures.push_back({to_utf8(slot.source_path), to_utf8(slot.package)});
-    if (slot.embedded.level_count > 0) model.textures.back().image = std::make_shared<Texture>(read_texture(slot.embedded));
+    if (slot.embedded.level_count > 0)
+      model.textures.back().image = std::make_shared<Texture>(read_texture(slot.embedded));
   }
   return model;
 }
@@ -119,8 +124,9 @@ Result<Bytes> write_scene(std::span<const Model> models, std::span<const PackedC
   }
 
   Builder builder(sizeof(layout::Scene));
-  const layout::Scene scene{builder.records(models, [&](const Model& model) { return write_model(builder, model, precision); }),
-                            builder.records(clips, [&](const PackedClip& clip) { return write_clip(builder, clip); })};
+  const layout::Scene scene{
+      builder.records(models, [&](const Model& model) { return write_model(builder, model, precision); }),
+      builder.records(clips, [&](const PackedClip& clip) { return write_clip(builder, clip); })};
   Bytes file = builder.finish(GRANARY_KIND_SCENE, scene);
   if (file.size() > kMaxFileSize) {
     return fail(kCookedTooLarge, "it would cook to {} bytes; the limit is {}", file.size(), kMaxFileSize);
@@ -131,12 +137,16 @@ Result<Bytes> write_scene(std::span<const Model> models, std::span<const PackedC
 std::vector<Model> read_models(const File& scene) {
   std::vector<Model> models;
   models.reserve(scene.view.model_count);
-  for (uint32_t i = 0; i < scene.view.model_count; ++i) models.push_back(read_model(granary_file_model(&scene.view, i)));
+  for (uint32_t i = 0; i < scene.view.model_count; ++i)
+    models.push_back(read_model(granary_file_model(&scene.view, i)));
   return models;
 }
 
 Model rig_of(const Model& model) {
-  return {.name = model.name, .skeleton = model.skeleton, .placement = model.placement, .basis = model.basis,
+  return {.name = model.name,
+          .skeleton = model.skeleton,
+          .placement = model.placement,
+          .basis = model.basis,
           .is_metin2 = model.is_metin2};
 }
 

@@ -338,9 +338,9 @@ typedef struct granary_choice {
 } granary_choice;
 
 typedef struct granary_motion {
-  const char* name; /* "walk", "onehand_sword/combo_01" */
-  const char* clip; /* The package of a scene, whose first clip this is. */
-  float weight;     /* How often it is chosen among its variants. */
+  const char* name;    /* "walk", "onehand_sword/combo_01" */
+  const char* clip;    /* The package of a scene, whose first clip this is. */
+  float weight;        /* How often it is chosen among its variants. */
   const float* travel; /* x, y, z over one play, as the script gives it. */
   uint32_t event_count;
   const uint8_t* bytes;
