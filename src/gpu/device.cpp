@@ -1,0 +1,233 @@
+// Finding an adapter, and running work on it.
+
+#include "gpu/device.hpp"
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "gpu/codes.hpp"
+#include "gpu/drivers.hpp"
+#include "gpu/state.hpp"
+
+namespace granary::gpu {
+namespace {
+
+std::string_view from_wgpu(WGPUStringView text) {
+  if (!text.data) return {};
+  return text.length == WGPU_STRLEN ? std::string_view(text.data) : std::string_view(text.data, text.length);
+}
+
+// wgpu's messages run over several indented lines.
+void keep_first_error(void* error, WGPUStringView message) {
+  std::string& kept = *static_cast<std::string*>(error);
+  if (!kept.empty()) return;
+  kept = "the graphics device failed:";
+  for (const std::string_view line : split(from_wgpu(message), '\n')) {
+    if (!trim(line).empty()) kept += fmt::format(" {}", trim(line));
+  }
+}
+
+std::string_view backend_name(WGPUBackendType backend) {
+  switch (backend) {
+    case WGPUBackendType_Metal: return "Metal";
+    case WGPUBackendType_D3D12: return "Direct3D 12";
+    default: return "Vulkan";
+  }
+}
+
+void describe_adapter(Device::State& state) {
+  WGPUAdapterInfo info{};
+  wgpuAdapterGetInfo(state.adapter.get(), &info);
+  state.is_software = info.adapterType == WGPUAdapterType_CPU;
+  state.adapter_name = fmt::format("{} on {}{}", from_wgpu(info.device), backend_name(info.backendType),
+                                   state.is_software ? ", in software" : "");
+  wgpuAdapterInfoFreeMembers(info);
+}
+
+// Null if the drivers in sight offer none. wgpu-native calls back before it returns, here and for the device.
+std::unique_ptr<Device::State> find_adapter(const DeviceOptions& options) {
+  auto state = std::make_unique<Device::State>();
+  const WGPUInstanceExtras extras{.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
+                                  .backends = WGPUInstanceBackend_Primary,
+                                  .flags = WGPUInstanceFlag_DiscardHalLabels};
+  const WGPUInstanceDescriptor instance{.nextInChain = &extras.chain};
+  state->instance = own(wgpuCreateInstance(&instance), wgpuInstanceRelease);
+  // With no driver, wgpu would abort on making a surface.
+  if (!state->instance || wgpuInstanceEnumerateAdapters(state->instance.get(), nullptr, nullptr) == 0) return nullptr;
+  if (options.window) state->surface = create_surface(state->instance.get(), *options.window);
+
+  const WGPURequestAdapterOptions wanted{.powerPreference = WGPUPowerPreference_HighPerformance,
+                                         .forceFallbackAdapter = options.software,
+                                         .compatibleSurface = state->surface.get()};
+  const auto keep = [](WGPURequestAdapterStatus, WGPUAdapter adapter, WGPUStringView, void* kept, void*) {
+    static_cast<Device::State*>(kept)->adapter = own(adapter, wgpuAdapterRelease);
+  };
+  wgpuInstanceRequestAdapter(state->instance.get(), &wanted, {.callback = keep, .userdata1 = state.get()});
+  if (!state->adapter) return nullptr;
+  describe_adapter(*state);
+  return state;
+}
+
+Result<> open_device(Device::State& state) {
+  std::vector<WGPUFeatureName> features;
+  for (const WGPUFeatureName feature : {WGPUFeatureName_TextureCompressionBC, WGPUFeatureName_TextureCompressionETC2}) {
+    if (wgpuAdapterHasFeature(state.adapter.get(), feature)) features.push_back(feature);
+  }
+  wgpuAdapterGetLimits(state.adapter.get(), &state.limits);
+
+  const auto on_loss = [](const WGPUDevice*, WGPUDeviceLostReason, WGPUStringView message, void* error, void*) {
+    keep_first_error(error, message);
+  };
+  const auto on_error = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* error, void*) {
+    keep_first_error(error, message);
+  };
+  const WGPUDeviceDescriptor wanted{.requiredFeatureCount = features.size(),
+                                    .requiredFeatures = features.data(),
+                                    .requiredLimits = &state.limits,
+                                    .deviceLostCallbackInfo = {.callback = on_loss, .userdata1 = &state.error},
+                                    .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = &state.error}};
+  const auto keep = [](WGPURequestDeviceStatus, WGPUDevice device, WGPUStringView message, void* kept, void* error) {
+    static_cast<Device::State*>(kept)->device = own(device, wgpuDeviceRelease);
+    if (!device) keep_first_error(error, message);
+  };
+  wgpuAdapterRequestDevice(state.adapter.get(), &wanted,
+                           {.callback = keep, .userdata1 = &state, .userdata2 = &state.error});
+  GRANARY_CHECK(state.take_error());
+  state.queue = own(wgpuDeviceGetQueue(state.device.get()), wgpuQueueRelease);
+  if (state.surface) state.window_format = choose_window_format(state.surface.get(), state.adapter.get());
+  return {};
+}
+
+}  // namespace
+
+Result<> Device::State::take_error() {
+  if (error.empty()) return {};
+  return fail(kGpuFailed, "{}", std::exchange(error, {}));
+}
+
+Result<> Device::State::submit(const std::function<void(WGPUCommandEncoder)>& encode) {
+  const auto encoder = own(wgpuDeviceCreateCommandEncoder(device.get(), nullptr), wgpuCommandEncoderRelease);
+  encode(encoder.get());
+  const auto commands = own(wgpuCommandEncoderFinish(encoder.get(), nullptr), wgpuCommandBufferRelease);
+  GRANARY_CHECK(take_error());
+  WGPUCommandBuffer submitted = commands.get();
+  wgpuQueueSubmit(queue.get(), 1, &submitted);
+  return take_error();
+}
+
+Result<std::unique_ptr<Device>> Device::open(const DeviceOptions& options) {
+  quieten_drivers();
+  std::unique_ptr<State> state;
+  if (!options.software && may_have_gpu()) state = find_adapter(options);
+  // Granary's own software driver is preferred to the system's, since its pictures are the tested ones.
+  if (!state || state->is_software) {
+    state.reset();
+    use_own_software_driver();
+    state = find_adapter(options);
+  }
+  if (!state) return fail(kNoAdapter, "there is no {} to draw with", options.software ? "software driver" : "driver");
+  GRANARY_CHECK(open_device(*state));
+  return std::unique_ptr<Device>(new Device(std::move(state)));
+}
+
+Device::Device(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+Device::~Device() { wgpuDevicePoll(state_->device.get(), true, nullptr); }
+
+const std::string& Device::adapter_name() const { return state_->adapter_name; }
+
+uint32_t Device::max_texture_size() const { return state_->limits.maxTextureDimension2D; }
+
+bool Device::supports(Format format) const {
+  switch (format) {
+    case Format::Bc1:
+    case Format::Bc2:
+    case Format::Bc3:
+    case Format::Bc7: return wgpuDeviceHasFeature(state_->device.get(), WGPUFeatureName_TextureCompressionBC);
+    case Format::Etc2Rgb:
+    case Format::Etc2Rgba: return wgpuDeviceHasFeature(state_->device.get(), WGPUFeatureName_TextureCompressionETC2);
+    default: return true;
+  }
+}
+
+Result<> Device::render(const PassDesc& desc, const std::function<void(Pass&)>& record) {
+  const WGPURenderPassColorAttachment colour{
+      .view = desc.colour.handle.get(),
+      .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+      .resolveTarget = desc.resolve.handle.get(),
+      .loadOp = WGPULoadOp_Clear,
+      .storeOp = desc.resolve.handle ? WGPUStoreOp_Discard : WGPUStoreOp_Store,
+      .clearValue = {desc.clear[0], desc.clear[1], desc.clear[2], desc.clear[3]}};
+  const WGPURenderPassDepthStencilAttachment depth{
+      .view = desc.depth.handle.get(), .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = WGPUStoreOp_Discard};
+  const WGPURenderPassDescriptor attachments{
+      .colorAttachmentCount = 1, .colorAttachments = &colour, .depthStencilAttachment = depth.view ? &depth : nullptr};
+
+  return state_->submit([&](WGPUCommandEncoder commands) {
+    const auto encoder = own(wgpuCommandEncoderBeginRenderPass(commands, &attachments), wgpuRenderPassEncoderRelease);
+    Pass pass(encoder.get());
+    record(pass);
+    wgpuRenderPassEncoderEnd(encoder.get());
+  });
+}
+
+Result<Bytes> Device::read(const Texture& texture) {
+  constexpr uint32_t kRowAlignment = 256;
+  const auto [width, height] = texture.size;
+  const size_t row_size = size_t{width} * 4;
+  const auto stride = static_cast<uint32_t>(round_up(row_size, kRowAlignment));
+  const WGPUBufferDescriptor desc{.usage = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
+                                  .size = uint64_t{stride} * height};
+  const auto buffer = own(wgpuDeviceCreateBuffer(state_->device.get(), &desc), wgpuBufferRelease);
+
+  const WGPUTexelCopyTextureInfo from{.texture = texture.handle.get(), .aspect = WGPUTextureAspect_All};
+  const WGPUTexelCopyBufferInfo to{.layout = {.bytesPerRow = stride, .rowsPerImage = height}, .buffer = buffer.get()};
+  const WGPUExtent3D extent{width, height, 1};
+  GRANARY_CHECK(state_->submit(
+      [&](WGPUCommandEncoder commands) { wgpuCommandEncoderCopyTextureToBuffer(commands, &from, &to, &extent); }));
+
+  const auto on_mapped = [](WGPUMapAsyncStatus status, WGPUStringView message, void* error, void*) {
+    if (status != WGPUMapAsyncStatus_Success) keep_first_error(error, message);
+  };
+  wgpuBufferMapAsync(buffer.get(), WGPUMapMode_Read, 0, desc.size,
+                     {.callback = on_mapped, .userdata1 = &state_->error});
+  wgpuDevicePoll(state_->device.get(), true, nullptr);
+  GRANARY_CHECK(state_->take_error());
+
+  const auto* rows = static_cast<const uint8_t*>(wgpuBufferGetConstMappedRange(buffer.get(), 0, desc.size));
+  Bytes pixels(row_size * height);
+  for (size_t y = 0; y < height; ++y) std::memcpy(&pixels[y * row_size], rows + y * stride, row_size);
+  wgpuBufferUnmap(buffer.get());
+  return pixels;
+}
+
+void Pass::set_program(const Program& program) { wgpuRenderPassEncoderSetPipeline(encoder_, program.handle.get()); }
+
+void Pass::set_bindings(uint32_t group, const Bindings& bindings) {
+  wgpuRenderPassEncoderSetBindGroup(encoder_, group, bindings.handle.get(), 0, nullptr);
+}
+
+void Pass::set_vertices(uint32_t stream, const Buffer& buffer) {
+  wgpuRenderPassEncoderSetVertexBuffer(encoder_, stream, buffer.handle.get(), 0, buffer.size);
+}
+
+void Pass::set_indices(const Buffer& buffer) {
+  wgpuRenderPassEncoderSetIndexBuffer(encoder_, buffer.handle.get(), WGPUIndexFormat_Uint32, 0, buffer.size);
+}
+
+void Pass::set_scissor(uint32_t x, uint32_t y, Size size) {
+  wgpuRenderPassEncoderSetScissorRect(encoder_, x, y, size.width, size.height);
+}
+
+void Pass::draw(uint32_t vertex_count, uint32_t instance_count, uint32_t first_instance) {
+  wgpuRenderPassEncoderDraw(encoder_, vertex_count, instance_count, 0, first_instance);
+  ++draw_count_;
+}
+
+void Pass::draw_indexed(uint32_t first_index, uint32_t index_count, uint32_t instance_count, uint32_t first_instance) {
+  wgpuRenderPassEncoderDrawIndexed(encoder_, index_count, instance_count, first_index, 0, first_instance);
+  ++draw_count_;
+  triangle_count_ += uint64_t{index_count} / 3 * instance_count;
+}
+
+}  // namespace granary::gpu

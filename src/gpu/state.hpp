@@ -1,0 +1,49 @@
+#pragma once
+
+// What the files of gpu/ share. Nothing outside this folder sees WebGPU.
+
+#include <map>
+
+#include <wgpu.h>
+
+#include "gpu/device.hpp"
+
+namespace granary::gpu {
+
+template <class T>
+std::shared_ptr<T> own(T* handle, void (*release)(T*)) {
+  return handle ? std::shared_ptr<T>(handle, release) : nullptr;
+}
+
+inline WGPUStringView to_wgpu(std::string_view text) { return {text.data(), text.size()}; }
+WGPUTextureFormat to_wgpu(Format format, Encoding encoding);
+
+struct Device::State {
+  std::string error;  // The first since the last take_error. Declared first, since callbacks write to it.
+
+  std::shared_ptr<WGPUInstanceImpl> instance;
+  std::shared_ptr<WGPUSurfaceImpl> surface;
+  std::shared_ptr<WGPUAdapterImpl> adapter;
+  std::shared_ptr<WGPUDeviceImpl> device;
+  std::shared_ptr<WGPUQueueImpl> queue;
+  std::string adapter_name;
+  bool is_software = false;
+  WGPULimits limits{};
+
+  std::map<std::vector<Slot>, std::shared_ptr<WGPUBindGroupLayoutImpl>> layouts;
+  std::map<std::vector<std::string_view>, std::shared_ptr<WGPUShaderModuleImpl>> modules;
+  std::vector<std::pair<ProgramDesc, Program>> programs;
+
+  Format window_format = Format::Bgra8;
+  Size window_size;  // As configured; 0 when it must be configured again.
+  std::shared_ptr<WGPUTextureImpl> frame;
+
+  Result<> take_error();
+  // Submits what `encode` records, unless there has been an error.
+  Result<> submit(const std::function<void(WGPUCommandEncoder)>& encode);
+};
+
+std::shared_ptr<WGPUSurfaceImpl> create_surface(WGPUInstance instance, const NativeWindow& window);
+Format choose_window_format(WGPUSurface surface, WGPUAdapter adapter);
+
+}  // namespace granary::gpu

@@ -1,0 +1,173 @@
+#include "render/actor_exhibit.hpp"
+
+#include <algorithm>
+
+#include "asset/pose.hpp"
+
+namespace granary::render {
+namespace {
+
+// What a body carries is posed in the body's units.
+const mat4& basis_of(const Actor& actor, size_t part) {
+  return actor.parts[actor.parts[part].attachment == Attachment::Body ? part : 0].model->basis;
+}
+
+// An actor's triangles in display space.
+struct Shape {
+  std::vector<vec3> corners;  // Three for each, counter-clockwise.
+  std::vector<bool> two_sided;
+};
+
+void add_mesh(Shape& shape, const Model& model, const Mesh& mesh, const Pose& pose, const mat4& basis) {
+  const std::vector<mat4> skin = skin_matrices(mesh, model.skeleton, pose);
+  std::vector<vec3> posed(mesh.positions.size());
+  for (size_t i = 0; i < posed.size(); ++i) {
+    posed[i] = transform_point(basis, transform_point(vertex_matrix(mesh, skin, i), mesh.positions[i]));
+  }
+  const bool mirrored = glm::determinant(glm::dmat3(basis)) < 0;
+  for (const TriangleGroup& group : mesh.groups) {
+    for (size_t i = group.first_triangle; i < group.first_triangle + group.triangle_count; ++i) {
+      const uint32_t* index = &mesh.indices[i * 3];
+      const std::array corners{posed[index[0]], posed[index[mirrored ? 2 : 1]], posed[index[mirrored ? 1 : 2]]};
+      // Finite bones and vertices can still overflow together, and one such triangle would spoil the framing.
+      const vec3 sum = glm::abs(corners[0]) + glm::abs(corners[1]) + glm::abs(corners[2]);
+      if (!std::isfinite(glm::dot(sum, sum))) continue;
+      shape.corners.insert(shape.corners.end(), corners.begin(), corners.end());
+      shape.two_sided.push_back(model.materials[group.material].two_sided);
+    }
+  }
+}
+
+// With no triangles, each joint stands in as a triangle of no size.
+Shape shape_at(const Actor& actor, const Motion* motion, float time) {
+  const std::vector<Pose> poses = pose_actor(actor, motion, time);
+  Shape shape;
+  for (size_t i = 0; i < poses.size(); ++i) {
+    const Model& model = *actor.parts[i].model;
+    for (const Mesh& mesh : model.meshes) add_mesh(shape, model, mesh, poses[i], basis_of(actor, i));
+  }
+  if (!shape.corners.empty()) return shape;
+  for (size_t i = 0; i < poses.size(); ++i) {
+    for (const mat4& bone : poses[i]) {
+      shape.corners.insert(shape.corners.end(), 3, transform_point(basis_of(actor, i), bone[3]));
+      shape.two_sided.push_back(false);
+    }
+  }
+  return shape;
+}
+
+// The area of the triangles that face that way, overlaps included.
+float area_seen(const Shape& shape, const Orbit& orbit) {
+  const vec3 towards_camera = -orbit_camera(orbit).forward;
+  float area = 0;
+  for (size_t i = 0; i < shape.two_sided.size(); ++i) {
+    const vec3* corner = &shape.corners[i * 3];
+    const float facing = glm::dot(glm::cross(corner[1] - corner[0], corner[2] - corner[0]), towards_camera);
+    area += shape.two_sided[i] ? std::abs(facing) : std::max(facing, 0.0f);
+  }
+  return area;
+}
+
+Orbit telling_angle(const Shape& shape) {
+  constexpr float kTooLittle = 0.2f;
+  constexpr std::array<Orbit, 5> kOthers{{{.yaw = 65}, {.yaw = 180}, {.yaw = -65}, {.pitch = 70}, {.pitch = -70}}};
+  const Orbit best = std::ranges::max(kOthers, {}, [&](const Orbit& orbit) { return area_seen(shape, orbit); });
+  return area_seen(shape, {}) < kTooLittle * area_seen(shape, best) ? best : Orbit{};
+}
+
+void add_skeleton(Scene& scene, const Skeleton& skeleton, const Pose& pose, const mat4& basis, int32_t marked) {
+  constexpr vec4 kOutline{0.05f, 0.05f, 0.08f, 0.8f};
+  constexpr vec4 kBone{1, 0.72f, 0.2f, 1};
+  constexpr vec4 kJoint{1, 0.96f, 0.85f, 1};
+  constexpr vec4 kMarked{0.25f, 0.9f, 1, 1};
+  const auto joint = [&](int32_t bone) { return transform_point(basis, pose[bone][3]); };
+  const auto count = static_cast<int32_t>(pose.size());
+
+  for (const auto& [colour, width] : {std::pair(kOutline, 3.5f), std::pair(kBone, 1.5f)}) {
+    for (int32_t i = 0; i < count; ++i) {
+      const int32_t parent = skeleton.bones[i].parent;
+      if (parent != kNoBone) scene.overlay.push_back({joint(parent), joint(i), colour, width});
+    }
+  }
+  for (int32_t i = 0; i < count; ++i) scene.overlay.push_back({joint(i), joint(i), kJoint, 3.5f});
+  if (marked != kNoBone && marked < count) scene.overlay.push_back({joint(marked), joint(marked), kMarked, 10});
+}
+
+}  // namespace
+
+ActorExhibit::ActorExhibit(Actor actor, std::shared_ptr<const Motion> motion)
+    : actor_(std::move(actor)), motion_(std::move(motion)) {
+  for (const Part& part : actor_.parts) {
+    std::vector<bool>& hidden = hidden_.emplace_back();
+    for (const Mesh& mesh : part.model->meshes) hidden.resize(hidden.size() + mesh.groups.size());
+  }
+}
+
+bool ActorExhibit::has_triangles() const {
+  return std::ranges::any_of(actor_.parts, [](const Part& part) {
+    return std::ranges::any_of(part.model->meshes, [](const Mesh& mesh) {
+      return std::ranges::any_of(mesh.groups, [](const TriangleGroup& group) { return group.triangle_count > 0; });
+    });
+  });
+}
+
+bool ActorExhibit::has_bones() const {
+  return std::ranges::any_of(actor_.parts, [](const Part& part) { return !part.model->skeleton.bones.empty(); });
+}
+
+Orbit ActorExhibit::fit(const Shot& shot, std::span<const Moment> moments, float aspect) const {
+  // One shape is kept at a time, since a series may be long.
+  float shape_time = moments.front().time;
+  Shape shape = shape_at(actor_, motion_.get(), shape_time);
+  const auto for_each_shape = [&](const auto& visit) {
+    visit(shape.corners);
+    for (const Moment& moment : moments) {
+      if (!motion_ || moment.time == shape_time) continue;
+      shape_time = moment.time;
+      shape = shape_at(actor_, motion_.get(), shape_time);
+      visit(shape.corners);
+    }
+  };
+
+  Orbit orbit = shot.yaw || shot.pitch || shot.top ? Orbit{} : telling_angle(shape);
+  orbit.yaw = shot.yaw.value_or(orbit.yaw);
+  orbit.pitch = shot.top ? 90 : shot.pitch.value_or(orbit.pitch);
+
+  Bounds bounds;
+  for_each_shape([&](std::span<const vec3> points) {
+    for (const vec3 point : points) bounds.add(point);
+  });
+  orbit.target = bounds.empty() ? vec3(0) : bounds.centre();
+  float distance = 0;
+  for_each_shape(
+      [&](std::span<const vec3> points) { distance = std::max(distance, fitted_distance(points, orbit, aspect)); });
+  orbit.distance = (distance > 0 ? distance : 1) * shot.distance;
+  return orbit;
+}
+
+std::vector<Camera> ActorExhibit::cameras(const Shot& shot, std::span<const Moment> moments, float aspect) const {
+  const Orbit fitted = fit(shot, moments, aspect);
+  std::vector<Camera> cameras;
+  for (const Moment& moment : moments) {
+    Orbit turned = fitted;
+    turned.yaw += moment.turn;
+    cameras.push_back(orbit_camera(turned));
+  }
+  return cameras;
+}
+
+void ActorExhibit::add_to(Scene& scene, Renderer& renderer) {
+  std::vector<Pose> poses = pose_actor(actor_, motion_.get(), scene.time);
+  for (size_t i = 0; i < poses.size(); ++i) {
+    const Part& part = actor_.parts[i];
+    if (i == models_.size()) models_.push_back(renderer.upload(part.model));
+    // Hair has a copy of the body's skeleton.
+    if (scene.style.skeleton && part.attachment != Attachment::ByName) {
+      const int32_t marked = i == marked_.first ? marked_.second : kNoBone;
+      add_skeleton(scene, part.model->skeleton, poses[i], basis_of(actor_, i), marked);
+    }
+    scene.instances.push_back({models_[i].get(), basis_of(actor_, i), std::move(poses[i]), hidden_[i]});
+  }
+}
+
+}  // namespace granary::render

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <array>
+
+#include "base/diagnostic.hpp"
+
+namespace granary::render {
+
+inline constexpr Code kNoTriangles{"no-triangles", "Draw a file with a mesh, or add --skeleton to see the bones."};
+inline constexpr Code kBlankPicture{
+    "blank-picture", "Try another --yaw, --pitch or --distance; or --cull off or --mode white, which hide nothing."};
+inline constexpr Code kOutputIsSource{"output-is-source", "Give -o another name: sources are never replaced."};
+
+inline constexpr std::array kRenderCodes{kNoTriangles, kBlankPicture, kOutputIsSource};
+
+}  // namespace granary::render

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "render/renderer.hpp"
+
+namespace granary::render {
+
+// Where the user wants the camera. What is left open, the exhibit chooses.
+struct Shot {
+  std::optional<float> yaw;  // In degrees, as in Orbit.
+  std::optional<float> pitch;
+  float distance = 1;  // A factor on the fitted one.
+  bool top = false;    // Straight down, with north up.
+};
+
+// One picture of a series.
+struct Moment {
+  float time = 0;  // In seconds.
+  float turn = 0;  // In degrees, added to the yaw.
+};
+
+// Anything that can be framed and drawn: an actor, or a map. It is made, and framed, without the device.
+class Exhibit {
+ public:
+  virtual ~Exhibit() = default;
+
+  // Of the clip, in seconds; 0 if nothing moves.
+  virtual float duration() const { return 0; }
+
+  // The picture's size where the user gives none.
+  virtual gpu::Size natural_size(const Shot& /*shot*/) const { return {800, 800}; }
+
+  // One for each moment. They keep one distance and one target, so that a series does not shake.
+  virtual std::vector<Camera> cameras(const Shot& shot, std::span<const Moment> moments, float aspect) const = 0;
+
+  // Adds itself to a scene whose camera, style and time are set. The first call uploads it, so every call must have
+  // the same renderer. The scene points into the exhibit.
+  virtual void add_to(Scene& scene, Renderer& renderer) = 0;
+};
+
+}  // namespace granary::render

@@ -1,0 +1,67 @@
+#include "render/photographer.hpp"
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "render/codes.hpp"
+
+namespace granary::render {
+namespace {
+
+// A picture of one colour may be a surface that fills it.
+bool shows_only_background(const Image& picture, const Style& style) {
+  const vec4 first = glm::unpackUnorm4x8(load<uint32_t>(picture.data.data()));
+  const vec4 background = style.background * style.background.a;
+  return glm::all(glm::lessThan(glm::abs(first - background), vec4(1.5f / 255))) && is_blank(picture);
+}
+
+}  // namespace
+
+std::vector<Moment> moments_of(const Series& series, float duration) {
+  std::vector<Moment> moments(series.frames, {.time = series.time});
+  for (uint32_t i = 0; i < series.frames; ++i) {
+    const float part = static_cast<float>(i) / static_cast<float>(series.frames);
+    if (duration > 0) {
+      moments[i].time += part * duration;
+    } else {
+      moments[i].turn = part * 360;
+    }
+  }
+  return moments;
+}
+
+bool is_blank(const Image& picture) {
+  return std::equal(picture.data.begin() + 4, picture.data.end(), picture.data.begin());
+}
+
+Result<> Photographer::shoot(Exhibit& exhibit, const Series& series,
+                             const std::function<Result<>(uint32_t, Image)>& deliver) {
+  const gpu::Size size = series.size.value_or(exhibit.natural_size(series.shot));
+  const std::vector<Moment> moments = moments_of(series, exhibit.duration());
+  const std::vector<Camera> cameras = exhibit.cameras(series.shot, moments, size.aspect());
+  const auto take = [&](size_t frame) {
+    Scene scene{.camera = cameras[frame], .style = series.style, .time = moments[frame].time};
+    const std::scoped_lock lock(turn_);
+    exhibit.add_to(scene, renderer_);
+    return renderer_.picture(scene, size);
+  };
+
+  // A card on a turntable is rightly blank in some frames.
+  size_t first_seen = 0;
+  Image seen;
+  for (;; ++first_seen) {
+    if (first_seen == moments.size()) return fail(kBlankPicture, "nothing of it can be seen from the camera");
+    GRANARY_TRY(seen, take(first_seen));
+    if (!shows_only_background(seen, series.style)) break;
+  }
+
+  std::vector<Result<>> results(moments.size());
+  parallel_for(moments.size(), [&](size_t frame) {
+    Result<Image> picture = frame == first_seen ? std::move(seen) : take(frame);
+    results[frame] = picture ? deliver(static_cast<uint32_t>(frame), std::move(*picture)) : Failure(picture.error());
+  });
+  for (Result<>& result : results) GRANARY_CHECK(std::move(result));
+  return {};
+}
+
+}  // namespace granary::render

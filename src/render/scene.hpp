@@ -1,0 +1,77 @@
+#pragma once
+
+// All that one frame shows, as plain data in display space. It is cheap, and made anew for each frame.
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "asset/motion.hpp"
+#include "render/camera.hpp"
+#include "render/style.hpp"
+
+namespace granary::render {
+
+class GpuModel;
+struct DrawContext;
+
+// Colours are gamma-encoded, here and below.
+struct Light {
+  vec3 towards{0, 1, 0};  // From a surface to the sun; unit length. The studio's key light comes from here too.
+  vec3 diffuse{0.65f};    // These two are the game look's.
+  vec3 ambient{0.5f};
+};
+
+// Grows evenly with the depth from the camera.
+struct Fog {
+  vec3 colour{0};
+  float start = 0;
+  float end = 1;
+};
+
+struct Instance {
+  GpuModel* model = nullptr;
+  mat4 transform = kMetin2Basis;  // From the model's file space to display space.
+  // With none, the model is in its rest pose, is left out when out of sight, and shares its draws with other such
+  // instances of the same model.
+  std::optional<Pose> pose;
+  std::vector<bool> hidden;  // For each triangle group, counted through all meshes. May be short or empty.
+};
+
+// Of constant width on the screen. With both ends at one place it is a dot.
+struct Line {
+  vec3 from{0};
+  vec3 to{0};
+  vec4 colour{1};
+  float width = 1;  // In pixels.
+};
+
+// Models are drawn between these, each of which is one turn for whatever has programs of its own.
+enum class Phase : uint8_t {
+  BeforeOpaque,   // Sky and terrain.
+  BeforeBlended,  // Water.
+  AfterBlended,
+};
+
+struct CustomDraw {
+  Phase phase = Phase::BeforeOpaque;
+  std::function<void(DrawContext&)> draw;
+};
+
+struct Scene {
+  Camera camera;
+  Style style;
+  std::optional<Light> light;  // With none, the light is over the camera's left shoulder.
+  std::optional<Fog> fog;
+  float time = 0;  // In seconds. Sphere maps scroll with it.
+
+  std::vector<Instance> instances;
+  std::vector<CustomDraw> custom;
+  std::vector<Line> lines;    // Hidden by what is in front of them.
+  std::vector<Line> overlay;  // Over everything.
+};
+
+// The scene's light, or the one that stands in for it.
+Light light_of(const Scene& scene);
+
+}  // namespace granary::render
