@@ -24,6 +24,9 @@ struct Variant {
   bool operator==(const Variant&) const = default;
 };
 
+// Its model and skins.
+std::vector<Reference> files_of(const Variant& variant);
+
 struct RaceScript {
   Reference base_model;         // May be absent, as in a guild's trees.
   Reference motion_list;        // If absent, motlist.txt beside the script.

@@ -58,8 +58,8 @@ struct ScriptBlock {
 // Fails only on what is no text, or is beyond the limits above.
 Result<ScriptBlock> parse_script(ByteView bytes, Diagnostics& warnings);
 
-// The blocks `<prefix>00`, `<prefix>01`... of `parent` in file order. Of a repeated name only the first is given.
-// Warns of repeats, and if the key `count_key` disagrees with what is there.
+// The blocks `<prefix>00`, `<prefix>01`... of `parent` in file order. Warns of repeated names,
+// and if the key `count_key` disagrees with what is there.
 std::vector<const ScriptBlock*> numbered_blocks(const ScriptBlock& parent, std::string_view prefix,
                                                 std::string_view count_key, Diagnostics& warnings);
 

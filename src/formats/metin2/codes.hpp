@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+
+#include "base/diagnostic.hpp"
+
+namespace granary::metin2 {
+
+inline constexpr Code kNotText{"script-not-text", "If the client encrypts it, decrypt it first; else replace it."};
+inline constexpr Code kScriptTooLarge{"script-too-large", "Split the script, and close each Group with a brace."};
+inline constexpr Code kLostQuote{"script-quote", "Put a double quote at both ends of the value."};
+inline constexpr Code kStrayBrace{"script-brace", "Give each Group and List one { and one }, on lines of their own."};
+inline constexpr Code kWrongCount{"script-count", "Set the count to the number of blocks, numbered from 00."};
+inline constexpr Code kRepeated{"script-repeat", "Give each block a name, and each entry an index, of its own."};
+inline constexpr Code kIncomplete{"script-incomplete", "Add the key or the field that is named."};
+inline constexpr Code kBadProperty{"property-header", "Start the file with a line YPRT, then a line with its id."};
+inline constexpr Code kBadEffectMesh{"mde-corrupt", "Restore the file, or export it again."};
+
+inline constexpr Code kPackCorrupt{"pack-corrupt", "Copy the pack's two files again, or pack them again."};
+inline constexpr Code kPackNoKey{"pack-no-key", "Give the client's keys with --keys FILE.", true};
+inline constexpr Code kPackWrongKey{"pack-wrong-key", "Correct that key in the file given to --keys.", true};
+inline constexpr Code kPackServerKey{"pack-server-key", "Use an unpacked copy: only the game server has this key.",
+                                     true};
+inline constexpr Code kPackUnsafeName{"pack-unsafe-name", "Pack the file again under a plain relative name."};
+
+inline constexpr std::array kMetin2Codes{kNotText,   kScriptTooLarge, kLostQuote,     kStrayBrace,    kWrongCount,
+                                         kRepeated,  kIncomplete,     kBadProperty,   kBadEffectMesh, kPackCorrupt,
+                                         kPackNoKey, kPackWrongKey,   kPackServerKey, kPackUnsafeName};
+
+}  // namespace granary::metin2

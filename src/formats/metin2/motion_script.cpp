@@ -1,0 +1,65 @@
+#include "formats/metin2/motion_script.hpp"
+
+#include "formats/metin2/codes.hpp"
+
+namespace granary::metin2 {
+namespace {
+
+HitWindow read_hit(const ScriptBlock& block) {
+  HitWindow hit{.start = block.real("AttackingStartTime"),
+                .end = block.real("AttackingEndTime"),
+                .bone = std::string(block.text("AttackingBone")),
+                .weapon_length = block.real("WeaponLength")};
+  if (const ScriptBlock* rows = block.block("HitPosition")) {
+    for (const ScriptLine& row : rows->lines) hit.samples.push_back({row.real(), row.vector(1), row.vector(4)});
+  }
+  return hit;
+}
+
+// Old files put their one hit in the group itself.
+std::vector<HitWindow> read_hits(const ScriptBlock& group, Diagnostics& warnings) {
+  std::vector<HitWindow> hits;
+  for (const ScriptBlock* block : numbered_blocks(group, "HitData", "HitDataCount", warnings)) {
+    hits.push_back(read_hit(*block));
+  }
+  if (hits.empty() && group.find("AttackingStartTime")) hits.push_back(read_hit(group));
+  return hits;
+}
+
+MotionEvent read_event(const ScriptBlock& block) {
+  MotionEvent event{.type = static_cast<int32_t>(block.integer("MotionEventType")),
+                    .time = block.real("StartingTime"),
+                    .duration = block.real("DuringTime"),
+                    .bone = std::string(block.text("AttachingBoneName")),
+                    .position = block.vector(block.find("FlyPosition") ? "FlyPosition" : "EffectPosition")};
+  for (const std::string_view key : {"EffectFileName", "FlyFileName", "SoundFileName"}) {
+    if (event.file.path.empty()) event.file = reference_in(block, key);
+  }
+  return event;
+}
+
+}  // namespace
+
+Result<MotionScript> read_motion_script(ByteView bytes, Diagnostics& warnings) {
+  GRANARY_TRY(const ScriptBlock root, parse_script(bytes, warnings));
+  MotionScript script{.animation = reference_in(root, "MotionFileName"),
+                      .duration = root.real("MotionDuration"),
+                      .travel = root.vector("Accumulation")};
+  if (script.animation.path.empty()) return fail(kIncomplete, "it has no MotionFileName");
+  if (const ScriptBlock* loop = root.block("LoopData")) {
+    script.loop = {static_cast<int32_t>(loop->integer("MotionLoopCount")), loop->real("LoopStartTime"),
+                   loop->real("LoopEndTime")};
+  }
+  if (const ScriptBlock* combo = root.block("ComboInputData")) {
+    script.combo = {combo->real("PreInputTime"), combo->real("DirectInputTime"), combo->real("InputLimitTime")};
+  }
+  if (const ScriptBlock* attack = root.block("AttackingData")) script.hits = read_hits(*attack, warnings);
+  if (const ScriptBlock* events = root.block("MotionEventData")) {
+    for (const ScriptBlock* block : numbered_blocks(*events, "Event", "MotionEventDataCount", warnings)) {
+      script.events.push_back(read_event(*block));
+    }
+  }
+  return script;
+}
+
+}  // namespace granary::metin2

@@ -1,0 +1,169 @@
+#include "formats/metin2/pack.hpp"
+
+#include <algorithm>
+
+#include "base/byte_reader.hpp"
+#include "base/text.hpp"
+#include "base/virtual_path.hpp"
+#include "formats/metin2/codes.hpp"
+#include "formats/metin2/decompress.hpp"
+#include "formats/metin2/script.hpp"
+
+namespace granary::metin2 {
+namespace {
+
+constexpr size_t kIndexHeaderSize = 12;
+constexpr size_t kIndexEntrySize = 192;
+constexpr uint32_t kIndexVersion = 2;
+constexpr uint64_t kMaxUnpackedSize = uint64_t{1} << 30;
+constexpr uint64_t kMaxRatio = 256;  // No byte of either compression stands for more.
+
+struct Wrapper {
+  uint32_t magic;
+  uint32_t encrypted_size;
+  uint32_t compressed_size;
+  uint32_t real_size;
+
+  // The bytes after this header that matter: the magic and the stream, in whole blocks if they are encrypted.
+  uint64_t body_size() const { return round_up(uint64_t{compressed_size} + 4, encrypted_size == 0 ? 1 : 8); }
+};
+
+// `key_name` is "index" or "data".
+Result<Bytes> unwrap(Bytes stored, const std::optional<XteaKey>& key, std::string_view key_name) {
+  if (stored.size() < sizeof(Wrapper)) return fail(kPackCorrupt, "it has only {}", count_of(stored.size(), "byte"));
+  const auto wrapper = load<Wrapper>(stored.data());
+  if (!fits(sizeof wrapper, wrapper.body_size(), stored.size())) {
+    return fail(kPackCorrupt, "it is cut short or of another format: its header promises {} bytes, and {} follow",
+                wrapper.body_size(), stored.size() - sizeof wrapper);
+  }
+  const std::span body = std::span(stored).subspan(sizeof wrapper, wrapper.body_size());
+  if (wrapper.encrypted_size != 0) {
+    if (!key) return fail(kPackNoKey, "it is encrypted, and no {} key was given", key_name);
+    if (!key_fits(stored, *key)) return fail(kPackWrongKey, "the {} key does not fit it", key_name);
+    xtea_decrypt(body, *key);
+  }
+  if (load<uint32_t>(body.data()) != wrapper.magic) return fail(kPackCorrupt, "its magic is not repeated at byte 16");
+  if (wrapper.real_size > std::min(kMaxUnpackedSize, wrapper.compressed_size * kMaxRatio)) {
+    return fail(kPackCorrupt, "it claims to unpack from {} bytes to {}", wrapper.compressed_size, wrapper.real_size);
+  }
+  Bytes bytes(wrapper.real_size);
+  const auto decompress = as_text(body).starts_with("MCSP") ? decompress_snappy : decompress_lzo;
+  if (!bytes.empty() && !decompress(body.subspan(4, wrapper.compressed_size), bytes)) {
+    return fail(kPackCorrupt, "its compressed data is damaged");
+  }
+  return bytes;
+}
+
+// Known by its version, since servers change the magic. A wrapper's second word is a multiple of 8.
+bool is_plain_index(ByteView bytes) {
+  return as_text(bytes).starts_with("EPKD") || (bytes.size() >= 8 && load<uint32_t>(bytes.data() + 4) == kIndexVersion);
+}
+
+PackEntry read_entry(ByteReader& reader) {
+  PackEntry entry;
+  reader.skip(4);  // Its id.
+  entry.path = reader.padded_text(161);
+  reader.skip(3 + 4);  // Padding, and the checksum of its name.
+  // The space reserved and the bytes stored, which some packers swap.
+  const auto [first, second] = reader.read<std::array<uint32_t, 2>>();
+  entry.checksum = reader.read<uint32_t>();
+  entry.offset = reader.read<uint32_t>();
+  entry.storage = reader.read<Storage>();
+  reader.skip(3);
+  entry.size = entry.storage == Storage::Plain ? std::min(first, second) : std::max(first, second);
+  return entry;
+}
+
+Result<std::vector<PackEntry>> read_plain_index(ByteView bytes) {
+  ByteReader reader(bytes);
+  const auto [magic, version, count] = reader.read<std::array<uint32_t, 3>>();
+  if (!reader.ok() || version != kIndexVersion) return fail(kPackCorrupt, "it is not a pack index of version 2");
+  const uint64_t wanted = kIndexHeaderSize + uint64_t{count} * kIndexEntrySize;
+  // A few spare bytes are harmless; more mean entries of another size.
+  if (wanted > bytes.size() || (count != 0 && bytes.size() - wanted >= std::max<uint64_t>(count, 8))) {
+    return fail(kPackCorrupt, "its {} would take {} bytes, but it has {}", count_of(count, "entry", "entries"), wanted,
+                bytes.size());
+  }
+  std::vector<PackEntry> entries;
+  entries.reserve(count);
+  for (uint32_t i = 0; i < count; ++i) {
+    if (PackEntry entry = read_entry(reader); !entry.path.empty()) entries.push_back(std::move(entry));
+  }
+  return entries;
+}
+
+// Blocks are independent, so several at once fill the vector registers.
+template <size_t kLanes>
+void decrypt_blocks(uint8_t* bytes, const XteaKey& key) {
+  constexpr uint32_t kDelta = 0x9E3779B9;
+  constexpr uint32_t kCycles = 32;
+  std::array<uint32_t, kLanes> left{};
+  std::array<uint32_t, kLanes> right{};
+  for (size_t i = 0; i < kLanes; ++i) {
+    left[i] = load<uint32_t>(bytes + 8 * i);
+    right[i] = load<uint32_t>(bytes + 8 * i + 4);
+  }
+  const auto mix = [](uint32_t word) { return (word << 4 ^ word >> 5) + word; };
+  for (uint32_t cycle = kCycles; cycle > 0; --cycle) {
+    const uint32_t sum = cycle * kDelta;
+    const uint32_t first = sum + key[sum >> 11 & 3];
+    const uint32_t second = sum - kDelta + key[(sum - kDelta) & 3];
+    for (size_t i = 0; i < kLanes; ++i) {
+      right[i] -= mix(left[i]) ^ first;
+      left[i] -= mix(right[i]) ^ second;
+    }
+  }
+  for (size_t i = 0; i < kLanes; ++i) {
+    store(bytes + 8 * i, left[i]);
+    store(bytes + 8 * i + 4, right[i]);
+  }
+}
+
+}  // namespace
+
+void xtea_decrypt(std::span<uint8_t> bytes, const XteaKey& key) {
+  constexpr size_t kLanes = 16;
+  for (; bytes.size() >= 8 * kLanes; bytes = bytes.subspan(8 * kLanes)) decrypt_blocks<kLanes>(bytes.data(), key);
+  for (; bytes.size() >= 8; bytes = bytes.subspan(8)) decrypt_blocks<1>(bytes.data(), key);
+}
+
+bool key_fits(ByteView wrapper, const XteaKey& key) {
+  if (wrapper.size() < kKeyProbeSize) return true;
+  const auto header = load<Wrapper>(wrapper.data());
+  auto block = load<std::array<uint8_t, 8>>(wrapper.data() + sizeof header);
+  xtea_decrypt(block, key);
+  return header.encrypted_size == 0 || load<uint32_t>(block.data()) == header.magic;
+}
+
+Result<std::vector<PackEntry>> read_pack_index(ByteView bytes, const PackKeys& keys) {
+  if (is_plain_index(bytes)) return read_plain_index(bytes);
+  GRANARY_TRY(const Bytes plain, unwrap(to_bytes(bytes), keys.index, "index"));
+  return read_plain_index(plain);
+}
+
+Result<Bytes> unpack_entry(const PackEntry& entry, Bytes stored, const PackKeys& keys) {
+  if (entry.needs_server()) {
+    return fail(kPackServerKey, "it is stored as type {}, whose key the game server sends",
+                static_cast<int>(entry.storage));
+  }
+  if (entry.storage != Storage::Plain) return unwrap(std::move(stored), keys.data, "data");
+  if (stored.size() < entry.size) {
+    return fail(kPackCorrupt, "the pack ends after {} of its {} bytes", stored.size(), entry.size);
+  }
+  return stored;
+}
+
+Result<std::vector<std::string>> read_pack_order(ByteView bytes) {
+  Diagnostics ignored;
+  GRANARY_TRY(const std::vector<ScriptLine> lines, tokenize(bytes, ignored));
+  std::vector<std::string> names;
+  for (const ScriptLine& line : lines) {
+    const std::string text = join(line.values, " ");
+    const bool is_heading = &line == lines.data() && equal_ignoring_case(text, "PACK");
+    // The prefix `*` reads as a comment, and the others hold a slash.
+    if (!is_heading && text.find_first_of("/\\") == std::string::npos) names.push_back(package_name(text));
+  }
+  return names;
+}
+
+}  // namespace granary::metin2

@@ -1,0 +1,62 @@
+#pragma once
+
+// A pack is an index (.eix) and its data (.epk). The index, and each entry, is stored as it is or in a wrapper:
+//
+//   0  magic        "MCOZ" for LZO, "MCSP" for Snappy; servers choose their own for LZO
+//   4  u32          encrypted size, or 0
+//   8  u32          compressed size
+//   12 u32          real size
+//   16 magic again, then the compressed stream; XTEA covers both, so the magic tells a wrong key
+//
+// All of this is safe on any bytes.
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "base/result.hpp"
+
+namespace granary::metin2 {
+
+using XteaKey = std::array<uint32_t, 4>;
+
+// The user's own keys. Granary holds none.
+struct PackKeys {
+  std::optional<XteaKey> index;
+  std::optional<XteaKey> data;
+};
+
+// Other numbers, 3 to 5 among them, need keys that the game server sends.
+enum class Storage : uint8_t { Plain = 0, Compressed = 1, Encrypted = 2, EncryptedSnappy = 6 };
+
+struct PackEntry {
+  std::string path;       // As the pack spells it, in the pack's encoding. Untrusted.
+  uint32_t offset = 0;    // In the data file.
+  uint32_t size = 0;      // The bytes there that unpack_entry needs, at most; never the unpacked size of a wrapper.
+  uint32_t checksum = 0;  // Wrong in many stock packs, so never checked.
+  Storage storage = Storage::Plain;
+
+  bool needs_key() const { return storage == Storage::Encrypted || storage == Storage::EncryptedSnappy; }
+  bool needs_server() const { return storage > Storage::Encrypted && storage != Storage::EncryptedSnappy; }
+};
+
+// Deleted entries are left out.
+Result<std::vector<PackEntry>> read_pack_index(ByteView bytes, const PackKeys& keys);
+
+// `stored` is the data file from the entry's offset, for its size or up to the file's end.
+Result<Bytes> unpack_entry(const PackEntry& entry, Bytes stored, const PackKeys& keys);
+
+// Whether `key` fits the wrapper that starts with these bytes. Too few bytes, and no encryption, fit any key.
+inline constexpr size_t kKeyProbeSize = 24;
+bool key_fits(ByteView wrapper, const XteaKey& key);
+
+// Standard XTEA with little-endian words, on each whole block of 8 bytes.
+void xtea_decrypt(std::span<uint8_t> bytes, const XteaKey& key);
+
+// The pack names of pack/Index in order, in lower case. Takes the form with prefixes and the form without.
+Result<std::vector<std::string>> read_pack_order(ByteView bytes);
+
+}  // namespace granary::metin2

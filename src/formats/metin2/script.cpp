@@ -1,0 +1,294 @@
+#include "formats/metin2/script.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <set>
+
+#include "base/encoding.hpp"
+#include "base/text.hpp"
+#include "formats/metin2/codes.hpp"
+
+namespace granary::metin2 {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+// One script's warnings stop here, so that a file of braces cannot flood a report.
+constexpr size_t kMaxWarnings = 100;
+
+// Ctrl-Z ends files from old editors.
+constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a'; }
+
+std::string_view strip(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+void append_utf8(std::string& text, char32_t c) {
+  const int extra = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+  text += static_cast<char>(extra == 0 ? c : (0xFF80U >> extra) | c >> 6 * extra);
+  for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | (c >> 6 * i & 0x3F));
+}
+
+// What Notepad saves as "Unicode".
+std::string from_utf16(ByteView bytes, bool big_endian) {
+  const auto unit = [&](size_t i) -> char32_t {
+    return big_endian ? bytes[i] << 8 | bytes[i + 1] : bytes[i + 1] << 8 | bytes[i];
+  };
+  std::string text;
+  for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
+    char32_t c = unit(i);
+    if (c >> 10 == 0x36 && i + 3 < bytes.size() && unit(i + 2) >> 10 == 0x37) {
+      i += 2;
+      c = 0x10000 + ((c & 0x3FF) << 10 | (unit(i) & 0x3FF));
+    }
+    append_utf8(text, c >> 11 == 0x1B ? 0xFFFD : c);
+  }
+  return text;
+}
+
+// Steps through the lines that hold something, and splits them.
+class LineReader {
+ public:
+  explicit LineReader(Diagnostics& warnings) : warnings_(warnings) {}
+
+  Result<> open(ByteView bytes) {
+    if (bytes.size() > kMaxScriptSize) {
+      return fail(kScriptTooLarge, "it has {} bytes; the limit is {}", bytes.size(), kMaxScriptSize);
+    }
+    rest_ = as_text(bytes);
+    if (rest_.starts_with("\xFF\xFE") || rest_.starts_with("\xFE\xFF")) {
+      converted_ = from_utf16(bytes, bytes[0] == 0xFE);
+      rest_ = converted_;
+    }
+    while (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+    // Packers pad with zeros.
+    if (const size_t last = rest_.find_last_not_of('\0'); last != kNowhere) rest_ = rest_.substr(0, last + 1);
+    if (const size_t zero = rest_.find('\0'); zero != kNowhere) {
+      return fail(kNotText, "it is not text: byte {} is zero", zero);
+    }
+    return {};
+  }
+
+  // Empty at the end.
+  std::string_view next() {
+    while (!rest_.empty()) {
+      const size_t length = std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; }) - rest_.begin();
+      const std::string_view line = strip(rest_.substr(0, length));
+      rest_.remove_prefix(length);
+      rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<size_t>(rest_.size(), 1));
+      ++number_;
+      if (!line.empty() && line[0] != '#' && line[0] != '*' && !line.starts_with("//")) return line;
+    }
+    return {};
+  }
+
+  uint32_t number() const { return number_; }
+
+  void warn(Diagnostic problem, uint32_t line) {
+    if (warned_++ < kMaxWarnings) warnings_.push_back(std::move(problem).at_line(line));
+  }
+
+  std::vector<std::string> split(std::string_view line) {
+    std::vector<std::string> tokens;
+    tokens.reserve(2);
+    if (line.ends_with('"') && line.find('"') + 1 == line.size() && line.size() > 1 && !is_blank(line.end()[-2])) {
+      warn(warning(kLostQuote, "a value has no opening quote"), number_);
+      line.remove_suffix(1);
+      const std::string_view first = line.substr(0, std::ranges::find_if(line, is_blank) - line.begin());
+      if (first.size() < line.size() && first.find_first_of(":/\\") == kNowhere) {
+        tokens.push_back(to_utf8(first));
+        line = strip(line.substr(first.size()));
+      }
+      tokens.push_back(to_utf8(line));
+      return tokens;
+    }
+    while (!line.empty()) {
+      const bool quoted = line[0] == '"';
+      if (quoted) line.remove_prefix(1);
+      const size_t length =
+          std::ranges::find_if(line, [&](char c) { return c == '"' || (!quoted && is_blank(c)); }) - line.begin();
+      if (quoted && length == line.size()) warn(warning(kLostQuote, "a value has no closing quote"), number_);
+      tokens.push_back(to_utf8(line.substr(0, length)));
+      line = strip(line.substr(std::min(length + quoted, line.size())));
+    }
+    return tokens;
+  }
+
+ private:
+  Diagnostics& warnings_;
+  std::string converted_;
+  std::string_view rest_;
+  uint32_t number_ = 0;
+  size_t warned_ = 0;
+};
+
+class BlockParser {
+ public:
+  explicit BlockParser(LineReader& reader) : reader_(reader), open_(1) {}
+
+  Result<ScriptBlock> parse() {
+    for (std::string_view line = reader_.next(); !line.empty(); line = reader_.next()) {
+      line = take_braces(line);
+      if (!line.empty()) GRANARY_CHECK(add_line(line));
+    }
+    if (open_.size() > 1) {
+      reader_.warn(warning(kStrayBrace, "the block {} is never closed", open_.back().name), open_.back().line);
+    }
+    while (open_.size() > 1) close();
+    return std::move(open_[0]);
+  }
+
+ private:
+  // Gives what follows the braces at the start of a line.
+  std::string_view take_braces(std::string_view line) {
+    while (line.starts_with('{') || line.starts_with('}')) {
+      const bool opens = line[0] == '{';
+      line = strip(line.substr(1));
+      if (opens ? !expects_brace_ : open_.size() == 1) {
+        reader_.warn(warning(kStrayBrace, "this {} belongs to no block", opens ? '{' : '}'), reader_.number());
+      } else if (!line.empty()) {
+        reader_.warn(warning(kStrayBrace, "a brace shares its line with other text"), reader_.number());
+      }
+      if (!opens && open_.size() > 1) close();
+      expects_brace_ = false;
+    }
+    return line;
+  }
+
+  Result<> add_line(std::string_view text) {
+    ScriptLine line{.number = reader_.number(), .values = reader_.split(text)};
+    expects_brace_ = false;
+    if (!open_.back().is_list) {
+      line.key = to_lower(line.values.front());
+      line.values.erase(line.values.begin());
+    }
+    if (line.key != "group" && line.key != "list") {
+      open_.back().lines.push_back(std::move(line));
+      return {};
+    }
+    if (open_.size() > kMaxScriptDepth) {
+      return Failure(error(kScriptTooLarge, "its blocks nest more than {} deep", kMaxScriptDepth).at_line(line.number));
+    }
+    std::string name = to_lower(line.text());
+    if (name.ends_with('{')) name.pop_back();
+    open_.push_back({.name = std::move(name), .line = line.number, .is_list = line.key == "list"});
+    expects_brace_ = !text.ends_with('{');
+    return {};
+  }
+
+  void close() {
+    ScriptBlock block = std::move(open_.back());
+    open_.pop_back();
+    open_.back().blocks.push_back(std::move(block));
+  }
+
+  LineReader& reader_;
+  std::vector<ScriptBlock> open_;  // The whole script, and the blocks within it that are not yet closed.
+  bool expects_brace_ = false;
+};
+
+}  // namespace
+
+std::optional<double> leading_number(std::string_view token) {
+  if (token.starts_with('+')) token.remove_prefix(1);
+  double number = 0;
+  const auto [end, problem] = std::from_chars(token.data(), token.data() + token.size(), number);
+  if (problem != std::errc() || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+std::string_view ScriptLine::text(size_t index) const {
+  return index < values.size() ? values[index] : std::string_view();
+}
+
+float ScriptLine::real(size_t index, float fallback) const {
+  const std::optional<double> value = leading_number(text(index));
+  return value && std::abs(*value) <= std::numeric_limits<float>::max() ? static_cast<float>(*value) : fallback;
+}
+
+int64_t ScriptLine::integer(size_t index, int64_t fallback) const {
+  const std::optional<double> value = leading_number(text(index));
+  return value && std::abs(*value) < 0x1p63 ? static_cast<int64_t>(*value) : fallback;
+}
+
+const ScriptLine* ScriptBlock::find(std::string_view key) const {
+  const auto found = std::ranges::find_if(lines, [&](const ScriptLine& l) { return equal_ignoring_case(l.key, key); });
+  return found == lines.end() ? nullptr : &*found;
+}
+
+const ScriptBlock* ScriptBlock::block(std::string_view block_name) const {
+  const auto found =
+      std::ranges::find_if(blocks, [&](const ScriptBlock& b) { return equal_ignoring_case(b.name, block_name); });
+  return found == blocks.end() ? nullptr : &*found;
+}
+
+std::string_view ScriptBlock::text(std::string_view key) const {
+  const ScriptLine* found = find(key);
+  return found ? found->text() : std::string_view();
+}
+
+float ScriptBlock::real(std::string_view key, float fallback) const {
+  const ScriptLine* found = find(key);
+  return found ? found->real(0, fallback) : fallback;
+}
+
+int64_t ScriptBlock::integer(std::string_view key, int64_t fallback) const {
+  const ScriptLine* found = find(key);
+  return found ? found->integer(0, fallback) : fallback;
+}
+
+vec3 ScriptBlock::vector(std::string_view key) const {
+  const ScriptLine* found = find(key);
+  return found ? found->vector() : vec3(0);
+}
+
+Result<ScriptBlock> parse_script(ByteView bytes, Diagnostics& warnings) {
+  LineReader reader(warnings);
+  GRANARY_CHECK(reader.open(bytes));
+  return BlockParser(reader).parse();
+}
+
+Result<std::vector<ScriptLine>> tokenize(ByteView bytes, Diagnostics& warnings) {
+  LineReader reader(warnings);
+  GRANARY_CHECK(reader.open(bytes));
+  std::vector<ScriptLine> lines;
+  for (std::string_view line = reader.next(); !line.empty(); line = reader.next()) {
+    lines.push_back({.number = reader.number(), .values = reader.split(line)});
+  }
+  return lines;
+}
+
+std::vector<const ScriptBlock*> numbered_blocks(const ScriptBlock& parent, std::string_view prefix,
+                                                std::string_view count_key, Diagnostics& warnings) {
+  const std::string lower_prefix = to_lower(prefix);
+  std::vector<const ScriptBlock*> found;
+  std::set<std::string_view> names;
+  for (const ScriptBlock& block : parent.blocks) {
+    if (!block.name.starts_with(lower_prefix) || block.name.size() == prefix.size()) continue;
+    if (block.name.find_first_not_of("0123456789", prefix.size()) != kNowhere) continue;
+    found.push_back(&block);
+    if (!names.insert(block.name).second && found.size() - names.size() <= kMaxWarnings) {
+      warnings.push_back(warning(kRepeated, "there is a block {}{} already, and the game reads only the first", prefix,
+                                 std::string_view(block.name).substr(prefix.size()))
+                             .at_line(block.line));
+    }
+  }
+  const ScriptLine* count = parent.find(count_key);
+  if (count && count->integer() != std::ssize(found)) {
+    const std::string_view effect = count->integer() < std::ssize(found) ? "; the game ignores those past it" : "";
+    warnings.push_back(warning(kWrongCount, "{} is {}, but the group has {}{}", count_key, count->integer(),
+                               count_of(found.size(), "such block"), effect)
+                           .at_line(count->number));
+  }
+  return found;
+}
+
+Reference reference_in(const ScriptBlock& block, std::string_view key) {
+  const ScriptLine* line = block.find(key);
+  if (!line || trim(line->text()).empty()) return {};
+  return {std::string(trim(line->text())), line->number};
+}
+
+}  // namespace granary::metin2
