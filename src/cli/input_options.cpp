@@ -25,6 +25,11 @@ void ActorFlags::add_to(Command& command) {
   options.push_back({"--shape", &actor.shape, "The ShapeIndex to wear (default 0)", "N"});
   options.push_back({"--hair", &actor.hair, "The HairIndex to wear (default 0)", "N"});
   options.push_back({"--weapon", &actor.weapon, "A weapon to hold: a file, or a virtual path", "FILE"});
+  options.push_back({.names = "--hand",
+                     .target = &hand,
+                     .help = "Which hand holds it (default: by the kind of weapon)",
+                     .value_name = "HAND",
+                     .choices = {"right", "left", "both"}});
   options.push_back({.names = "--lod",
                      .target = &actor.lod,
                      .help = "The level of detail; 0 is the full model",
@@ -47,6 +52,9 @@ void ActorFlags::add_material_flags_to(Command& command) {
 
 content::ActorOptions ActorFlags::options() const {
   content::ActorOptions options = actor;
+  if (hand == "right") options.hands = content::Hands::Right;
+  if (hand == "left") options.hands = content::Hands::Left;
+  if (hand == "both") options.hands = content::Hands::Both;
   if (alpha == "material") options.alpha = content::AlphaRule::Material;
   if (alpha == "histogram") options.alpha = content::AlphaRule::Histogram;
   return options;

@@ -24,9 +24,10 @@ struct ClientFlags {
 
 struct ActorFlags {
   content::ActorOptions actor;
+  std::string hand;
   std::string alpha;
 
-  // Adds --model, --shape, --hair, --weapon and --lod: what is worn.
+  // Adds --model, --shape, --hair, --weapon, --hand and --lod: what is worn.
   void add_to(Command& command);
   // Adds --shine and --alpha: how it is shaded.
   void add_material_flags_to(Command& command);

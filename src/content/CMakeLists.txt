@@ -1,1 +1,2 @@
-granary_layer(content USES formats)
+find_package(tomlplusplus REQUIRED)
+granary_layer(content USES formats LINKS tomlplusplus::tomlplusplus)

@@ -32,6 +32,9 @@ class Client : public FileSource {
  public:
   virtual Result<std::vector<ShadowedFile>> shadowed() const = 0;
 
+  // Whether only a pack holds the name, and no key opens it. Reading it fails with the reason.
+  virtual bool is_locked(std::string_view name) const = 0;
+
   // Whether a pack, pack/Index or the set of pack folders has changed, so that the client must be opened again.
   virtual bool is_stale() const = 0;
 };
@@ -44,13 +47,11 @@ Result<std::shared_ptr<const Client>> open_client(const ClientOptions& options, 
 struct Location {
   Path root;            // Absolute.
   std::string package;  // Empty for the root itself.
+  Path own_pack;        // The pack folder to search before the rest of the root, if no Index gives an order.
 };
 
 // The root is the nearest folder above `input` that holds granary.toml, `ymir work/` or `pack/`, or the folder of
 // pack folders above that one; else the input's own folder. `input` need not exist, since it may be in a pack.
 Location find_root(const Path& input);
-
-// The package name of `input` in the client at `root`; nothing if it lies elsewhere.
-std::optional<std::string> package_below(const Path& root, const Path& input);
 
 }  // namespace granary::content

@@ -11,6 +11,10 @@
 #include "base/file_source.hpp"
 #include "formats/metin2/race_script.hpp"
 
+namespace granary::granny {
+struct Document;
+}
+
 namespace granary::content {
 
 class TextureCache;
@@ -49,7 +53,12 @@ struct ModelOptions {
 Result<std::vector<Model>> load_models(const FileSource& files, std::string_view package, const ModelOptions& options,
                                        Diagnostics& warnings);
 
-// The second half of load_models, for a caller that has read `package` itself: finds the textures, and sets each
+// The same, for a caller that has read the document itself.
+Result<std::vector<Model>> load_models(const FileSource& files, std::string_view package,
+                                       const granny::Document& document, const ModelOptions& options,
+                                       Diagnostics& warnings);
+
+// The second half of load_models, for a caller that has made the models itself: finds the textures, and sets each
 // material's alpha mode and sidedness.
 void dress_models(const FileSource& files, std::string_view package, std::span<Model> models,
                   const ModelOptions& options, Diagnostics& warnings);

@@ -14,29 +14,10 @@
 #include <vector>
 
 #include "asset/actor.hpp"
-#include "content/clips.hpp"
-#include "content/models.hpp"
+#include "content/actors.hpp"
 #include "content/workspace.hpp"
 
 namespace granary::content {
-
-struct ActorOptions {
-  std::string model;         // One of a file's several models; empty for all.
-  std::optional<int> shape;  // By default shape 0, or the base model if there is none.
-  std::optional<int> hair;   // By default hair 0, if there is one.
-  std::string weapon;        // A file, or a virtual path.
-  int shine = 0;             // From 0 to 100.
-  int lod = 0;               // 0 is the full model.
-  AlphaRule alpha = AlphaRule::Default;
-  bool decode_textures = true;  // See ModelOptions.
-};
-
-// A shape or a hair that can be asked for.
-struct VariantEntry {
-  int index = 0;
-  std::string model;    // A package name.
-  bool present = true;  // Whether that model is there. Scripts name costumes that were never shipped.
-};
 
 enum class SubjectKind : uint8_t {
   Model,    // A Granny file with models.
@@ -88,8 +69,5 @@ struct BatchInput {
 // none, its textures. LOD files are left out, as are the animations that an .msa in the folder names. Any other
 // input that holds no model fails in open_subject with kNothingToShow or opens as SubjectKind::Motion.
 Result<std::vector<BatchInput>> list_inputs(Workspace& workspace, const Path& folder, Diagnostics& problems);
-
-// The entry that `name` means: in any case, and with no folder if only one clip has that stem. Else kUnknownMotion.
-Result<ClipEntry> find_clip(std::span<const ClipEntry> clips, std::string_view name);
 
 }  // namespace granary::content

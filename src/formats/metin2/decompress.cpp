@@ -38,8 +38,8 @@ class Lz77Stream {
     } else if (count > room) {
       ok_ = false;
       return;
-    } else {
-      std::copy_n(in_, count, out_);
+    } else if (count != 0) {
+      std::memcpy(out_, in_, count);
     }
     in_ += count;
     out_ += count;

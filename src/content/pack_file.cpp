@@ -1,0 +1,188 @@
+#include "content/pack_file.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <set>
+
+#include "base/codes.hpp"
+#include "base/disk.hpp"
+#include "base/encoding.hpp"
+#include "base/hash.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "base/virtual_path.hpp"
+#include "formats/metin2/codes.hpp"
+
+namespace granary::content {
+namespace {
+
+using metin2::PackEntry;
+
+// The other file of the pair, whatever its letter case.
+Result<std::string> partner_of(const Path& path) {
+  const std::string name = to_text(path.filename());
+  const std::string own = to_lower(extension_of(name));
+  const std::string wanted = std::string(stem_of(name)) + (own == ".eix"     ? ".epk"
+                                                           : own == ".epk"   ? ".eix"
+                                                           : own == ".index" ? ".data"
+                                                                             : ".index");
+  const std::string as_spelled = to_text(path.parent_path() / to_path(wanted));
+  if (real_disk().status(as_spelled).kind != FileKind::Absent) return as_spelled;
+  const Path folder = path.has_parent_path() ? path.parent_path() : ".";
+  for (const FolderEntry& entry : real_disk().list(to_text(folder), false).value_or(std::vector<FolderEntry>())) {
+    if (equal_ignoring_case(entry.name, wanted)) return to_text(folder / to_path(entry.name));
+  }
+  return fail(metin2::kPackCorrupt, "its other half, {}, is not beside it", wanted);
+}
+
+template <class T>
+Result<T> without_file(Result<T> result) {
+  if (!result) result.error().file.clear();
+  return result;
+}
+
+// Only the drive of the artists' virtual paths may be named.
+bool stays_inside(std::string_view path) {
+  if (path.size() > 2 && to_lower(path[0]) == 'd' && path[1] == ':') path.remove_prefix(3);
+  std::string name(path);
+  std::ranges::replace(name, '\\', '/');
+  return !name.starts_with('/') && !name.contains(':') && !std::ranges::contains(split(name, '/'), "..");
+}
+
+Result<> extract_entry(const PackFile& pack, const PackEntry& entry, const Path& folder, const std::string& name) {
+  if (!stays_inside(entry.path) || !is_safe_name(name) || name != package_name(name)) {
+    return fail(metin2::kPackUnsafeName, "its name could lead outside the target folder, so it is not written");
+  }
+  Path target = folder;
+  std::error_code ignored;
+  for (const std::string_view part : split(name, '/')) {
+    target /= to_path(part);
+    if (std::filesystem::is_symlink(target, ignored)) {
+      return fail(kFileUnwritable, "{} is a link, which could lead outside the target folder", to_text(target));
+    }
+  }
+  for (const std::string& source : {pack.index_path(), pack.data_path()}) {
+    if (std::filesystem::equivalent(target, to_path(source), ignored)) {
+      return fail(kFileUnwritable, "writing it would replace the pack itself");
+    }
+  }
+  GRANARY_TRY(const Bytes bytes, pack.read(entry));
+  return write_file(target, bytes);
+}
+
+}  // namespace
+
+bool is_pack_index_name(std::string_view name) {
+  return equal_ignoring_case(extension_of(name), ".eix") || equal_ignoring_case(extension_of(name), ".index");
+}
+
+bool is_pack_data_name(std::string_view name) {
+  return equal_ignoring_case(extension_of(name), ".epk") || equal_ignoring_case(extension_of(name), ".data");
+}
+
+Result<PackFile> PackFile::open(const Path& path, const metin2::PackKeys& keys) {
+  Disk& disk = real_disk();
+  PackFile pack;
+  pack.keys_ = keys;
+  pack.index_path_ = to_text(path);
+  if (disk.status(pack.index_path_).kind == FileKind::Absent) return fail(kFileNotFound, "there is no such file");
+  if (!is_pack_index_name(pack.index_path_) && !is_pack_data_name(pack.index_path_)) {
+    return fail(metin2::kPackCorrupt, "it is not named like a pack: .eix and .epk, or .index and .data");
+  }
+  GRANARY_TRY(pack.data_path_, partner_of(path));
+  if (is_pack_data_name(pack.index_path_)) pack.index_path_.swap(pack.data_path_);
+
+  const FileVersion index = disk.status(pack.index_path_).version;
+  const FileVersion data = disk.status(pack.data_path_).version;
+  pack.version_ = {hash_bytes(memory_of(std::array{index.token, data.token})).low,
+                   std::max(index.changed_ns, data.changed_ns)};
+  GRANARY_TRY(const Bytes bytes, without_file(disk.read(pack.index_path_)));
+  GRANARY_TRY(pack.entries_, metin2::read_pack_index(bytes, keys));
+  pack.data_key_fits_ = pack.data_key_fits();
+  return pack;
+}
+
+// Several entries are tried, so that one damaged entry does not condemn the key.
+bool PackFile::data_key_fits() const {
+  if (!keys_.data) return false;
+  int tries_left = 8;
+  for (const PackEntry& entry : entries_) {
+    if (!entry.needs_key()) continue;
+    const Result<Bytes> start = read_stored(entry.offset, metin2::kKeyProbeSize);
+    if (!start || metin2::key_fits(*start, *keys_.data)) return true;
+    if (--tries_left == 0) break;
+  }
+  return false;
+}
+
+bool PackFile::is_locked(const PackEntry& entry) const {
+  return entry.needs_server() || (entry.needs_key() && !data_key_fits_);
+}
+
+Diagnostics PackFile::locks() const {
+  Diagnostics found;
+  const auto entries_that = [&](size_t count) {
+    return count_of(count, "entry", "entries") + " of " + std::to_string(entries_.size()) +
+           (count == 1 ? " needs" : " need");
+  };
+  if (const size_t count = std::ranges::count_if(entries_, &PackEntry::needs_key); count != 0 && !data_key_fits_) {
+    found.push_back(keys_.data
+                        ? warning(metin2::kPackWrongKey, "{} a key, and the data key does not fit", entries_that(count))
+                        : warning(metin2::kPackNoKey, "{} a key, and no data key was given", entries_that(count)));
+  }
+  if (const size_t count = std::ranges::count_if(entries_, &PackEntry::needs_server); count != 0) {
+    found.push_back(warning(metin2::kPackServerKey, "{} a key that the game server sends", entries_that(count)));
+  }
+  return found;
+}
+
+Result<Bytes> PackFile::read_stored(uint64_t offset, uint64_t size) const {
+  GRANARY_TRY(const auto file, without_file(real_disk().open(data_path_, OpenMode::Read)));
+  size = std::min(size, file->size() - std::min(offset, file->size()));
+  if (size > kMaxFileSize) return fail(kFileTooLarge, "it has {} bytes; the limit is {}", size, kMaxFileSize);
+  return without_file(file->read_exactly(offset, size));
+}
+
+Result<Bytes> PackFile::read(const PackEntry& entry) const {
+  GRANARY_TRY(Bytes stored, read_stored(entry.offset, entry.size));
+  return metin2::unpack_entry(entry, std::move(stored), keys_);
+}
+
+FileVersion PackFile::version(const PackEntry& entry) const {
+  const std::array<uint64_t, 3> place{version_.token, entry.offset, entry.size};
+  return {hash_bytes(memory_of(place)).low, version_.changed_ns, entry.size};
+}
+
+Extraction extract_pack(const PackFile& pack, const Path& folder, Diagnostics& problems,
+                        const std::function<void(size_t, size_t)>& progress) {
+  struct Job {
+    const PackEntry* entry;
+    std::string name;
+    Result<> result;
+  };
+  Extraction totals;
+  std::vector<Job> jobs;
+  std::set<std::string> names;
+  for (const PackEntry& entry : pack.entries()) {
+    std::string name = package_name(entry.path);
+    if (pack.is_locked(entry)) {
+      ++totals.locked;
+    } else if (!stays_inside(entry.path) || names.insert(name).second) {
+      jobs.push_back({&entry, std::move(name)});
+    } else {
+      problems.push_back(warning(metin2::kRepeated, "the pack holds it twice; the first is written").in(name));
+    }
+  }
+  std::atomic<size_t> done = 0;
+  parallel_for(jobs.size(), [&](size_t i) {
+    jobs[i].result = extract_entry(pack, *jobs[i].entry, folder, jobs[i].name);
+    if (progress) progress(++done, jobs.size());
+  });
+  for (Job& job : jobs) {
+    ++(job.result ? totals.written : totals.failed);
+    if (!job.result) problems.push_back(std::move(job.result.error()).in(to_utf8(job.entry->path)));
+  }
+  return totals;
+}
+
+}  // namespace granary::content

@@ -1,0 +1,61 @@
+#pragma once
+
+// Packs on the disk, read in place.
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/file_source.hpp"
+#include "base/files.hpp"
+#include "formats/metin2/pack.hpp"
+
+namespace granary::content {
+
+// Whether a name ends like a pack's index (.eix, .index) or its data (.epk, .data), in any case.
+bool is_pack_index_name(std::string_view name);
+bool is_pack_data_name(std::string_view name);
+
+// It keeps no file open, since a client has hundreds. Any thread may read from it. Its diagnostics name no file.
+class PackFile {
+ public:
+  // `path` is either file of the pair.
+  static Result<PackFile> open(const Path& path, const metin2::PackKeys& keys);
+
+  std::span<const metin2::PackEntry> entries() const { return entries_; }
+  const std::string& index_path() const { return index_path_; }
+  const std::string& data_path() const { return data_path_; }
+
+  // Whether the entry needs a key that was not given, or does not fit.
+  bool is_locked(const metin2::PackEntry& entry) const;
+  // One warning for each reason that entries are locked, with their count.
+  Diagnostics locks() const;
+
+  Result<Bytes> read(const metin2::PackEntry& entry) const;
+  FileVersion version(const metin2::PackEntry& entry) const;
+
+ private:
+  Result<Bytes> read_stored(uint64_t offset, uint64_t size) const;
+  bool data_key_fits() const;
+
+  std::string index_path_;
+  std::string data_path_;
+  metin2::PackKeys keys_;
+  bool data_key_fits_ = false;
+  FileVersion version_;  // Of both files together.
+  std::vector<metin2::PackEntry> entries_;
+};
+
+struct Extraction {
+  size_t written = 0;
+  size_t locked = 0;
+  size_t failed = 0;
+};
+
+// Writes each readable entry below `folder`, under its package name. An entry whose name climbs, is absolute or
+// names a device is refused, and so is one that would be written through a link or over the pack itself.
+Extraction extract_pack(const PackFile& pack, const Path& folder, Diagnostics& problems,
+                        const std::function<void(size_t done, size_t total)>& progress = {});
+
+}  // namespace granary::content

@@ -1,0 +1,36 @@
+#pragma once
+
+// How a root folder keeps its files: merged, in a folder for each pack, in packs, or in any mix of these.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file_source.hpp"
+#include "base/files.hpp"
+
+namespace granary::content {
+
+struct RootLayout {
+  Path root;
+  // In the order to search them: as the Index lists them, then by name.
+  std::vector<Path> pack_folders;
+  std::vector<Path> packs;  // Their indexes.
+  // What belongs to those, and so is no loose file of the root.
+  std::vector<Path> hidden_folders;
+  std::vector<std::string> hidden_files;  // Package names.
+  std::vector<FileVersion> versions;      // Of the packs' files and the Index.
+
+  bool operator==(const RootLayout&) const = default;
+
+  // The package name of a path within the root or one of its pack folders.
+  std::optional<std::string> package_of(const Path& path) const;
+};
+
+// Fails if `root` is no readable folder.
+Result<RootLayout> read_layout(const Path& root, const std::vector<Path>& excluded = {});
+
+// Absolute, with no `.`, `..` or slash at the end. Links stay.
+Path normal_path(const Path& path);
+
+}  // namespace granary::content

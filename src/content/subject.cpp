@@ -1,0 +1,275 @@
+#include "content/subject.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "asset/spline.hpp"
+#include "base/codes.hpp"
+#include "base/virtual_path.hpp"
+#include "content/codes.hpp"
+#include "content/model_search.hpp"
+#include "content/read.hpp"
+#include "content/resolver.hpp"
+#include "formats/granny/reader.hpp"
+#include "formats/image/image.hpp"
+
+namespace granary::content {
+namespace {
+
+bool is_clip_file(std::string_view name) { return name.ends_with(".msa") || is_granny_name(name); }
+
+bool has_meshes(const Actor& actor) {
+  return std::ranges::any_of(actor.parts, [](const Part& part) { return !part.model->meshes.empty(); });
+}
+
+// A file that a flag names: on the disk, by its virtual path in the subject's client, or beside the subject.
+Result<Input> locate_beside(Workspace& workspace, const Input& subject, std::string_view path, Diagnostics& warnings) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(to_path(path), ignored)) {
+    if (Resolved found = resolve_file(*subject.files, path, subject.package); found.how == Found::AsNamed) {
+      return Input{subject.files, std::move(found.package), false, subject.root};
+    }
+  }
+  return workspace.locate(to_path(path), warnings);
+}
+
+std::vector<ClipEntry> clips_around(const FileSource& files, std::string_view model, Diagnostics& warnings) {
+  return race_clips(files, {.package = std::string(model), .script = {.base_model = {'/' + std::string(model)}}},
+                    warnings);
+}
+
+// Serves --motion: a name from the subject's clips, or a file.
+struct ClipFinder {
+  Workspace* workspace;
+  Input input;
+  std::vector<ClipEntry> clips;
+  std::shared_ptr<const std::vector<Clip>> own;  // The INPUT's own animations, which come first in `clips`.
+  bool look_around = false;
+
+  Result<SourceClip> operator()(std::string_view name, Diagnostics& warnings) const {
+    if (!std::ranges::contains(clips, name, &ClipEntry::name)) {
+      std::error_code ignored;
+      if (is_clip_file(package_name(name)) || std::filesystem::is_regular_file(to_path(name), ignored)) {
+        const Result<Input> file = locate_beside(*workspace, input, name, warnings);
+        if (file) return load_clip(*file->files, file->package, warnings);
+        if (!file.error().is(kFileNotFound)) return Failure(file.error());
+      }
+    }
+    Result<ClipEntry> entry = find_clip(clips, name);
+    if (!entry && look_around) {
+      std::vector<ClipEntry> all = clips;
+      std::ranges::move(clips_around(*input.files, input.package, warnings), std::back_inserter(all));
+      entry = find_clip(all, name);
+    }
+    GRANARY_CHECK(in_file(input.package, entry));
+    if (const size_t index = std::ranges::find(clips, *entry) - clips.begin(); own && index < own->size()) {
+      return SourceClip{entry->name, entry->package, (*own)[index]};
+    }
+    return load_clip(*input.files, entry->package, warnings, entry->name);
+  }
+};
+
+// Exporters name an animation after the artist's scene file, or not at all.
+std::vector<ClipEntry> name_own_clips(const std::string& package, std::span<const Clip> clips) {
+  std::vector<ClipEntry> entries;
+  std::set<std::string> taken;
+  for (const Clip& clip : clips) {
+    const std::string own(clip.name.find_first_of("/\\") == std::string::npos
+                              ? clip.name
+                              : std::string(stem_of(package_name(clip.name))));
+    std::string name = clips.size() == 1 || own.empty() ? std::string(stem_of(package)) : own;
+    while (!taken.insert(name).second) name += '_' + std::to_string(entries.size() + 1);
+    entries.push_back({std::move(name), package});
+  }
+  return entries;
+}
+
+// A square metre that faces the default camera, stretched to the picture's shape.
+Model picture_model(const std::string& package, SharedTexture texture) {
+  const vec2 size(texture->levels[0].width, texture->levels[0].height);
+  const vec2 half = 50.0f * size / std::max(size.x, size.y);
+  Mesh mesh{.name = "picture",
+            .positions = {{-half.x, 0, 0}, {half.x, 0, 0}, {half.x, 0, 2 * half.y}, {-half.x, 0, 2 * half.y}},
+            .normals = std::vector<vec3>(4, {0, -1, 0}),
+            .uv0 = {{0, 1}, {1, 1}, {1, 0}, {0, 0}},
+            .indices = {0, 1, 2, 0, 2, 3},
+            .groups = {{.triangle_count = 2}}};
+  constexpr StageFunction kUnlit{StageOp::SelectArg1, StageArg::Texture, StageArg::Current};
+  Material material{
+      .name = "picture", .stages = {{.texture = 0, .colour = kUnlit, .alpha = kUnlit}}, .two_sided = true};
+  return {.name = std::string(stem_of(package)),
+          .meshes = {std::move(mesh)},
+          .materials = {std::move(material)},
+          .textures = {{package, package, std::move(texture)}}};
+}
+
+class Opener {
+ public:
+  Opener(Workspace& workspace, Input input, const ActorOptions& options, Diagnostics& warnings)
+      : workspace_(workspace),
+        files_(*input.files),
+        options_(options),
+        warnings_(warnings),
+        subject_{.package = input.package, .files = input.files},
+        finder_{&workspace, std::move(input)} {}
+
+  Result<Subject> open() && {
+    GRANARY_CHECK(in_file(subject_.package, open_by_kind()));
+    if (!options_.weapon.empty()) {
+      GRANARY_TRY(const Input weapon, locate_weapon());
+      GRANARY_CHECK(add_weapon(subject_.actor, *weapon.files, weapon.package, options_, cache(), warnings_));
+    }
+    subject_.clips = finder_.clips;
+    subject_.load_source_clip = finder_;
+    subject_.load_motion = [finder = std::move(finder_), actor = subject_.actor](
+                               std::string_view name, Diagnostics& warnings) -> Result<std::shared_ptr<const Motion>> {
+      GRANARY_TRY(SourceClip source, finder(name, warnings));
+      warn_of_misfit(source, actor, warnings);
+      return std::make_shared<const SplineMotion>(std::move(source.clip));
+    };
+    return std::move(subject_);
+  }
+
+ private:
+  TextureCache* cache() const { return &workspace_.textures(); }
+
+  static void warn_of_misfit(const SourceClip& source, const Actor& actor, Diagnostics& warnings) {
+    const auto fits = [&](const Part& part) {
+      return part.attachment == Attachment::Body && clip_fit(source.clip, *part.model).fits();
+    };
+    if (std::ranges::any_of(actor.parts, fits)) return;
+    const ClipFit fit = clip_fit(source.clip, *actor.parts[0].model);
+    warnings.push_back(warning(kClipMisfit, "only {} of its {} tracks name a bone of {}", fit.matched, fit.tracks,
+                               actor.parts[0].package)
+                           .in(source.package));
+  }
+
+  // A bare "00010" or "00010.gr2" is sought where the client keeps its weapons.
+  Result<Input> locate_weapon() {
+    Result<Input> weapon = locate_beside(workspace_, finder_.input, options_.weapon, warnings_);
+    for (const std::string_view ending : {"", ".gr2"}) {
+      const std::string item = package_name("ymir work/item/weapon/" + options_.weapon).append(ending);
+      if (!weapon && files_.contains(item)) weapon = Input{subject_.files, item};
+    }
+    return weapon;
+  }
+
+  Result<> open_by_kind() {
+    const std::string& package = subject_.package;
+    if (finder_.input.is_folder) return fail(kUnknownInput, "it is a folder");
+    if (package.ends_with(".msm")) return open_script(package);
+    if (package.ends_with(".msa")) return open_motion_script();
+    if (is_granny_name(package)) return open_granny();
+    if (is_texture_name(package)) return open_texture();
+    GRANARY_TRY(const Bytes bytes, files_.read(package));
+    if (granny::is_granny(bytes)) return open_granny();
+    if (image::is_image(bytes)) return open_texture();
+    return fail(kUnknownInput, "it is no model, script, clip or texture");
+  }
+
+  void wear(DressedActor dressed) {
+    subject_.actor = std::move(dressed.actor);
+    subject_.shape = dressed.shape;
+    subject_.hair = dressed.hair;
+    subject_.lod_count = dressed.lod_count;
+  }
+
+  Result<> open_script(const std::string& package) {
+    GRANARY_TRY(const Race race, load_race(files_, package, warnings_));
+    GRANARY_TRY(DressedActor dressed, dress_race(files_, race, options_, cache(), warnings_));
+    wear(std::move(dressed));
+    subject_.kind = SubjectKind::Actor;
+    subject_.shapes = list_variants(files_, race, race.script.shapes);
+    subject_.hairs = list_variants(files_, race, race.script.hair);
+    std::ranges::move(race_clips(files_, race, warnings_), std::back_inserter(finder_.clips));
+    return {};
+  }
+
+  Result<> open_texture() {
+    GRANARY_TRY(SharedTexture texture, cache()->load(files_, subject_.package, warnings_));
+    Model model = picture_model(subject_.package, std::move(texture));
+    apply_material_rules(model, ModelRole::Character, options_.alpha);
+    subject_.kind = SubjectKind::Texture;
+    subject_.actor = {model.name, {{std::make_shared<const Model>(model), subject_.package}}};
+    return {};
+  }
+
+  Result<> open_granny() {
+    const std::string& package = subject_.package;
+    GRANARY_TRY(granny::Document document, read_with(granny::read_document, files_, package, warnings_));
+    finder_.clips = name_own_clips(package, document.clips);
+    finder_.own = std::make_shared<const std::vector<Clip>>(std::move(document.clips));
+    if (document.meshes.empty() && !finder_.own->empty()) {
+      subject_.default_clip = finder_.clips[0].name;
+      const std::string model = find_model_for(files_, package, finder_.own->front());
+      if (!model.empty()) return open_for_motion(model);
+    }
+    GRANARY_TRY(DressedActor dressed, dress_model(files_, package, document, options_, cache(), warnings_));
+    wear(std::move(dressed));
+    if (!subject_.default_clip.empty()) subject_.kind = SubjectKind::Motion;
+    if (subject_.actor.parts.empty() || (!has_meshes(subject_.actor) && !options_.allow_bare_skeleton)) {
+      return fail(kNothingToShow, "{}", finder_.own->empty() ? "it holds no mesh" : kNoModelFound);
+    }
+    finder_.look_around = !options_.nearby_clips;
+    if (options_.nearby_clips) add_clips(clips_around(files_, package, warnings_));
+    return {};
+  }
+
+  Result<> open_motion_script() {
+    const std::string& package = subject_.package;
+    Diagnostics repeated_when_played;
+    GRANARY_TRY(const SourceClip source, load_clip(files_, package, repeated_when_played));
+    std::string model = find_model_for(files_, package, source.clip);
+    if (model.empty()) model = find_model_for(files_, source.package, source.clip);
+    if (model.empty()) return fail(kNothingToShow, "{}", kNoModelFound);
+    GRANARY_CHECK(open_for_motion(model));
+    auto entry = std::ranges::find(finder_.clips, package, &ClipEntry::package);
+    subject_.default_clip = entry == finder_.clips.end() ? add_clips({{source.name, package}}) : entry->name;
+    return {};
+  }
+
+  Result<> open_for_motion(const std::string& model) {
+    if (model.ends_with(".msm")) {
+      std::vector<ClipEntry> own = std::exchange(finder_.clips, {});
+      GRANARY_CHECK(open_script(model));
+      add_clips(std::exchange(finder_.clips, std::move(own)));
+    } else {
+      GRANARY_TRY(const granny::Document document, read_with(granny::read_document, files_, model, warnings_));
+      GRANARY_TRY(DressedActor dressed, dress_model(files_, model, document, options_, cache(), warnings_));
+      wear(std::move(dressed));
+    }
+    subject_.kind = SubjectKind::Motion;
+    return {};
+  }
+
+  // Keeps names unique, and gives the last.
+  std::string add_clips(std::vector<ClipEntry> clips) {
+    std::string last;
+    for (ClipEntry& clip : clips) {
+      while (std::ranges::contains(finder_.clips, clip.name, &ClipEntry::name)) clip.name += "_2";
+      last = clip.name;
+      finder_.clips.push_back(std::move(clip));
+    }
+    return last;
+  }
+
+  static constexpr std::string_view kNoModelFound =
+      "it is a clip, and no model near it fits its tracks; open the model, and give this file to --motion";
+
+  Workspace& workspace_;
+  const FileSource& files_;
+  const ActorOptions& options_;
+  Diagnostics& warnings_;
+  Subject subject_;
+  ClipFinder finder_;
+};
+
+}  // namespace
+
+Result<Subject> open_subject(Workspace& workspace, const Path& input, const ActorOptions& options,
+                             Diagnostics& warnings) {
+  GRANARY_TRY(Input located, workspace.locate(input, warnings));
+  return Opener(workspace, std::move(located), options, warnings).open();
+}
+
+}  // namespace granary::content

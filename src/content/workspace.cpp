@@ -1,0 +1,156 @@
+#include "content/workspace.hpp"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "base/codes.hpp"
+#include "base/disk.hpp"
+#include "base/virtual_path.hpp"
+#include "content/root_layout.hpp"
+
+namespace granary::content {
+namespace {
+
+// A client in which one name means one file of the disk, whatever else holds that name.
+class PinnedFile final : public FileSource {
+ public:
+  PinnedFile(std::shared_ptr<const FileSource> rest, std::string name, std::string path)
+      : rest_(std::move(rest)), name_(std::move(name)), path_(std::move(path)) {}
+
+  Result<std::vector<FileEntry>> list(std::string_view folder, Diagnostics& problems) const override {
+    return rest_->list(folder, problems);
+  }
+
+  std::optional<FileVersion> version(std::string_view name) const override {
+    if (name != name_) return rest_->version(name);
+    const FileStatus status = real_disk().status(path_);
+    return status.kind == FileKind::Absent ? std::nullopt : std::optional(status.version);
+  }
+
+  Result<Bytes> read(std::string_view name) const override {
+    if (name != name_) return rest_->read(name);
+    Result<Bytes> bytes = real_disk().read(path_);
+    if (!bytes) bytes.error().file = name_;
+    return bytes;
+  }
+
+  std::string origin(std::string_view name) const override { return name == name_ ? path_ : rest_->origin(name); }
+
+ private:
+  std::shared_ptr<const FileSource> rest_;
+  std::string name_;
+  std::string path_;
+};
+
+bool has_files_below(const FileSource& files, std::string_view folder) {
+  Diagnostics ignored;
+  const Result<std::vector<FileEntry>> entries = files.list(folder, ignored);
+  return entries && !entries->empty();
+}
+
+}  // namespace
+
+struct Workspace::State {
+  // The roots to search for an input, and where it stands in them.
+  struct Place {
+    std::vector<Path> roots;
+    Location location;
+  };
+
+  Result<Place> find_place(const Path& path) {
+    std::error_code ignored;
+    const Path real_path = std::filesystem::weakly_canonical(path, ignored);
+    for (const Path& root : options.roots) {
+      GRANARY_TRY(const RootLayout layout, read_layout(root, options.excluded));
+      const Path within = real_path.lexically_relative(std::filesystem::weakly_canonical(root, ignored));
+      for (const Path& spelling : {path, normal_path(layout.root / within)}) {
+        if (auto package = layout.package_of(spelling)) return Place{options.roots, {layout.root, std::move(*package)}};
+      }
+    }
+    Place place{options.roots, find_root(path)};
+    if (!place.location.own_pack.empty()) place.roots.push_back(place.location.own_pack);
+    place.roots.push_back(place.location.root);
+    return place;
+  }
+
+  // Files of one kind in one folder have one root, which a batch need find only once.
+  Result<Place> place_of(const Path& path, FileKind kind) {
+    if (kind == FileKind::Folder) return find_place(path);
+    const std::pair key(path.parent_path(), path.extension());
+    auto known = places.find(key);
+    if (known == places.end()) {
+      GRANARY_TRY(Place place, find_place(path));
+      known = places.emplace(key, std::move(place)).first;
+    }
+    Place place = known->second;
+    std::string& package = place.location.package;
+    package = join_name(folder_of(package), package_name("./" + to_text(path.filename())));
+    return place;
+  }
+
+  Result<std::shared_ptr<const Client>> client_of(const std::vector<Path>& roots, Diagnostics& problems) {
+    if (const auto known = clients.find(roots); known != clients.end()) return known->second;
+    Diagnostics found;
+    GRANARY_TRY(auto client, open_client({roots, options.keys, options.excluded}, found));
+    // A broken pack fails only the inputs that are in it.
+    for (Diagnostic& problem : found) problems.push_back(std::move(problem).as(Severity::Warning));
+    return clients[roots] = std::move(client);
+  }
+
+  // For a name that is not on the disk. Nothing if the client does not hold it either.
+  Result<std::optional<Input>> find_within(const Place& place, Diagnostics& problems) {
+    if (real_disk().status(to_text(place.location.root)).kind != FileKind::Folder) return std::nullopt;
+    GRANARY_TRY(const auto client, client_of(place.roots, problems));
+    const std::string& package = place.location.package;
+    if (package.empty() || !is_safe_name(package)) return std::nullopt;
+    if (client->is_locked(package)) GRANARY_CHECK(client->read(package));
+    const bool is_file = client->contains(package);
+    if (!is_file && !has_files_below(*client, package)) return std::nullopt;
+    return Input{client, package, !is_file, place.location.root};
+  }
+
+  ClientOptions options;
+  TextureCache textures;
+  std::mutex mutex;
+  std::map<std::pair<Path, Path>, Place> places;
+  std::map<std::vector<Path>, std::shared_ptr<const Client>> clients;
+};
+
+Workspace::Workspace(ClientOptions options) : state_(std::make_unique<State>()) {
+  state_->options = std::move(options);
+}
+
+Workspace::~Workspace() = default;
+
+Result<Input> Workspace::locate(const Path& path, Diagnostics& problems) {
+  const Path whole = normal_path(path);
+  const FileKind kind = real_disk().status(to_text(whole)).kind;
+  const std::scoped_lock lock(state_->mutex);
+  GRANARY_TRY(const State::Place place, state_->place_of(whole, kind));
+  if (kind != FileKind::Absent) {
+    GRANARY_TRY(std::shared_ptr<const FileSource> files, state_->client_of(place.roots, problems));
+    const std::string& package = place.location.package;
+    if (kind != FileKind::Folder) files = std::make_shared<PinnedFile>(std::move(files), package, to_text(whole));
+    return Input{std::move(files), package, kind == FileKind::Folder, place.location.root};
+  }
+  std::vector<State::Place> places{place};
+  if (const std::vector<Path>& roots = state_->options.roots; !roots.empty()) {
+    places.insert(places.begin(), {roots, {normal_path(roots[0]), package_name(to_text(path))}});
+  }
+  for (const State::Place& candidate : places) {
+    GRANARY_TRY(std::optional<Input> input, state_->find_within(candidate, problems));
+    if (input) return std::move(*input);
+  }
+  return Failure(error(kFileNotFound, "there is no such file").in(to_text(path)));
+}
+
+void Workspace::refresh() {
+  const std::scoped_lock lock(state_->mutex);
+  state_->places.clear();
+  std::erase_if(state_->clients, [](const auto& entry) { return entry.second->is_stale(); });
+}
+
+TextureCache& Workspace::textures() { return state_->textures; }
+
+}  // namespace granary::content
