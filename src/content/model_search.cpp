@@ -45,17 +45,28 @@ std::string find_player_script(const FileSource& files, std::string_view folder)
   return {};
 }
 
-// The scripts and then the Granny files directly in `folder`, the likeliest first.
-std::vector<std::string> candidates_in(const FileSource& files, std::string_view folder) {
+// Above "ymir work/pc/warrior" lie other figures.
+bool is_figure_folder(std::string_view folder) {
+  return folder.empty() || (folder.starts_with("ymir work/") && std::ranges::count(folder, '/') <= 2);
+}
+
+// The files directly in `folder`.
+std::vector<std::string> names_in(const FileSource& files, std::string_view folder) {
   Diagnostics ignored;
   std::vector<std::string> names;
   for (FileEntry& entry : files.list(folder, ignored).value_or(std::vector<FileEntry>())) {
-    if (folder_of(entry.name) != folder || is_lod_name(entry.name)) continue;
-    if (entry.name.ends_with(".msm") || is_granny_name(entry.name)) names.push_back(std::move(entry.name));
+    if (folder_of(entry.name) == folder) names.push_back(std::move(entry.name));
   }
-  // A Granny file beside an .msa of its name is an animation.
+  return names;
+}
+
+// The folder's scripts and then its Granny files, the likeliest first.
+std::vector<std::string> candidates_in(const FileSource& files, std::string_view folder) {
+  std::vector<std::string> names = names_in(files, folder);
   std::erase_if(names, [&](const std::string& name) {
-    return is_granny_name(name) && files.contains(std::string(without_extension(name)) + ".msa");
+    if (!is_granny_name(name)) return !name.ends_with(".msm");
+    // One beside an .msa of its name is an animation.
+    return is_lod_name(name) || files.contains(std::string(without_extension(name)) + ".msa");
   });
   const std::string_view owner = file_name_of(folder);
   std::ranges::stable_sort(names, {}, [&](const std::string& name) {
@@ -88,12 +99,39 @@ std::string find_in(const FileSource& files, std::string_view folder, const Clip
 
 }  // namespace
 
+std::vector<std::string> models_near(const FileSource& files, std::string_view clip_package) {
+  std::vector<std::string_view> folders{folder_of(clip_package)};
+  if (!is_figure_folder(folders[0])) folders.push_back(folder_of(folders[0]));
+  std::vector<std::string> models;
+  const auto add = [&](std::string name) {
+    if (!files.contains(name)) return;
+    if (name.ends_with(".msm")) name = base_model_of(files, name);
+    if (!name.empty() && !std::ranges::contains(models, name)) models.push_back(std::move(name));
+  };
+  for (const std::string_view folder : folders) {
+    const std::string owner = join_name(folder, file_name_of(folder));
+    for (const char* ending : {"_novice.gr2", ".gr2"}) add(owner + ending);
+    if (!models.empty()) return models;
+  }
+  for (const std::string_view folder : folders) {
+    add(join_name(folder, file_name_of(folder)) + ".msm");
+    add(join_name(folder, "shape.msm"));
+    if (!models.empty()) return models;
+  }
+  for (const std::string_view folder : folders) {
+    for (std::string& name : names_in(files, folder)) {
+      if (name.ends_with(".msm")) add(std::move(name));
+    }
+    if (!models.empty()) return models;
+  }
+  return models;
+}
+
 std::string find_model_for(const FileSource& files, std::string_view clip_package, const Clip& clip) {
   std::string_view folder = folder_of(clip_package);
   for (int level = 0; level < 3; ++level, folder = folder_of(folder)) {
     if (std::string found = find_in(files, folder, clip); !found.empty()) return found;
-    // Above "ymir work/pc/warrior" lie other figures.
-    if (folder.empty() || (folder.starts_with("ymir work/") && std::ranges::count(folder, '/') <= 2)) break;
+    if (is_figure_folder(folder)) break;
   }
   return {};
 }

@@ -223,8 +223,8 @@ class Opener {
     if (model.empty()) model = find_model_for(files_, source.package, source.clip);
     if (model.empty()) return fail(kNothingToShow, "{}", kNoModelFound);
     GRANARY_CHECK(open_for_motion(model));
-    auto entry = std::ranges::find(finder_.clips, package, &ClipEntry::package);
-    subject_.default_clip = entry == finder_.clips.end() ? add_clips({{source.name, package}}) : entry->name;
+    if (!std::ranges::contains(finder_.clips, package, &ClipEntry::package)) add_clips({{source.name, package}});
+    subject_.default_clip = std::ranges::find(finder_.clips, package, &ClipEntry::package)->name;
     return {};
   }
 
@@ -242,15 +242,12 @@ class Opener {
     return {};
   }
 
-  // Keeps names unique, and gives the last.
-  std::string add_clips(std::vector<ClipEntry> clips) {
-    std::string last;
+  // Keeps names unique.
+  void add_clips(std::vector<ClipEntry> clips) {
     for (ClipEntry& clip : clips) {
       while (std::ranges::contains(finder_.clips, clip.name, &ClipEntry::name)) clip.name += "_2";
-      last = clip.name;
       finder_.clips.push_back(std::move(clip));
     }
-    return last;
   }
 
   static constexpr std::string_view kNoModelFound =

@@ -1,6 +1,7 @@
 #include "formats/metin2/decompress.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace granary::metin2 {
 namespace {
@@ -32,14 +33,15 @@ class Lz77Stream {
   }
 
   void literals(size_t count) {
-    const size_t room = std::min(in_end_ - in_, out_end_ - out_);
-    if (count <= kStride && room >= kStride) {
-      std::memcpy(out_, in_, kStride);
-    } else if (count > room) {
+    const ptrdiff_t room = std::min(in_end_ - in_, out_end_ - out_);
+    if (std::cmp_greater(count, room)) {
       ok_ = false;
       return;
-    } else if (count != 0) {
-      std::memcpy(out_, in_, count);
+    }
+    if (count <= kStride && std::cmp_greater_equal(room, kStride)) {
+      std::memcpy(out_, in_, kStride);
+    } else {
+      std::copy_n(in_, count, out_);
     }
     in_ += count;
     out_ += count;
@@ -89,7 +91,8 @@ bool decompress_lzo(ByteView input, std::span<uint8_t> output) {
   // How many literals came last, up to 4. It decides what the opcodes below 16 mean.
   size_t literals = 0;
   if (!input.empty() && input[0] > 17) {
-    literals = stream.byte() - 17;
+    stream.byte();
+    literals = input[0] - 17;
     stream.literals(literals);
   }
   while (stream.ok()) {
