@@ -15,6 +15,7 @@ namespace {
 
 constexpr size_t kMagicSize = 16;
 constexpr size_t kHeaderStart = 32;
+constexpr size_t kSizeOffset = 36;
 constexpr size_t kChecksumOffset = 40;
 constexpr size_t kSmallestHeader = 88;
 constexpr size_t kRecordSize = 44;
@@ -142,7 +143,7 @@ Result<Header> read_header(ByteView file) {
     return fail(kUnsupportedVersion, "file version {} is not supported; 6 and 7 are", header.version);
   }
 
-  const uint32_t size = word(36);
+  const uint32_t size = word(kSizeOffset);
   if (size > file.size()) {
     return fail(kTruncated, "the file is truncated: it has {} of its {} bytes", file.size(), size);
   }
@@ -204,9 +205,9 @@ void update_checksum(std::span<uint8_t> file) {
   const Magic* magic = find_magic(file);
   if (!magic || file.size() < kSmallestHeader) return;
   const uint64_t table = kHeaderStart + uint64_t{word_at(file, 44, magic->order)};
-  const uint32_t size = word_at(file, 36, magic->order);
-  if (size > file.size() || table > size) return;
-  store(&file[kChecksumOffset], in_order(crc32(file.subspan(table, size - table)), magic->order));
+  if (table > file.size()) return;
+  store(&file[kSizeOffset], in_order(file.size(), magic->order));
+  store(&file[kChecksumOffset], in_order(crc32(file.subspan(table)), magic->order));
 }
 
 }  // namespace granary::granny

@@ -70,7 +70,7 @@ Result<> expand_section(const SectionRecord& record, std::endian order, std::spa
 
 Result<Container> read_container(ByteView file);
 
-// Rewrites the checksum of a file that has been edited in place. Does nothing to one without a whole header.
+// Rewrites the size and the checksum of a file that has been edited. Does nothing to one without a whole header.
 void update_checksum(std::span<uint8_t> file);
 
 }  // namespace granary::granny

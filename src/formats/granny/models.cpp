@@ -170,8 +170,13 @@ int32_t first_texture(const Document& document, int32_t material) {
 }
 
 bool looks_like_metin2(const Document& document) {
-  const auto is_ymir = [](std::string_view path) { return to_lower(path).contains("ymir"); };
-  return is_ymir(document.source_path) || std::ranges::any_of(document.textures, is_ymir, &SourceTexture::path);
+  const auto names_the_game = [](std::string_view path) {
+    const std::string lower = to_lower(path);
+    return lower.contains("ymir work") || lower.contains("metin");
+  };
+  // Most of the game's own files come from this release of the exporter.
+  return document.exporter.contains("SDK version 2.4.0.") || names_the_game(document.source_path) ||
+         std::ranges::any_of(document.textures, names_the_game, &SourceTexture::path);
 }
 
 std::vector<Model> make_models(const Document& document, Rules rules, Diagnostics& warnings) {

@@ -106,7 +106,9 @@ SourceTexture read_texture(Tree& tree, const Object& source) {
   SourceTexture texture{.path = source.text("FromFileName")};
   const Array images = source.array("Images");
   const Array levels = images.size() == 0 ? Array() : images[0].array("MIPLevels");
-  if (levels.size() == 0) return texture;
+  // Exporters embed a single pixel in place of a picture that they could not load.
+  const bool is_placeholder = !texture.path.empty() && source.integer("Width") == 1 && source.integer("Height") == 1;
+  if (levels.size() == 0 || is_placeholder) return texture;
   if (auto image = read_image(tree, source, levels)) {
     texture.image = std::make_shared<const Texture>(std::move(*image));
   } else {
