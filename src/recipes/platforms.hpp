@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "cook/recipe.hpp"
+
+namespace granary::recipes {
+
+// Every platform that can be cooked for, with its recipes. The first is the default.
+std::vector<cook::Platform> platforms();
+
+}  // namespace granary::recipes
