@@ -1,0 +1,5 @@
+add_executable(runtime_exercise EXCLUDE_FROM_ALL runtime/exercise.c)
+target_link_libraries(runtime_exercise PRIVATE granary_runtime)
+add_executable(inspect EXCLUDE_FROM_ALL ../examples/inspect/inspect.c)
+target_link_libraries(inspect PRIVATE granary_runtime)
+add_dependencies(${suite} runtime_exercise inspect)
