@@ -1,0 +1,203 @@
+#include "formats/granny/writer_tree.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include "base/hash.hpp"
+
+namespace granary::granny::writing {
+namespace {
+
+// A reader of the other byte order swaps all of the first section as words. The second holds text and objects with
+// narrower members, which it finds through the marshalling table.
+constexpr uint32_t kWords = 0, kMixed = 1;
+
+constexpr uint32_t kPointerSize = 4, kMemberRecordSize = 32;
+
+uint32_t size_of(const Type& type);
+
+uint32_t size_of_one(const Member& member) {
+  switch (member.kind) {
+    case Kind::Inline: return size_of(*member.element);
+    case Kind::UInt8:
+    case Kind::NormalUInt8: return 1;
+    case Kind::Array:
+    case Kind::ReferenceArray:
+    case Kind::Variant: return 8;
+    case Kind::VariantArray: return 12;
+    case Kind::Transform: return 68;
+    default: return 4;
+  }
+}
+
+uint32_t size_of(const Member& member) { return size_of_one(member) * std::max(member.width, 1u); }
+
+uint32_t size_of(const Type& type) {
+  uint32_t size = 0;
+  for (const Member& member : type.members) size += size_of(member);
+  return size;
+}
+
+Place operator+(Place place, size_t bytes) { return {place.section, static_cast<uint32_t>(place.offset + bytes)}; }
+
+}  // namespace
+
+std::pair<const Member&, Place> Object::find(std::string_view name) const {
+  Place place = place_;
+  auto member = type_->members.begin();
+  for (; member != type_->members.end() && member->name != name; ++member) place = place + size_of(*member);
+  assert(member != type_->members.end());
+  return {*member, place};
+}
+
+Object Object::operator[](size_t index) const { return {*builder_, *type_, place_ + index * size_of(*type_)}; }
+
+Object Object::inline_member(std::string_view name) const {
+  const auto [member, place] = find(name);
+  assert(member.kind == Kind::Inline);
+  return {*builder_, *member.element, place};
+}
+
+void Object::set_bytes(std::string_view name, ByteView bytes) const {
+  const auto [member, place] = find(name);
+  assert(bytes.size() == size_of(member));
+  builder_->put(place, bytes);
+}
+
+void Object::set_text(std::string_view name, std::string_view text) const {
+  builder_->point(find(name).second, builder_->place_of(text));
+}
+
+void Object::fill(ByteView objects) const { builder_->put(place_, objects); }
+
+void Object::set_array(std::string_view name, ByteView elements) const {
+  make_array(name, elements.size() / size_of(*find(name).first.element)).fill(elements);
+}
+
+Object Object::make(std::string_view name, const Type* type) const {
+  const Object made = builder_->add(type != nullptr ? *type : *find(name).first.element);
+  link(name, made);
+  return made;
+}
+
+Object Object::make_array(std::string_view name, size_t count, const Type* type) const {
+  auto [member, place] = find(name);
+  assert(member.kind == (type != nullptr ? Kind::VariantArray : Kind::Array));
+  if (type != nullptr) {
+    builder_->point(place, builder_->place_of(*type));
+    place = place + kPointerSize;
+  }
+  const Object made = builder_->add(type != nullptr ? *type : *member.element, count);
+  builder_->put_word(place, count);
+  if (count > 0) builder_->point(place + 4, made.place_);
+  return made;
+}
+
+void Object::link(std::string_view name, const Object& target) const {
+  const auto [member, place] = find(name);
+  const bool is_variant = member.kind == Kind::Variant;
+  assert(is_variant || (member.kind == Kind::Reference && member.element == target.type_));
+  if (is_variant) builder_->point(place, builder_->place_of(*target.type_));
+  builder_->point(place + (is_variant ? kPointerSize : 0), target.place_);
+}
+
+void Object::link_all(std::string_view name, std::span<const Object> targets) const {
+  const auto [member, place] = find(name);
+  assert(member.kind == Kind::ReferenceArray);
+  if (targets.empty()) return;
+  const Place pointers = builder_->allocate(kWords, targets.size() * kPointerSize);
+  for (size_t i = 0; i < targets.size(); ++i) builder_->point(pointers + i * kPointerSize, targets[i].place_);
+  builder_->put_word(place, targets.size());
+  builder_->point(place + 4, pointers);
+}
+
+Place Builder::allocate(uint32_t section, size_t size) {
+  Bytes& data = sections_[section].data;
+  const Place place{section, static_cast<uint32_t>(data.size())};
+  data.resize(round_up(data.size() + size, 4));
+  return place;
+}
+
+void Builder::put(Place place, ByteView bytes) {
+  Bytes& data = sections_[place.section].data;
+  assert(fits(place.offset, bytes.size(), data.size()));
+  std::ranges::copy(bytes, data.begin() + place.offset);
+}
+
+void Builder::point(Place slot, Place target) {
+  sections_[slot.section].relocations.push_back({slot.offset, target.section, target.offset});
+}
+
+Place Builder::place_of(std::string_view text) {
+  const auto [entry, is_new] = texts_.try_emplace(std::string(text));
+  if (is_new) {
+    entry->second = allocate(kMixed, text.size() + 1);
+    put(entry->second, as_bytes(text));
+  }
+  return entry->second;
+}
+
+// A type is entered before its members are, since they may lead back to it.
+Place Builder::place_of(const Type& type) {
+  const auto [entry, is_new] = types_.try_emplace(&type);
+  if (!is_new) return entry->second;
+  Place record = entry->second = allocate(kWords, (type.members.size() + 1) * kMemberRecordSize);
+  for (const Member& member : type.members) {
+    put_word(record, static_cast<uint32_t>(member.kind));
+    point(record + 4, place_of(member.name));
+    if (member.element != nullptr) point(record + 8, place_of(*member.element));
+    put_word(record + 12, member.width);
+    record = record + kMemberRecordSize;
+  }
+  return entry->second;
+}
+
+Object Builder::add(const Type& type, size_t count) {
+  const bool mixed = std::ranges::any_of(type.members, [](const Member& member) { return size_of_one(member) < 4; });
+  const Place place = allocate(mixed ? kMixed : kWords, size_of(type) * count);
+  if (mixed && count > 0) {
+    const Place described = place_of(type);
+    sections_[kMixed].mixed_runs.push_back(
+        {static_cast<uint32_t>(count), place.offset, described.section, described.offset});
+  }
+  return {*this, type, place};
+}
+
+Bytes Builder::finish(const Object& root) {
+  constexpr std::array<uint32_t, 4> kMagic{0xcab067b8, 0x0fb16df8, 0x7e8c7284, 0x1e00195e};
+  constexpr uint32_t kVersion = 6, kInfoAt = 32, kFileSizeAt = 36, kCrcAt = 40, kTableAt = 88;
+  using SectionRecord = std::array<uint32_t, 11>;
+  const Place root_type = place_of(*root.type_);
+  const auto count = static_cast<uint32_t>(sections_.size());
+  const auto header_size = static_cast<uint32_t>(kTableAt + count * sizeof(SectionRecord));
+
+  // The type tag stays 0, which no release uses, so that every reader goes by the types in the file.
+  ByteWriter file;
+  file.write(kMagic);
+  file.write(std::array<uint32_t, 4>{header_size});
+  file.write(std::array<uint32_t, 5>{kVersion, 0, 0, kTableAt - kInfoAt, count});
+  file.write(std::array{root_type, root.place_});
+  file.zeros(header_size - file.size());
+
+  const auto append = [&](ByteView bytes) {
+    file.bytes(bytes);
+    return static_cast<uint32_t>(file.size() - bytes.size());
+  };
+  for (uint32_t index = 0; index < count; ++index) {
+    Section& section = sections_[index];
+    std::ranges::sort(section.relocations);
+    const auto size = static_cast<uint32_t>(section.data.size());
+    const uint32_t words_end = index == kWords ? size : 0;
+    const uint32_t relocations_at = append(memory_of(section.relocations));
+    const uint32_t mixed_runs_at = append(memory_of(section.mixed_runs));
+    file.patch(kTableAt + index * sizeof(SectionRecord),
+               SectionRecord{0, append(section.data), size, size, 4, words_end, words_end, relocations_at,
+                             static_cast<uint32_t>(section.relocations.size()), mixed_runs_at,
+                             static_cast<uint32_t>(section.mixed_runs.size())});
+  }
+  file.patch(kFileSizeAt, static_cast<uint32_t>(file.size()));
+  file.patch(kCrcAt, crc32(file.view().subspan(kTableAt)));
+  return file.take();
+}
+
+}  // namespace granary::granny::writing

@@ -1,0 +1,116 @@
+#pragma once
+
+// Builds a Granny file's objects, and the description of their types that the file carries with them.
+
+#include <array>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/byte_writer.hpp"
+
+namespace granary::granny::writing {
+
+// The format's own numbers.
+enum class Kind : uint32_t {
+  Inline = 1,
+  Reference = 2,
+  Array = 3,
+  ReferenceArray = 4,
+  Variant = 5,
+  VariantArray = 7,
+  String = 8,
+  Transform = 9,
+  Real32 = 10,
+  UInt8 = 12,
+  NormalUInt8 = 14,
+  Int32 = 19,
+};
+
+struct Member;
+
+// Types are told apart by address, so one must outlive the file's Builder.
+struct Type {
+  std::vector<Member> members;
+};
+
+struct Member {
+  std::string_view name;
+  Kind kind = Kind::Int32;
+  const Type* element = nullptr;
+  uint32_t width = 0;  // A fixed repeat count; 0 means 1.
+};
+
+struct Place {
+  uint32_t section = 0;
+  uint32_t offset = 0;
+};
+
+class Builder;
+
+// A handle to the first of a run of objects. Members start as zero, null or empty, and are set by name.
+class Object {
+ public:
+  Object(Builder& builder, const Type& type, Place place) : builder_(&builder), type_(&type), place_(place) {}
+
+  Object operator[](size_t index) const;
+  Object inline_member(std::string_view name) const;
+
+  // `value` has exactly the member's size and layout.
+  template <class T>
+  void set(std::string_view name, const T& value) const {
+    set_bytes(name, memory_of(std::span(&value, 1)));
+  }
+  void set_text(std::string_view name, std::string_view text) const;
+  // These take values that are laid out like the objects.
+  void fill(ByteView objects) const;
+  void set_array(std::string_view name, ByteView elements) const;
+
+  // These make new objects for a member to hold. Variants are given their type.
+  Object make(std::string_view name, const Type* type = nullptr) const;
+  Object make_array(std::string_view name, size_t count, const Type* type = nullptr) const;
+
+  // These point a member at objects that exist.
+  void link(std::string_view name, const Object& target) const;
+  void link_all(std::string_view name, std::span<const Object> targets) const;
+
+ private:
+  friend class Builder;
+  std::pair<const Member&, Place> find(std::string_view name) const;
+  void set_bytes(std::string_view name, ByteView bytes) const;
+
+  Builder* builder_;
+  const Type* type_;
+  Place place_;
+};
+
+class Builder {
+ public:
+  Object add(const Type& type, size_t count = 1);
+  // The whole file.
+  Bytes finish(const Object& root);
+
+ private:
+  friend class Object;
+
+  struct Section {
+    Bytes data;
+    std::vector<std::array<uint32_t, 3>> relocations;
+    std::vector<std::array<uint32_t, 4>> mixed_runs;  // The marshalling table.
+  };
+
+  Place allocate(uint32_t section, size_t size);
+  void put(Place place, ByteView bytes);
+  void put_word(Place place, uint32_t word) { put(place, memory_of(std::array{word})); }
+  void point(Place slot, Place target);
+  Place place_of(std::string_view text);
+  Place place_of(const Type& type);
+
+  std::array<Section, 2> sections_;
+  std::map<std::string, Place, std::less<>> texts_;
+  std::map<const Type*, Place> types_;
+};
+
+}  // namespace granary::granny::writing

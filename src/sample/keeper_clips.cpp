@@ -1,0 +1,138 @@
+// A clip is a function from the phase of its cycle, 0 to 1, to a stance, sampled into quadratic splines.
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "sample/keeper.hpp"
+
+namespace granary::sample::keeper {
+namespace {
+
+// How far a walk travels in one cycle, and the share of the cycle that a foot spends on the ground.
+constexpr float kStride = 70, kGrounded = 0.55f;
+
+struct Stance {
+  vec3 shift{0};                           // Of the root, from the bind pose.
+  std::map<std::string_view, quat> turns;  // Of a bone against its parent, about the bind pose's model axes.
+};
+
+// In degrees. Positive pitch tips an upright bone forwards, and swings a hanging one back.
+quat turned(float pitch, float roll = 0, float yaw = 0) { return quat(glm::radians(vec3(pitch, roll, yaw))); }
+
+float wave(float phase) { return std::sin(phase * kTurn); }
+
+// Bends a leg so that its ankle lies `offset` from where it is in the bind pose, with the sole at that pitch.
+void plant(Stance& stance, const Side& side, vec3 offset, float pitch) {
+  const vec3 hip = joint(side.thigh).position, knee = joint(side.calf).position, ankle = joint(side.foot).position;
+  const float thigh = glm::distance(hip, knee), calf = glm::distance(knee, ankle);
+  const vec3 reach = ankle + offset - hip - stance.shift, down = glm::normalize(reach);
+  const float length = std::min(glm::length(reach), thigh + calf - 0.01f);
+  const float along = (thigh * thigh - calf * calf + length * length) / (2 * length);
+  const vec3 forwards = glm::normalize(glm::cross(down, vec3(1, 0, 0)));
+  const vec3 to_knee = down * along + forwards * std::sqrt(thigh * thigh - along * along);
+
+  const quat upper(glm::normalize(knee - hip), glm::normalize(to_knee));
+  const quat lower(glm::normalize(ankle - knee), glm::normalize(down * length - to_knee));
+  stance.turns[side.thigh] = upper;
+  stance.turns[side.calf] = glm::conjugate(upper) * lower;
+  stance.turns[side.foot] = glm::conjugate(lower) * turned(pitch);
+}
+
+// Two breaths, while he shifts his weight and looks around.
+Stance idle(float phase) {
+  const float breath = wave(2 * phase), sway = wave(phase);
+  Stance stance{.shift{1.6f * sway, 0, -0.9f + 0.4f * breath}};
+  stance.turns = {{kSpine, turned(-0.8f * breath, -1.5f * sway)},
+                  {kChest, turned(-1.2f * breath, 0, 2 * sway)},
+                  {kNeck, turned(0.8f * breath, 0, 5 * sway)},
+                  {kHead, turned(1.5f * wave(2 * phase - 0.15f), 3 * wave(phase - 0.1f), 11 * sway)},
+                  {kPonytail, turned(2 * breath, 7 * wave(phase - 0.25f))},
+                  {kSheaf, turned(1.5f * wave(2 * phase - 0.2f), 1.5f * wave(phase - 0.2f))},
+                  {kSides[0].upper_arm, turned(2 * sway, -1.5f * breath)},
+                  {kSides[0].forearm, turned(-4 - 3 * wave(2 * phase - 0.1f))},
+                  {kSides[1].forearm, turned(1.5f * breath)}};
+  for (const Side& side : kSides) plant(stance, side, vec3(0), 0);
+  return stance;
+}
+
+// On the ground a foot slides back at just the speed of travel, so that with root motion it stands still.
+void step(Stance& stance, const Side& side, float phase) {
+  constexpr float kFront = -kStride * kGrounded / 2;
+  const float swing = std::max(phase - kGrounded, 0.0f) / (1 - kGrounded), arc = std::sin(swing * kTurn / 2);
+  const vec3 offset(0, kFront + kStride * (phase - ramp(0, 1, swing)), 9 * arc);
+  plant(stance, side, offset, 24 * arc * std::cos(swing * kTurn / 2) + 8 * arc * (1 - swing));
+}
+
+// The left foot lands at phase 0.
+Stance walk(float phase) {
+  const float stride = wave(phase + 0.25f), bounce = wave(2 * phase - 0.3f);
+  Stance stance{.shift{1.8f * wave(phase), 0, -3.6f + 1.6f * bounce}};
+  stance.turns = {{kSpine, turned(3, -2 * wave(phase), 3 * stride)},
+                  {kChest, turned(bounce, 0, 5 * stride)},
+                  {kHead, turned(-3 + 2 * wave(2 * phase - 0.45f), 2.5f * wave(phase - 0.1f), -6 * stride)},
+                  {kPonytail, turned(6 + 8 * wave(2 * phase - 0.6f), 12 * wave(phase - 0.25f))},
+                  {kSheaf, turned(3 * wave(phase - 0.2f), 3 * wave(2 * phase - 0.55f))},
+                  {kSides[0].upper_arm, turned(26 * stride)},
+                  {kSides[0].forearm, turned(-16 + 14 * wave(phase + 0.15f))},
+                  {kSides[1].upper_arm, turned(-6 - 10 * stride)},
+                  {kSides[1].forearm, turned(4 + 5 * stride)}};
+  step(stance, kSides[0], glm::fract(phase));
+  step(stance, kSides[1], glm::fract(phase + 0.5f));
+  return stance;
+}
+
+// The root's track holds the whole placement.
+Transform local_transform(const Bone& bone, const Stance& stance) {
+  const Transform& bind = joint(bone.name);
+  if (bone.parent == kNoBone) return {bind.position + stance.shift, bind.orientation};
+  const auto found = stance.turns.find(bone.name);
+  if (found == stance.turns.end()) return bone.rest;
+  return {bone.rest.position, bone.rest.orientation * glm::conjugate(bind.orientation) * found->second * bind.orientation};
+}
+
+// A curve that never changes keeps one control.
+Curve make_curve(const std::vector<float>& knots, std::vector<float> controls) {
+  const size_t dimension = controls.size() / knots.size();
+  if (!std::equal(controls.begin() + dimension, controls.end(), controls.begin())) return {2, knots, std::move(controls)};
+  controls.resize(dimension);
+  return {0, {0}, std::move(controls)};
+}
+
+// A quadratic spline's control pulls hardest half way between its own knot and the next, so it is sampled there. With
+// the first knot doubled, the curve starts and ends exactly on its outer controls.
+Clip make_clip(std::string_view name, float duration, int spans, Stance (*stance_at)(float)) {
+  std::vector<float> knots{0};
+  for (int i = 0; i <= spans; ++i) knots.push_back(duration * i / spans);
+  std::vector<Stance> stances;
+  stances.reserve(knots.size());
+  for (size_t i = 0; i < knots.size(); ++i) {
+    stances.push_back(stance_at(glm::fract((knots[i] + knots[std::min(i + 1, knots.size() - 1)]) / 2 / duration)));
+  }
+
+  TrackGroup group{.name = std::string(kName)};
+  const Model model = bare_model();
+  for (const Bone& bone : model.skeleton.bones) {
+    std::vector<float> positions, orientations;
+    for (const Stance& stance : stances) {
+      const auto [position, turn, scale] = local_transform(bone, stance);
+      positions.insert(positions.end(), {position.x, position.y, position.z});
+      orientations.insert(orientations.end(), {turn.x, turn.y, turn.z, turn.w});
+    }
+    group.tracks.push_back({bone.name, make_curve(knots, positions), make_curve(knots, orientations)});
+  }
+  return {std::string(name), duration, 1.0f / 30, {std::move(group)}};
+}
+
+}  // namespace
+
+Clip idle_clip() { return make_clip("wait", 4, 24, idle); }
+
+Clip walk_clip() {
+  Clip clip = make_clip("walk", 1, 30, walk);
+  clip.groups[0].loop_translation = {0, -kStride, 0};
+  clip.groups[0].marks = {{0, "left step"}, {0.5f, "right step"}};
+  return clip;
+}
+
+}  // namespace granary::sample::keeper

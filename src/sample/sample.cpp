@@ -1,0 +1,125 @@
+#include "sample/sample.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/virtual_path.hpp"
+#include "formats/granny/writer.hpp"
+#include "formats/image/image.hpp"
+#include "sample/keeper.hpp"
+
+namespace granary::sample {
+namespace {
+
+constexpr std::string_view kRaceScript = R"(ScriptType			RaceDataScript
+
+BaseModelFileName	"d:/ymir work/pc/keeper/keeper.gr2"
+
+Group ShapeData
+{
+	PathName		"d:/ymir work/pc/keeper/"
+
+	ShapeDataCount	2
+	Group ShapeData00
+	{
+		ShapeIndex	0
+		Model		"keeper.gr2"
+		SourceSkin	"keeper.dds"
+		TargetSkin	"keeper.dds"
+	}
+	Group ShapeData01
+	{
+		ShapeIndex	1
+		Model		"keeper.gr2"
+		SourceSkin	"keeper.dds"
+		TargetSkin	"keeper_feast.dds"
+	}
+}
+
+Group HairData
+{
+	PathName		"d:/ymir work/pc/keeper/"
+
+	HairDataCount	3
+	Group HairData00
+	{
+		HairIndex	0
+		Model		"hair/ponytail.gr2"
+	}
+	Group HairData01
+	{
+		HairIndex	1
+		Model		"hair/ponytail.gr2"
+		SourceSkin	"hair/hair.dds"
+		TargetSkin	"hair/hair_feast.dds"
+	}
+	Group HairData02
+	{
+		HairIndex	2
+		Model		"hair/beard.gr2"
+	}
+}
+)";
+
+constexpr std::string_view kMotionList = "GENERAL WAIT wait.msa 100\nGENERAL WALK walk.msa 100\n";
+
+std::string beside_keeper(std::string_view name) { return join_name(folder_of(kKeeperModel), name); }
+
+void add_clip(std::vector<File>& all, std::string_view package, const Clip& clip) {
+  const std::string stem(without_extension(package));
+  const vec3 travel = clip.groups[0].loop_translation;
+  const std::string script = fmt::format(
+      "ScriptType\t\tMotionData\n\nMotionFileName\t\"{}\"\nMotionDuration\t{:.6f}\nAccumulation\t{:.2f} {:.2f} {:.2f}\n",
+      artist_path(package), clip.duration, travel.x, travel.y, travel.z);
+  all.push_back({std::string(package), granny::write_granny({}, {&clip, 1}, artist_path(stem + ".scene"))});
+  all.push_back({stem + ".msa", to_bytes(script)});
+}
+
+void add_keeper(std::vector<File>& all) {
+  using namespace keeper;
+  const auto add = [&](std::string_view path, Bytes bytes) { all.push_back({std::string(path), std::move(bytes)}); };
+  add(kKeeperActor, to_bytes(kRaceScript));
+  add(kKeeperModel, model_file(body_model(1)));
+  add(beside_keeper("keeper_lod_01.gr2"), model_file(body_model(0.5f)));
+  add(kKeeperTexture, dds_file(body_texture(kWorkClothes, 512), PixelFormat::Bc3));
+  add(beside_keeper("keeper_feast.dds"), dds_file(body_texture(kFeastClothes, 512), PixelFormat::Bc3));
+  add(kKeeperFaceTexture, dds_file(face_texture(), PixelFormat::Bc1));
+  add(kWheatTexture, dds_file(wheat_texture(), PixelFormat::Bc2));
+
+  add(beside_keeper("hair/ponytail.gr2"), model_file(ponytail_model()));
+  add(beside_keeper("hair/beard.gr2"), model_file(beard_model()));
+  add(kHairTexture, dds_file(hair_texture(kWorkClothes.scarf), PixelFormat::Bc1));
+  add(beside_keeper("hair/hair_feast.dds"), dds_file(hair_texture(kFeastClothes.scarf), PixelFormat::Bc1));
+
+  add(beside_keeper("motlist.txt"), to_bytes(kMotionList));
+  add_clip(all, kKeeperIdle, idle_clip());
+  add_clip(all, kKeeperWalk, walk_clip());
+
+  add(kKeeperWeapon, model_file(pitchfork_model()));
+  add(kPitchforkTexture, image::write_tga(pitchfork_texture()));
+  add("ymir work/special/spheremap.jpg", image::write_jpeg(sphere_map(rgb(0xffe2a0))));
+  add("ymir work/special/spheremap01.jpg", image::write_jpeg(sphere_map(rgb(0xc8e0ff))));
+}
+
+std::vector<File> generate() {
+  std::vector<File> all;
+  add_keeper(all);
+  std::ranges::sort(all, {}, &File::path);
+  return all;
+}
+
+}  // namespace
+
+const std::vector<File>& files() {
+  static const std::vector<File> kFiles = generate();
+  return kFiles;
+}
+
+MemorySource source() {
+  MemorySource tree;
+  for (const File& file : files()) tree.put(file.path, file.bytes);
+  return tree;
+}
+
+}  // namespace granary::sample
