@@ -55,11 +55,10 @@ Model pitchfork_model();
 
 // The body's texture.
 inline constexpr Patch kTunic{0, 0, 320, 224, 2}, kHat{0, 224, 320, 160, 2}, kBelt{0, 384, 320, 32, 2},
-                       kScarf{0, 416, 192, 96, 2}, kLinen{192, 416, 128, 96, 2}, kSleeve{320, 0, 96, 96, 2},
-                       kBoot{320, 96, 96, 96, 2}, kTrouser{416, 0, 96, 96, 2}, kMendedTrouser{416, 96, 96, 96, 2},
-                       kBasket{320, 192, 192, 96, 2}, kLocks{320, 288, 96, 96, 4}, kFlesh{416, 288, 48, 48, 8},
-                       kRosy{464, 288, 48, 48, 8}, kBrass{416, 336, 48, 48, 8}, kSole{464, 336, 48, 48, 8},
-                       kLeather{320, 384, 96, 128, 4}, kRibbon{416, 384, 96, 128, 4};
+    kScarf{0, 416, 192, 96, 2}, kLinen{192, 416, 128, 96, 2}, kSleeve{320, 0, 96, 96, 2}, kBoot{320, 96, 96, 96, 2},
+    kTrouser{416, 0, 96, 96, 2}, kMendedTrouser{416, 96, 96, 96, 2}, kBasket{320, 192, 192, 96, 2},
+    kLocks{320, 288, 96, 96, 4}, kFlesh{416, 288, 48, 48, 8}, kRosy{464, 288, 48, 48, 8}, kBrass{416, 336, 48, 48, 8},
+    kSole{464, 336, 48, 48, 8}, kLeather{320, 384, 96, 128, 4}, kRibbon{416, 384, 96, 128, 4};
 // The hair's and the pitchfork's textures.
 inline constexpr Patch kHairLocks{0, 0, 384, 512, 16}, kHairRibbon{384, 0, 128, 512, 32};
 inline constexpr Patch kWood{0, 0, 256, 512, 32}, kIron{256, 0, 256, 512, 32};

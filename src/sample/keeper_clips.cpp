@@ -88,13 +88,15 @@ Transform local_transform(const Bone& bone, const Stance& stance) {
   if (bone.parent == kNoBone) return {bind.position + stance.shift, bind.orientation};
   const auto found = stance.turns.find(bone.name);
   if (found == stance.turns.end()) return bone.rest;
-  return {bone.rest.position, bone.rest.orientation * glm::conjugate(bind.orientation) * found->second * bind.orientation};
+  return {bone.rest.position,
+          bone.rest.orientation * glm::conjugate(bind.orientation) * found->second * bind.orientation};
 }
 
 // A curve that never changes keeps one control.
 Curve make_curve(const std::vector<float>& knots, std::vector<float> controls) {
   const size_t dimension = controls.size() / knots.size();
-  if (!std::equal(controls.begin() + dimension, controls.end(), controls.begin())) return {2, knots, std::move(controls)};
+  if (!std::equal(controls.begin() + dimension, controls.end(), controls.begin()))
+    return {2, knots, std::move(controls)};
   controls.resize(dimension);
   return {0, {0}, std::move(controls)};
 }

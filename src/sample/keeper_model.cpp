@@ -44,8 +44,13 @@ void add_trunk(MeshBuilder& mesh) {
 
   mesh.use_skin(rigid(kPelvis));
   const mat4 pouch = frame({-18.5f, -21, 64.5f}) * turn(-36, kZ) * turn(-10, kX);
-  mesh.add(placed(pouch, lathe({{8.5f, 0}, {8, 3.8f, 2.6f}, {5.2f, 2.3f, 1.8f}, {1.5f, 5.4f, 3.8f}, {-3.5f, 6.4f, 4.6f},
-                                {-6.8f, 4, 3}, {-7.4f, 0}})),
+  mesh.add(placed(pouch, lathe({{8.5f, 0},
+                                {8, 3.8f, 2.6f},
+                                {5.2f, 2.3f, 1.8f},
+                                {1.5f, 5.4f, 3.8f},
+                                {-3.5f, 6.4f, 4.6f},
+                                {-6.8f, 4, 3},
+                                {-7.4f, 0}})),
            {12, 12}, kLeather);
   mesh.add(placed(pouch * frame({0, 0, 5.2f}), torus({2.6f, 2.1f}, {0.7f, 0.7f})), {10, 4}, kRibbon);
 
@@ -82,9 +87,10 @@ void add_fist(MeshBuilder& mesh, const Side& side) {
                                kZ)),
              {6, 12}, kFlesh);
   }
-  mesh.add(placed(fist, tube({{{0, 5, 2.5f}, 2.8f}, {{back * -2.8f, 2.8f, 5}, 2.2f}, {{back * -3.6f, -0.8f, 5.8f}, 1.8f}},
-                             kZ)),
-           {6, 12}, kFlesh);
+  mesh.add(
+      placed(fist,
+             tube({{{0, 5, 2.5f}, 2.8f}, {{back * -2.8f, 2.8f, 5}, 2.2f}, {{back * -3.6f, -0.8f, 5.8f}, 1.8f}}, kZ)),
+      {6, 12}, kFlesh);
 }
 
 void add_arm(MeshBuilder& mesh, const Side& side) {
@@ -103,8 +109,8 @@ void add_arm(MeshBuilder& mesh, const Side& side) {
   mesh.use_skin(rigid(side.forearm));
   mesh.add(placed(frame(cuff, -bend), torus({6.2f, 6.2f}, {2.1f, 3.3f}, 0.4f)), {14, 8}, kLinen);
   mesh.use_skin(chain({{side.forearm, glm::mix(elbow, wrist, 0.7f)}, {side.hand, glm::mix(elbow, wrist, 1.1f)}}));
-  mesh.add(tube({{elbow, 5.2f}, {glm::mix(elbow, wrist, 0.45f), 5.5f}, {glm::mix(elbow, wrist, 1.1f), 4}}, kX), {10, 12},
-           kFlesh);
+  mesh.add(tube({{elbow, 5.2f}, {glm::mix(elbow, wrist, 0.45f), 5.5f}, {glm::mix(elbow, wrist, 1.1f), 4}}, kX),
+           {10, 12}, kFlesh);
   add_fist(mesh, side);
 }
 
@@ -119,12 +125,15 @@ void add_leg(MeshBuilder& mesh, const Side& side) {
 
   const mat4 boot = frame({ankle.x, 0, 0}) * turn(side.sign * 11, kZ);
   mesh.use_skin(chain({{side.calf, {0, 0, 18}}, {side.foot, {0, 0, 9}}}));
-  mesh.add(placed(boot * frame({0, -0.8f, 23.5f}), torus({8, 8.2f}, {1.7f, 3.4f}, 0.5f)),
-           {14, 8}, kLeather);
-  mesh.add(placed(boot, lathe({{24, 8, 8.2f, -0.8f}, {18, 7.4f, 7.6f}, {12, 7.2f, 7.8f}, {7, 7.7f, 8.6f}, {2, 7.6f, 8.6f}})),
-           {14, 6}, kBoot);
+  mesh.add(placed(boot * frame({0, -0.8f, 23.5f}), torus({8, 8.2f}, {1.7f, 3.4f}, 0.5f)), {14, 8}, kLeather);
+  mesh.add(
+      placed(boot, lathe({{24, 8, 8.2f, -0.8f}, {18, 7.4f, 7.6f}, {12, 7.2f, 7.8f}, {7, 7.7f, 8.6f}, {2, 7.6f, 8.6f}})),
+      {14, 6}, kBoot);
   mesh.use_skin(rigid(side.foot));
-  mesh.add(placed(boot, lathe({{13.2f, 0, 0, -9}, {12.3f, 4.8f, 7, -9}, {9.3f, 8, 11.6f, -8.6f}, {5.5f, 9.1f, 13.4f, -8.2f},
+  mesh.add(placed(boot, lathe({{13.2f, 0, 0, -9},
+                               {12.3f, 4.8f, 7, -9},
+                               {9.3f, 8, 11.6f, -8.6f},
+                               {5.5f, 9.1f, 13.4f, -8.2f},
                                {2, 8.7f, 13.2f, -8}})),
            {16, 8}, kBoot);
   mesh.add(placed(boot * frame({0, -6.2f, 1.5f}), torus({8.3f, 14.8f}, {1.5f, 1.5f}, 0.7f)), {18, 8}, kSole);
@@ -186,20 +195,32 @@ Mesh head_mesh(float detail) {
 }
 
 Mesh hat_mesh(float detail) {
-  const Shape straw = [crown = lathe({{21, 0}, {20, 9}, {16, 15.8f}, {8.5f, 19.2f}, {2.2f, 21.2f}, {-0.2f, 26}, {-1.2f, 33},
-                                      {-0.6f, 39.5f}, {-1.8f, 39.5f}, {-2.6f, 31}, {-1.5f, 17}})](vec2 uv) {
+  const Shape straw = [crown = lathe({{21, 0},
+                                      {20, 9},
+                                      {16, 15.8f},
+                                      {8.5f, 19.2f},
+                                      {2.2f, 21.2f},
+                                      {-0.2f, 26},
+                                      {-1.2f, 33},
+                                      {-0.6f, 39.5f},
+                                      {-1.8f, 39.5f},
+                                      {-2.6f, 31},
+                                      {-1.5f, 17}})](vec2 uv) {
     vec3 point = crown(uv);
-    point.z += ramp(20, 44, glm::length(vec2(point))) * (0.9f * std::sin(3 * kTurn * uv.x) - 2.4f * std::cos(2 * kTurn * uv.x));
+    point.z += ramp(20, 44, glm::length(vec2(point))) *
+               (0.9f * std::sin(3 * kTurn * uv.x) - 2.4f * std::cos(2 * kTurn * uv.x));
     return point;
   };
   const mat4 tilt = frame({0, 3, 151.5f}) * turn(-17, kX) * turn(-6, kY);
   MeshBuilder mesh("hat", detail);
   mesh.use_skin(rigid(kHead));
   mesh.add(placed(tilt, straw), {36, 20}, kHat);
-  mesh.add(placed(tilt, lathe({{8.2f, 18.8f}, {7.8f, 20.2f}, {4.8f, 21.1f}, {1.8f, 22.4f}, {1, 21.5f}})), {36, 4}, kRibbon);
+  mesh.add(placed(tilt, lathe({{8.2f, 18.8f}, {7.8f, 20.2f}, {4.8f, 21.1f}, {1.8f, 22.4f}, {1, 21.5f}})), {36, 4},
+           kRibbon);
   mesh.use_material(kWheatMaterial);
-  mesh.add(placed(tilt * frame({-18, -13, 2}) * turn(-35, kZ) * turn(-24, kY), quad({-8, 0, 22}, 16.0f * kX, -22.0f * kZ)),
-           {1, 1}, {0, 0, 512, 352});
+  mesh.add(
+      placed(tilt * frame({-18, -13, 2}) * turn(-35, kZ) * turn(-24, kY), quad({-8, 0, 22}, 16.0f * kX, -22.0f * kZ)),
+      {1, 1}, {0, 0, 512, 352});
   return mesh.finish();
 }
 
@@ -275,7 +296,8 @@ Model ponytail_model() {
                  {root + vec3(-8, 4.5f, -22), 0.5f}},
                 kX),
            {10, 18}, kHairLocks);
-  mesh.add(placed(frame(root + vec3(0, 3.5f, -2), {0, -0.6f, 1}), torus({3.3f, 3.3f}, {1.1f, 1.5f})), {10, 6}, kHairRibbon);
+  mesh.add(placed(frame(root + vec3(0, 3.5f, -2), {0, -0.6f, 1}), torus({3.3f, 3.3f}, {1.1f, 1.5f})), {10, 6},
+           kHairRibbon);
   return hair_model(mesh);
 }
 

@@ -37,7 +37,8 @@ vec3 paint_strap(vec3 colour, vec3 point, vec2 uv) {
   const vec2 from_chest(point.x, point.z - 96);
   const float across = glm::dot(from_chest, vec2(-0.74f, 0.67f)), along = glm::dot(from_chest, vec2(0.67f, 0.74f));
   colour = shade(colour, 0.4f * ramp(5.5f, 2, std::abs(across + 0.6f)));
-  colour = mix(colour, shade(leather(kTan, uv), 0.3f * ramp(1.9f, 3, std::abs(across))), inside(std::abs(across) - 2.9f, 0.3f));
+  colour = mix(colour, shade(leather(kTan, uv), 0.3f * ramp(1.9f, 3, std::abs(across))),
+               inside(std::abs(across) - 2.9f, 0.3f));
   return mix(colour, kGold, inside(glm::length(vec2(across, (glm::fract(along / 7) - 0.5f) * 7)) - 0.8f, 0.25f));
 }
 
@@ -53,8 +54,9 @@ vec4 tunic(const Outfit& outfit, vec2 uv, vec3 point) {
   colour = paint_strap(colour, point, uv);
   const float folds = ramp(kBeltHeight, 54, point.z) * ramp(0.2f, -1, std::cos(9 * kTurn * uv.x));
   const float armpits = ramp(15, 6, glm::length(vec3(std::abs(point.x), point.y, point.z) - vec3(23, 0, 97)));
-  const float shadow = 0.45f * ramp(103, 114, point.z) + 0.4f * ramp(6.5f, 2.5f, std::abs(point.z - kBeltHeight + 0.7f)) +
-                       0.16f * folds + 0.35f * armpits + 0.6f * ramp(0.86f, 0.92f, uv.y);
+  const float shadow = 0.45f * ramp(103, 114, point.z) +
+                       0.4f * ramp(6.5f, 2.5f, std::abs(point.z - kBeltHeight + 0.7f)) + 0.16f * folds +
+                       0.35f * armpits + 0.6f * ramp(0.86f, 0.92f, uv.y);
   return {shade(colour, shadow), point.z < 60 ? 0.6f : kWaxed};
 }
 
@@ -82,7 +84,8 @@ vec4 trouser(const Outfit& outfit, vec2 uv, bool mended) {
 vec4 basket(vec2 uv) {
   const float row = uv.y * 22, stake = uv.x * 9 + 0.5f * std::floor(row);
   const vec3 cane = rgb(0xc89450) * (1 + 0.08f * scatter(std::floor(stake), row));
-  return {shade(cane, 0.35f * ramp(0.4f, 1, ridges(row)) + 0.32f * ridges(stake) + 0.6f * ramp(0.3f, 0.2f, uv.y)), kMatt};
+  return {shade(cane, 0.35f * ramp(0.4f, 1, ridges(row)) + 0.32f * ridges(stake) + 0.6f * ramp(0.3f, 0.2f, uv.y)),
+          kMatt};
 }
 
 vec4 locks(vec2 uv) {
@@ -105,9 +108,11 @@ vec3 paint_eye(vec3 colour, vec2 face, float side) {
   colour = mix(colour, rgb(0x47240f), inside(to_ellipse(eye - vec2(side * 0.12f, 0.42f), {3.95f, 4.45f}), kBlur));
   vec3 ball = shade(rgb(0xfffcf5), 0.18f * ramp(1, 4.3f, eye.y));
   ball = mix(ball, rgb(0x2a160c), inside(to_ellipse(iris, {2.75f, 3.25f}), kBlur));
-  ball = mix(ball, mix(rgb(0x4a2810), rgb(0xa8682a), ramp(1, -2.5f, iris.y)), inside(to_ellipse(iris, {2.4f, 2.9f}), kBlur));
+  ball = mix(ball, mix(rgb(0x4a2810), rgb(0xa8682a), ramp(1, -2.5f, iris.y)),
+             inside(to_ellipse(iris, {2.4f, 2.9f}), kBlur));
   ball = mix(ball, rgb(0x170c08), inside(to_ellipse(iris, {1.55f, 1.9f}), kBlur));
-  const float glints = std::min(glm::length(iris - vec2(-0.95f, 1.3f)) - 0.85f, glm::length(iris - vec2(1, -1.2f)) - 0.38f);
+  const float glints =
+      std::min(glm::length(iris - vec2(-0.95f, 1.3f)) - 0.85f, glm::length(iris - vec2(1, -1.2f)) - 0.38f);
   return mix(colour, mix(ball, vec3(1), inside(glints, kBlur)), inside(white, kBlur));
 }
 
@@ -209,7 +214,8 @@ Image wheat_texture() {
                                                  {{0.5f, 2}, {0.5f, 0.72f}}}};
   return paint_image(128, 256, [](vec2 uv) {
     vec4 colour(rgb(0xd9a441), 0);
-    for (size_t i = 0; i < kStalks.size(); ++i) colour = paint_stalk(colour, uv * vec2(1, 2), kStalks[i], 0.9f + 0.025f * i);
+    for (size_t i = 0; i < kStalks.size(); ++i)
+      colour = paint_stalk(colour, uv * vec2(1, 2), kStalks[i], 0.9f + 0.025f * i);
     return colour;
   });
 }
@@ -221,7 +227,8 @@ Image hair_texture(vec3 ribbon) {
 }
 
 Image pitchfork_texture() {
-  Image image = paint_image(64, 128, [](vec2 uv) { return vec4(rgb(0x9aa6b2) * (1 + 0.1f * noise(uv, 10, 8)), kPolished); });
+  Image image =
+      paint_image(64, 128, [](vec2 uv) { return vec4(rgb(0x9aa6b2) * (1 + 0.1f * noise(uv, 10, 8)), kPolished); });
   paint_patch(image, kWood, [](vec2 uv) { return vec4(rgb(0xa8733f) * (1 + 0.14f * noise(uv, 10, 7)), kMatt); });
   return image;
 }

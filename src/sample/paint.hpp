@@ -49,8 +49,12 @@ inline float ridges(float value) { return ramp(0.5f, 0, std::abs(value - std::fl
 inline vec3 shade(vec3 colour, float amount) { return colour * (1.0f - amount * vec3(0.82f, 0.96f, 0.94f)); }
 
 // Distances from an edge, negative within. That of the ellipse is exact only for a circle.
-inline float to_ellipse(vec2 offset, vec2 radii) { return (glm::length(offset / radii) - 1) * std::min(radii.x, radii.y); }
-inline float to_box(vec2 offset, vec2 half) { return std::max(std::abs(offset.x) - half.x, std::abs(offset.y) - half.y); }
+inline float to_ellipse(vec2 offset, vec2 radii) {
+  return (glm::length(offset / radii) - 1) * std::min(radii.x, radii.y);
+}
+inline float to_box(vec2 offset, vec2 half) {
+  return std::max(std::abs(offset.x) - half.x, std::abs(offset.y) - half.y);
+}
 
 // A fixed random number from -1 to 1 for each pair of integers.
 float scatter(int x, int y);

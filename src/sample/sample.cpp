@@ -70,7 +70,8 @@ void add_clip(std::vector<File>& all, std::string_view package, const Clip& clip
   const std::string stem(without_extension(package));
   const vec3 travel = clip.groups[0].loop_translation;
   const std::string script = fmt::format(
-      "ScriptType\t\tMotionData\n\nMotionFileName\t\"{}\"\nMotionDuration\t{:.6f}\nAccumulation\t{:.2f} {:.2f} {:.2f}\n",
+      "ScriptType\t\tMotionData\n\nMotionFileName\t\"{}\"\nMotionDuration\t{:.6f}\nAccumulation\t{:.2f} {:.2f} "
+      "{:.2f}\n",
       artist_path(package), clip.duration, travel.x, travel.y, travel.z);
   all.push_back({std::string(package), granny::write_granny({}, {&clip, 1}, artist_path(stem + ".scene"))});
   all.push_back({stem + ".msa", to_bytes(script)});

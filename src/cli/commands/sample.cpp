@@ -29,7 +29,8 @@ Exit run(const Arguments& arguments) {
     wanted.push_back(&file);
     std::error_code ignored;
     if (!arguments.force && std::filesystem::exists(std::filesystem::symlink_status(path, ignored))) {
-      conflicts.push_back(error(sample::kFileDiffers, "this is not the sample's file; nothing was written").in(to_text(path)));
+      conflicts.push_back(
+          error(sample::kFileDiffers, "this is not the sample's file; nothing was written").in(to_text(path)));
     }
   }
   report(conflicts);
@@ -54,7 +55,9 @@ void add_sample_command(Command& program) {
       .summary = "Write the sample client",
       .examples = {"granary sample client", "granary sample client --force"},
       .options = {{.names = "DIR", .target = &arguments->folder, .help = "The folder to write into", .required = true},
-                  {.names = "--force", .target = &arguments->force, .help = "Replace files that differ from the sample's"}},
+                  {.names = "--force",
+                   .target = &arguments->force,
+                   .help = "Replace files that differ from the sample's"}},
       .run = [arguments] { return run(*arguments); },
   });
 }

@@ -190,7 +190,7 @@ class FileWriter {
       streams.push_back(stream);
     };
     include(Types::floats("Position", 3), memory_of(mesh.positions));
-    include({"BoneWeights", Kind::NormalUInt8, nullptr, bones}, weights.view());
+    include({"BoneWeights", Kind::Normal8, nullptr, bones}, weights.view());
     include({"BoneIndices", Kind::UInt8, nullptr, bones}, bindings.view());
     include(Types::floats("Normal", 3), memory_of(mesh.normals));
     include(Types::floats("DiffuseColor0", 4), memory_of(mesh.colours));
@@ -200,7 +200,8 @@ class FileWriter {
     const size_t count = mesh.positions.size();
     ByteWriter interleaved;
     for (size_t i = 0; i < count; ++i) {
-      for (const ByteView stream : streams) interleaved.bytes(stream.subspan(i * (stream.size() / count), stream.size() / count));
+      for (const ByteView stream : streams)
+        interleaved.bytes(stream.subspan(i * (stream.size() / count), stream.size() / count));
     }
     const Object object = add(types_.vertex_data);
     object.make_array("Vertices", count, &layout).fill(interleaved.view());

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
-#include "base/hash.hpp"
+#include "base/byte_writer.hpp"
 
 namespace granary::granny::writing {
 namespace {
@@ -20,7 +20,7 @@ uint32_t size_of_one(const Member& member) {
   switch (member.kind) {
     case Kind::Inline: return size_of(*member.element);
     case Kind::UInt8:
-    case Kind::NormalUInt8: return 1;
+    case Kind::Normal8: return 1;
     case Kind::Array:
     case Kind::ReferenceArray:
     case Kind::Variant: return 8;
@@ -38,12 +38,10 @@ uint32_t size_of(const Type& type) {
   return size;
 }
 
-Place operator+(Place place, size_t bytes) { return {place.section, static_cast<uint32_t>(place.offset + bytes)}; }
-
 }  // namespace
 
-std::pair<const Member&, Place> Object::find(std::string_view name) const {
-  Place place = place_;
+std::pair<const Member&, Address> Object::find(std::string_view name) const {
+  Address place = place_;
   auto member = type_->members.begin();
   for (; member != type_->members.end() && member->name != name; ++member) place = place + size_of(*member);
   assert(member != type_->members.end());
@@ -105,30 +103,30 @@ void Object::link_all(std::string_view name, std::span<const Object> targets) co
   const auto [member, place] = find(name);
   assert(member.kind == Kind::ReferenceArray);
   if (targets.empty()) return;
-  const Place pointers = builder_->allocate(kWords, targets.size() * kPointerSize);
+  const Address pointers = builder_->allocate(kWords, targets.size() * kPointerSize);
   for (size_t i = 0; i < targets.size(); ++i) builder_->point(pointers + i * kPointerSize, targets[i].place_);
   builder_->put_word(place, targets.size());
   builder_->point(place + 4, pointers);
 }
 
-Place Builder::allocate(uint32_t section, size_t size) {
+Address Builder::allocate(uint32_t section, size_t size) {
   Bytes& data = sections_[section].data;
-  const Place place{section, static_cast<uint32_t>(data.size())};
+  const Address place{section, static_cast<uint32_t>(data.size())};
   data.resize(round_up(data.size() + size, 4));
   return place;
 }
 
-void Builder::put(Place place, ByteView bytes) {
+void Builder::put(Address place, ByteView bytes) {
   Bytes& data = sections_[place.section].data;
   assert(fits(place.offset, bytes.size(), data.size()));
   std::ranges::copy(bytes, data.begin() + place.offset);
 }
 
-void Builder::point(Place slot, Place target) {
+void Builder::point(Address slot, Address target) {
   sections_[slot.section].relocations.push_back({slot.offset, target.section, target.offset});
 }
 
-Place Builder::place_of(std::string_view text) {
+Address Builder::place_of(std::string_view text) {
   const auto [entry, is_new] = texts_.try_emplace(std::string(text));
   if (is_new) {
     entry->second = allocate(kMixed, text.size() + 1);
@@ -138,10 +136,10 @@ Place Builder::place_of(std::string_view text) {
 }
 
 // A type is entered before its members are, since they may lead back to it.
-Place Builder::place_of(const Type& type) {
+Address Builder::place_of(const Type& type) {
   const auto [entry, is_new] = types_.try_emplace(&type);
   if (!is_new) return entry->second;
-  Place record = entry->second = allocate(kWords, (type.members.size() + 1) * kMemberRecordSize);
+  Address record = entry->second = allocate(kWords, (type.members.size() + 1) * kMemberRecordSize);
   for (const Member& member : type.members) {
     put_word(record, static_cast<uint32_t>(member.kind));
     point(record + 4, place_of(member.name));
@@ -154,9 +152,9 @@ Place Builder::place_of(const Type& type) {
 
 Object Builder::add(const Type& type, size_t count) {
   const bool mixed = std::ranges::any_of(type.members, [](const Member& member) { return size_of_one(member) < 4; });
-  const Place place = allocate(mixed ? kMixed : kWords, size_of(type) * count);
+  const Address place = allocate(mixed ? kMixed : kWords, size_of(type) * count);
   if (mixed && count > 0) {
-    const Place described = place_of(type);
+    const Address described = place_of(type);
     sections_[kMixed].mixed_runs.push_back(
         {static_cast<uint32_t>(count), place.offset, described.section, described.offset});
   }
@@ -165,9 +163,9 @@ Object Builder::add(const Type& type, size_t count) {
 
 Bytes Builder::finish(const Object& root) {
   constexpr std::array<uint32_t, 4> kMagic{0xcab067b8, 0x0fb16df8, 0x7e8c7284, 0x1e00195e};
-  constexpr uint32_t kVersion = 6, kInfoAt = 32, kFileSizeAt = 36, kCrcAt = 40, kTableAt = 88;
+  constexpr uint32_t kVersion = 6, kInfoAt = 32, kTableAt = 88;
   using SectionRecord = std::array<uint32_t, 11>;
-  const Place root_type = place_of(*root.type_);
+  const Address root_type = place_of(*root.type_);
   const auto count = static_cast<uint32_t>(sections_.size());
   const auto header_size = static_cast<uint32_t>(kTableAt + count * sizeof(SectionRecord));
 
@@ -195,9 +193,9 @@ Bytes Builder::finish(const Object& root) {
                              static_cast<uint32_t>(section.relocations.size()), mixed_runs_at,
                              static_cast<uint32_t>(section.mixed_runs.size())});
   }
-  file.patch(kFileSizeAt, static_cast<uint32_t>(file.size()));
-  file.patch(kCrcAt, crc32(file.view().subspan(kTableAt)));
-  return file.take();
+  Bytes bytes = file.take();
+  update_checksum(bytes);
+  return bytes;
 }
 
 }  // namespace granary::granny::writing

@@ -9,25 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "base/byte_writer.hpp"
+#include "formats/granny/tree.hpp"
 
 namespace granary::granny::writing {
-
-// The format's own numbers.
-enum class Kind : uint32_t {
-  Inline = 1,
-  Reference = 2,
-  Array = 3,
-  ReferenceArray = 4,
-  Variant = 5,
-  VariantArray = 7,
-  String = 8,
-  Transform = 9,
-  Real32 = 10,
-  UInt8 = 12,
-  NormalUInt8 = 14,
-  Int32 = 19,
-};
 
 struct Member;
 
@@ -43,17 +27,12 @@ struct Member {
   uint32_t width = 0;  // A fixed repeat count; 0 means 1.
 };
 
-struct Place {
-  uint32_t section = 0;
-  uint32_t offset = 0;
-};
-
 class Builder;
 
 // A handle to the first of a run of objects. Members start as zero, null or empty, and are set by name.
 class Object {
  public:
-  Object(Builder& builder, const Type& type, Place place) : builder_(&builder), type_(&type), place_(place) {}
+  Object(Builder& builder, const Type& type, Address place) : builder_(&builder), type_(&type), place_(place) {}
 
   Object operator[](size_t index) const;
   Object inline_member(std::string_view name) const;
@@ -78,12 +57,12 @@ class Object {
 
  private:
   friend class Builder;
-  std::pair<const Member&, Place> find(std::string_view name) const;
+  std::pair<const Member&, Address> find(std::string_view name) const;
   void set_bytes(std::string_view name, ByteView bytes) const;
 
   Builder* builder_;
   const Type* type_;
-  Place place_;
+  Address place_;
 };
 
 class Builder {
@@ -101,16 +80,16 @@ class Builder {
     std::vector<std::array<uint32_t, 4>> mixed_runs;  // The marshalling table.
   };
 
-  Place allocate(uint32_t section, size_t size);
-  void put(Place place, ByteView bytes);
-  void put_word(Place place, uint32_t word) { put(place, memory_of(std::array{word})); }
-  void point(Place slot, Place target);
-  Place place_of(std::string_view text);
-  Place place_of(const Type& type);
+  Address allocate(uint32_t section, size_t size);
+  void put(Address place, ByteView bytes);
+  void put_word(Address place, uint32_t word) { put(place, memory_of(std::array{word})); }
+  void point(Address slot, Address target);
+  Address place_of(std::string_view text);
+  Address place_of(const Type& type);
 
   std::array<Section, 2> sections_;
-  std::map<std::string, Place, std::less<>> texts_;
-  std::map<const Type*, Place> types_;
+  std::map<std::string, Address, std::less<>> texts_;
+  std::map<const Type*, Address> types_;
 };
 
 }  // namespace granary::granny::writing
