@@ -1,17 +1,21 @@
 #include "recipes/platforms.hpp"
 
 #include "recipes/scene.hpp"
+#include "recipes/texture.hpp"
 
 namespace granary::recipes {
 
 std::vector<cook::Platform> platforms() {
   cook::Platform desktop{"desktop"};
   desktop.recipes.push_back(scene_recipe(cooked::VertexPrecision::Full));
+  desktop.recipes.push_back(desktop_texture_recipe());
 
   cook::Platform gltf{"gltf"};
+  gltf.recipes.push_back(png_texture_recipe());
 
   cook::Platform mobile{"mobile"};
   mobile.recipes.push_back(scene_recipe(cooked::VertexPrecision::Quantised));
+  mobile.recipes.push_back(mobile_texture_recipe());
 
   return {desktop, gltf, mobile};
 }
