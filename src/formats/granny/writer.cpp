@@ -6,6 +6,7 @@
 #include <list>
 
 #include "asset/pose.hpp"
+#include "base/byte_writer.hpp"
 #include "formats/granny/writer_types.hpp"
 
 namespace granary::granny {
