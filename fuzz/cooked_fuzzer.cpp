@@ -1,0 +1,64 @@
+// The runtime: granary_open, and then every view of a file that it accepts. Each input is tried as it is, and again
+// with its size and checksum mended, so that mutations reach the checks behind them.
+// Seeds: *.cooked
+
+#include "asset/pose.hpp"
+#include "formats/cooked/actor.hpp"
+#include "formats/cooked/builder.hpp"
+#include "formats/cooked/scene.hpp"
+#include "formats/cooked/texture.hpp"
+
+namespace granary::cooked {
+namespace {
+
+void play(const granary_clip& clip, const granary_model& model) {
+  Bytes memory(granary_sampler_size(&clip, &model));
+  granary_sampler* sampler = granary_sampler_init(memory.data(), memory.size(), &clip, &model);
+  std::vector<granary_transform> pose(model.bone_count), rest(model.bone_count);
+  std::vector<granary_matrix> bones(model.bone_count);
+  granary_rest_pose(&model, rest.data());
+  for (const float share : {0.0f, 0.01f, 0.5f, 1.0f, 0.3f, -7.7f}) {
+    granary_sample(sampler, share * clip.duration, pose.data());
+    granary_blend(pose.data(), rest.data(), 0.5f, nullptr, model.bone_count, pose.data());
+    granary_local_to_model(&model, pose.data(), bones.data());
+  }
+  for (uint32_t i = 0; i < model.mesh_count; ++i) {
+    const granary_mesh mesh = granary_model_mesh(&model, i);
+    std::vector<granary_matrix> skin(mesh.joint_count);
+    granary_skin_matrices(&model, &mesh, bones.data(), skin.data());
+  }
+}
+
+void use_scene(const File& file) {
+  for (const Model& model : read_models(file)) posed_bounds(model, rest_pose(model));
+  for (uint32_t i = 0; i < file.view.clip_count; ++i) {
+    const granary_clip clip = granary_file_clip(&file.view, i);
+    for (uint32_t mark = 0; mark < clip.mark_count; ++mark) to_bytes(granary_clip_mark(&clip, mark).text);
+    if (file.view.model_count > 0) play(clip, granary_file_model(&file.view, 0));
+  }
+}
+
+void use(Bytes bytes) {
+  const Result<File> file = open_file(std::move(bytes));
+  if (!file) return;
+  switch (file->view.kind) {
+    case GRANARY_KIND_SCENE: use_scene(*file); break;
+    case GRANARY_KIND_TEXTURE: read_texture(granary_file_texture(&file->view)); break;
+    case GRANARY_KIND_ACTOR: read_actor(granary_file_actor(&file->view)); break;
+    case GRANARY_KIND_VARIANT: read_variant(granary_file_variant(&file->view)); break;
+    default: break;
+  }
+}
+
+}  // namespace
+}  // namespace granary::cooked
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  using namespace granary;
+  cooked::use({data, data + size});
+  if (size < sizeof(layout::Header)) return 0;
+  Bytes mended(data, data + size / layout::kSizeMultiple * layout::kSizeMultiple);
+  cooked::seal(mended, load<layout::Header>(data).kind);
+  cooked::use(std::move(mended));
+  return 0;
+}

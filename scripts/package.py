@@ -1,0 +1,124 @@
+"""Makes a relocatable Linux archive of a finished build, and prints its path. Started by `./dev package`.
+
+bin/granary finds its libraries in ../lib, and the software Vulkan driver beside those. Only the C library comes from
+the system that it runs on.
+"""
+
+import argparse
+import json
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = Path(os.environ["CONDA_PREFIX"])
+# Loaded while the program runs, so no binary lists them.
+LOADED_LATE = ["libvulkan.so.1", "libvulkan_lvp.so"]
+COMPLETIONS = {
+    "bash": "share/bash-completion/completions/granary",
+    "zsh": "share/granary/completions.zsh",
+    "fish": "share/fish/vendor_completions.d/granary.fish",
+}
+
+
+def output_of(*command: str | Path) -> str:
+    return subprocess.check_output(command, text=True)
+
+
+def libraries_for(program: Path) -> list[Path]:
+    """The environment's libraries that the program needs, directly or not."""
+    late = [ENVIRONMENT / "lib" / name for name in LOADED_LATE]
+    found = re.findall(r"=> (.+) \(0x", output_of("ldd", program, *late))
+    names = {Path(path).name for path in found if Path(path).resolve().is_relative_to(ENVIRONMENT.resolve())}
+    return sorted({*late, *(ENVIRONMENT / "lib" / name for name in names)})
+
+
+def copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(source, target)
+
+
+def write(target: Path, text: str) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_text(text)
+
+
+def add_software_driver(package: Path) -> None:
+    for source in (ENVIRONMENT / "share/vulkan/icd.d").glob("lvp_icd*.json"):
+        description = json.loads(source.read_text())
+        description["ICD"]["library_path"] = "../../../lib/libvulkan_lvp.so"
+        write(package / source.relative_to(ENVIRONMENT), json.dumps(description, indent=2))
+
+
+def add_licences(package: Path, libraries: list[Path]) -> None:
+    """Those of each package that a shipped library comes from, and of those that are compiled in."""
+    compiled_in = {"cli11", "glm", "nlohmann_json", "tomlplusplus", "webgpu-headers"}
+    shipped = {str(library.resolve().relative_to(ENVIRONMENT.resolve())) for library in libraries}
+    licences = package / "share/granary/licences"
+    lines = []
+    for path in sorted((ENVIRONMENT / "conda-meta").glob("*.json")):
+        record = json.loads(path.read_text())
+        if record["name"] not in compiled_in and shipped.isdisjoint(record["files"]):
+            continue
+        lines.append(f"{record['name']} {record['version']}: {record['license']}\n")
+        texts = Path(record["extracted_package_dir"]) / "info/licenses"
+        if not texts.parent.is_dir():
+            sys.exit(f"package: {texts.parent} is gone; remove {ENVIRONMENT} and run this again")
+        if texts.is_dir():
+            shutil.copytree(texts, licences / record["name"])
+    write(licences / "README.txt", "Built with these conda-forge packages, unmodified.\n\n" + "".join(lines))
+
+
+def fill(package: Path, build: Path) -> None:
+    built = build / "bin/granary"
+    program = package / "bin/granary"
+    copy(built, program)
+    output_of("strip", program)
+    output_of("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", program)
+    libraries = libraries_for(built)
+    for library in libraries:
+        copy(library, package / "lib" / library.name)
+    add_software_driver(package)
+    add_licences(package, libraries)
+
+    output_of("cmake", "--install", build / "src/runtime", "--prefix", package)
+    for shell, name in COMPLETIONS.items():
+        write(package / name, output_of(program, "completions", shell))
+    for name in ["LICENSE", "README.md"]:
+        copy(ROOT / name, package / name)
+    for name in ["docs", "examples"]:
+        shutil.copytree(ROOT / name, package / name)
+
+
+def without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    return entry.replace(uid=0, gid=0, uname="", gname="")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--level", type=int, default=6, help="how hard gzip tries")
+    arguments = parser.parse_args()
+    if platform.system() != "Linux":
+        sys.exit("package: only Linux packages can be made; elsewhere, use build/bin/granary in place")
+
+    version = output_of(arguments.build / "bin/granary", "--version").split()[-1]
+    name = f"granary-{version}-linux-{platform.machine()}"
+    archive = arguments.output / f"{name}.tar.gz"
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        fill(Path(scratch) / name, arguments.build)
+        with tarfile.open(archive, "w:gz", compresslevel=arguments.level) as tar:
+            tar.add(Path(scratch) / name, name, filter=without_owner)
+    print(archive)
+
+
+if __name__ == "__main__":
+    main()

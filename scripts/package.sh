@@ -1,0 +1,5 @@
+# shellcheck shell=bash disable=SC2154 # `dev` sets $root
+# ./dev package: builds the program and the runtime, and archives them in build/package. Sourced by `dev`.
+
+build granary granary_runtime
+python "$root/scripts/package.py" "$root/build" "$root/build/package"

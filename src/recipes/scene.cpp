@@ -1,0 +1,103 @@
+#include "recipes/scene.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <meshoptimizer.h>
+
+#include "content/model_search.hpp"
+#include "content/models.hpp"
+#include "content/resolver.hpp"
+#include "formats/cooked/clip_compressor.hpp"
+#include "formats/cooked/codes.hpp"
+#include "formats/granny/reader.hpp"
+
+namespace granary::recipes {
+namespace {
+
+constexpr double kDefaultToleranceInMillimetres = 1;
+
+// A model's skeletons without its meshes. Clips read this part, so editing a mesh cooks no clip.
+constexpr std::string_view kRigPart = "rig";
+
+struct Decoded {
+  Diagnostics warnings;
+  Result<granny::Document> document;
+};
+
+Result<> publish_rigs(cook::Context& context, std::span<const Model> models) {
+  std::vector<Model> rigs(models.size());
+  std::ranges::transform(models, rigs.begin(), cooked::rig_of);
+  GRANARY_TRY(Bytes bytes, cooked::write_scene(rigs, {}));
+  context.publish(kRigPart, std::move(bytes));
+  return {};
+}
+
+// Metin2's clips hold no skeleton, and their error is measured through one.
+std::vector<Model> rigs_nearby(cook::Context& context) {
+  const std::vector<std::string> candidates = content::models_near(context, context.name());
+  // A clip that is named like a model would wait for itself.
+  if (std::ranges::contains(candidates, context.name())) return {};
+  std::vector<Model> rigs;
+  for (const std::string& candidate : candidates) {
+    const Result<cooked::File> file =
+        context.result(candidate, kRigPart).and_then([](Bytes bytes) { return cooked::open_file(std::move(bytes)); });
+    if (file) std::ranges::move(cooked::read_models(*file), std::back_inserter(rigs));
+  }
+  return rigs;
+}
+
+Result<std::vector<cooked::PackedClip>> pack_clips(cook::Context& context, std::span<const Clip> clips,
+                                                   std::span<const Model> own_models) {
+  std::vector<cooked::PackedClip> packed;
+  if (clips.empty()) return packed;
+  const auto tolerance =
+      static_cast<float>(context.setting("clip_tolerance").value_or(kDefaultToleranceInMillimetres) / 1000);
+  const std::vector<Model> nearby = own_models.empty() ? rigs_nearby(context) : std::vector<Model>();
+  for (const Clip& clip : clips) {
+    GRANARY_TRY(packed.emplace_back(),
+                cooked::compress_clip(clip, own_models.empty() ? nearby : own_models, tolerance));
+    if (const float error = packed.back().error; error > tolerance) {
+      context.diagnostics().push_back(warning(cooked::kClipInexact, "the cooked clip may stray {:.2f} mm, not {:g} mm",
+                                              error * 1000, tolerance * 1000));
+    }
+  }
+  return packed;
+}
+
+Result<> cook_scene(cook::Context& context, cooked::VertexPrecision precision) {
+  GRANARY_TRY(const Bytes bytes, context.read(context.name()));
+  const auto decoded = context.decode_once("granny scene", bytes, [&] {
+    Decoded result;
+    result.document = granny::read_document(bytes, result.warnings);
+    return result;
+  });
+  append(context.diagnostics(), decoded->warnings, context.name());
+  if (!decoded->document) return Failure(decoded->document.error());
+  const granny::Document& document = *decoded->document;
+
+  GRANARY_TRY(const std::vector<Model> models, content::load_models(context, context.name(), document,
+                                                                    {.decode_textures = false}, context.diagnostics()));
+  for (const Model& model : models) {
+    for (const TextureSlot& slot : model.textures) {
+      if (!slot.package.empty()) context.needs(slot.package);
+    }
+  }
+  if (!models.empty()) GRANARY_CHECK(publish_rigs(context, models));
+  GRANARY_TRY(const std::vector<cooked::PackedClip> clips, pack_clips(context, document.clips, models));
+  GRANARY_TRY(Bytes scene, cooked::write_scene(models, clips, precision));
+  context.write(cooked::kSuffix, std::move(scene));
+  return {};
+}
+
+}  // namespace
+
+cook::Recipe scene_recipe(cooked::VertexPrecision precision) {
+  return {.name = "model",
+          .version = 1,
+          .libraries = fmt::format("meshoptimizer {}", MESHOPTIMIZER_VERSION),
+          .claims = content::is_granny_name,
+          .cook = [precision](cook::Context& context) { return cook_scene(context, precision); }};
+}
+
+}  // namespace granary::recipes
