@@ -193,7 +193,7 @@ std::array<Rgb, 4> take_bc6_ends(BitQueue& bits, const Bc6Mode& mode, bool is_si
 // An interpolated value is the bit pattern of a half float, stretched to fill its range.
 int bc6_to_byte(int value, bool is_signed) {
   const auto half = static_cast<uint16_t>(std::max(value, 0) * 31 >> (is_signed ? 5 : 6));
-  return narrow(glm::unpackHalf1x16(half), 8);
+  return narrow(glm::unpackHalf1x16(half) * 255, 8);
 }
 
 void decode_bc6(const uint8_t* block, bool is_signed, Texels& texels) {
