@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <meshoptimizer.h>
 
+#include "base/text.hpp"
 #include "content/model_search.hpp"
 #include "content/models.hpp"
 #include "content/resolver.hpp"
@@ -17,19 +18,26 @@ namespace {
 
 constexpr double kDefaultToleranceInMillimetres = 1;
 
-// A model's skeletons without its meshes. Clips read this part, so editing a mesh cooks no clip.
-constexpr std::string_view kRigPart = "rig";
-
 struct Decoded {
   Diagnostics warnings;
   Result<granny::Document> document;
 };
 
-Result<> publish_rigs(cook::Context& context, std::span<const Model> models) {
+Result<> publish_parts(cook::Context& context, std::span<const Model> models) {
   std::vector<Model> rigs(models.size());
   std::ranges::transform(models, rigs.begin(), cooked::rig_of);
   GRANARY_TRY(Bytes bytes, cooked::write_scene(rigs, {}));
   context.publish(kRigPart, std::move(bytes));
+
+  std::vector<std::string> paths;
+  for (const Model& model : models)
+    std::ranges::transform(model.textures, std::back_inserter(paths), &TextureSlot::path);
+  context.publish(kSlotsPart, to_bytes(join(paths, "\n")));
+
+  const Model& figure = *std::ranges::max_element(models, {}, [](const Model& m) { return m.skeleton.bones.size(); });
+  std::vector<std::string> bones(figure.skeleton.bones.size());
+  std::ranges::transform(figure.skeleton.bones, bones.begin(), &Bone::name);
+  context.publish(kBonesPart, to_bytes(join(bones, "\n")));
   return {};
 }
 
@@ -83,7 +91,7 @@ Result<> cook_scene(cook::Context& context, cooked::VertexPrecision precision) {
       if (!slot.package.empty()) context.needs(slot.package);
     }
   }
-  if (!models.empty()) GRANARY_CHECK(publish_rigs(context, models));
+  if (!models.empty()) GRANARY_CHECK(publish_parts(context, models));
   GRANARY_TRY(const std::vector<cooked::PackedClip> clips, pack_clips(context, document.clips, models));
   GRANARY_TRY(Bytes scene, cooked::write_scene(models, clips, precision));
   context.write(cooked::kSuffix, std::move(scene));

@@ -98,7 +98,7 @@ TEST(Parallel, NestedLoopsVisitEachIndexOnceWithinTheJobsGiven) {
       EXPECT_EQ(job_count(), jobs);
       parallel_for(10, [&](size_t i) { parallel_for(10, [&](size_t j) { ++visits[10 * i + j]; }); });
     });
-    EXPECT_EQ(std::ranges::count(visits, 1), 100);
+    EXPECT_EQ(std::count(visits.begin(), visits.end(), 1), 100);
   }
 }
 
