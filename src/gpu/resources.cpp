@@ -53,7 +53,9 @@ constexpr WGPUBlendState kAlphaBlend{
     .alpha = {WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_OneMinusSrcAlpha}};
 constexpr WGPUBlendState kMultiplyBlend{.color = {WGPUBlendOperation_Add, WGPUBlendFactor_Dst, WGPUBlendFactor_Zero},
                                         .alpha = {WGPUBlendOperation_Add, WGPUBlendFactor_Zero, WGPUBlendFactor_One}};
-constexpr std::array<const WGPUBlendState*, 3> kBlends{nullptr, &kAlphaBlend, &kMultiplyBlend};
+constexpr WGPUBlendState kAddBlend{.color = {WGPUBlendOperation_Add, WGPUBlendFactor_One, WGPUBlendFactor_One},
+                                   .alpha = kMultiplyBlend.alpha};
+constexpr std::array<const WGPUBlendState*, 4> kBlends{nullptr, &kAlphaBlend, &kMultiplyBlend, &kAddBlend};
 
 Buffer empty_buffer(WGPUDevice device, BufferKind kind, uint64_t size) {
   // A binding must hold at least one element of a shader's array, even if the shader reads none.

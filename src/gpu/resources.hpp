@@ -98,6 +98,7 @@ enum class Blend : uint8_t {
   None,
   Alpha,     // By the fragment's alpha. The target ends up premultiplied, with its alpha as coverage.
   Multiply,  // The target's colour times the fragment's; its alpha stays.
+  Add,       // The same with their sum.
 };
 
 // Depth is reversed, which spreads a float's precision evenly: 1 is nearest, and a pass clears it to 0.

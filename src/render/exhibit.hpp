@@ -13,6 +13,8 @@ struct Shot {
   std::optional<float> pitch;
   float distance = 1;  // A factor on the fitted one.
   bool top = false;    // Straight down, with north up.
+  // For a map: stand here and look along yaw and pitch. In metres east, south, and above the ground.
+  std::optional<vec3> eye;
 };
 
 // One picture of a series.

@@ -1,0 +1,142 @@
+#include "cli/draw_options.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/codes.hpp"
+#include "base/text.hpp"
+
+namespace granary::cli {
+namespace {
+
+std::optional<uint32_t> parse_number(std::string_view digits, int base) {
+  uint32_t number = 0;
+  const char* end = digits.data() + digits.size();
+  const auto [stop, problem] = std::from_chars(std::to_address(digits.begin()), end, number, base);
+  return problem == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+}
+
+Result<gpu::Size> parse_size(std::string_view text) {
+  const std::string lower = to_lower(text);
+  const std::vector<std::string_view> sides = split(lower, 'x');
+  const gpu::Size size{parse_number(sides.front(), 10).value_or(0), parse_number(sides.back(), 10).value_or(0)};
+  const auto [least, most] = std::minmax(size.width, size.height);
+  if (sides.size() > 2 || least == 0 || most > render::kMaxPictureSize) {
+    return fail(kUsage, "--size: '{}' is not WxH with each side from 1 to {}", text, render::kMaxPictureSize);
+  }
+  return size;
+}
+
+Result<vec4> parse_colour(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 11> kNamed{{{"black", "000"},
+                                                                                  {"white", "fff"},
+                                                                                  {"grey", "808080"},
+                                                                                  {"gray", "808080"},
+                                                                                  {"red", "f00"},
+                                                                                  {"green", "0f0"},
+                                                                                  {"blue", "00f"},
+                                                                                  {"yellow", "ff0"},
+                                                                                  {"cyan", "0ff"},
+                                                                                  {"magenta", "f0f"},
+                                                                                  {"orange", "ffa500"}}};
+  std::string digits = to_lower(text.substr(text.starts_with('#') ? 1 : 0));
+  if (digits == "transparent") return vec4(0);
+  for (const auto& [name, value] : kNamed) {
+    if (digits == name) digits = value;
+  }
+  if (digits.size() == 3) digits = {digits[0], digits[0], digits[1], digits[1], digits[2], digits[2]};
+  const std::optional<uint32_t> rgb = parse_number(digits, 16);
+  if (!rgb || digits.size() != 6) {
+    return fail(kUsage, "--background: '{}' is not #RRGGBB, #RGB, a name such as white, or transparent", text);
+  }
+  return vec4(*rgb >> 16, (*rgb >> 8) & 255, *rgb & 255, 255) / 255.0f;
+}
+
+Result<vec3> parse_eye(std::string_view text) {
+  constexpr float kFarthest = 1e6f;
+  const std::vector<std::string_view> parts = split(text, ',');
+  vec3 eye(0, 0, 1.7f);
+  bool valid = parts.size() == 2 || parts.size() == 3;
+  for (int i = 0; valid && i < std::ssize(parts); ++i) {
+    const std::string part(trim(parts[i]));
+    char* end = nullptr;
+    eye[i] = std::strtof(part.c_str(), &end);
+    valid = !part.empty() && *end == '\0' && std::abs(eye[i]) <= kFarthest;
+  }
+  if (!valid) return fail(kUsage, "--eye: '{}' is not X,Y or X,Y,HEIGHT in metres", text);
+  return eye;
+}
+
+Option choice(std::string names, std::string* target, std::string help, std::span<const std::string_view> choices) {
+  help += " (default: " + *target + ")";
+  return {.names = std::move(names),
+          .target = target,
+          .help = std::move(help),
+          .choices = {choices.begin(), choices.end()}};
+}
+
+template <class Enum>
+Enum chosen(std::span<const std::string_view> choices, std::string_view name) {
+  return static_cast<Enum>(std::ranges::find(choices, name) - choices.begin());
+}
+
+Option number(std::string names, Target target, std::string help, std::string unit, double least, double most) {
+  return {std::move(names), target, std::move(help), std::move(unit), false, {}, {{least, most}}};
+}
+
+}  // namespace
+
+void DrawFlags::add_to(Command& command) {
+  command.options.insert(
+      command.options.end(),
+      {{"--size", &size, "In pixels, up to 8192 a side", "WxH"},
+       choice("--mode", &mode, "What surfaces show", render::kModeNames),
+       choice("--look", &look, "Studio lights, or the game's fixed pipeline", render::kLookNames),
+       choice("--cull", &cull, "Whether back faces are left out", render::kCullingNames),
+       {"--skeleton", &skeleton, "Draw the bones over the picture"},
+       {"--unlit", &unlit, "Show the surfaces' own colours, with no light"},
+       {"--background", &background, "#RRGGBB, a name such as white, or transparent", "COLOUR"},
+       number("--yaw", &shot.yaw, "Turn the camera round; 0 is the front", "DEGREES", -36000, 36000),
+       number("--pitch", &shot.pitch, "Raise the camera", "DEGREES", -90, 90),
+       number("--distance", &shot.distance, "A factor on the fitted distance", "FACTOR", 0.001, 1000),
+       {"--top", &shot.top, "Look straight down; on a map, north is up"},
+       {"--eye", &eye, "Stand on a map, this many metres east, south and above the ground", "X,Y[,H]"},
+       motion_option(&motion),
+       number("--time", &time, "The moment of the clip, which loops", "SECONDS", 0, 1e6)});
+  actor.add_to(command);
+  actor.add_material_flags_to(command);
+  client.add_to(command);
+  command.options.insert(command.options.end(),
+                         {{"--no-anisotropy", &no_anisotropy, "Filter textures in the way that drivers agree on"},
+                          {"--software", &software, "Draw on the processor even if there is a GPU"},
+                          {"-v,--verbose", &verbose, "Name the adapter, and each file that is drawn from"}});
+}
+
+Result<render::Series> DrawFlags::series() const {
+  render::Series series{.style = {.look = chosen<render::Look>(render::kLookNames, look),
+                                  .mode = chosen<render::Mode>(render::kModeNames, mode),
+                                  .culling = chosen<render::Culling>(render::kCullingNames, cull),
+                                  .skeleton = skeleton,
+                                  .lit = !unlit,
+                                  .anisotropy = !no_anisotropy},
+                        .shot = shot,
+                        .time = time.value_or(0)};
+  if (!size.empty()) {
+    GRANARY_TRY(series.size, parse_size(size));
+  }
+  if (!background.empty()) {
+    GRANARY_TRY(series.style.background, parse_colour(background));
+  }
+  if (!eye.empty()) {
+    GRANARY_TRY(series.shot.eye, parse_eye(eye));
+  }
+  return series;
+}
+
+viewer::ExhibitOptions DrawFlags::exhibit_options() const {
+  viewer::ExhibitOptions options{actor.options(), motion};
+  options.actor.allow_bare_skeleton = skeleton;
+  return options;
+}
+
+}  // namespace granary::cli

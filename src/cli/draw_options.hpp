@@ -1,0 +1,36 @@
+#pragma once
+
+// The flags that `render` and `view` share.
+
+#include "cli/input_options.hpp"
+#include "render/photographer.hpp"
+#include "viewer/open_exhibit.hpp"
+
+namespace granary::cli {
+
+struct DrawFlags {
+  ClientFlags client;
+  ActorFlags actor;
+  std::string motion;
+  std::string size;
+  std::string look{render::kLookNames[0]};
+  std::string mode{render::kModeNames[0]};
+  std::string cull{render::kCullingNames[0]};
+  std::string background;
+  std::string eye;
+  render::Shot shot;
+  std::optional<float> time;
+  bool skeleton = false;
+  bool unlit = false;
+  bool no_anisotropy = false;
+  bool software = false;
+  bool verbose = false;
+
+  void add_to(Command& command);
+
+  // Of one frame. Fails with kUsage on a bad --size, --background or --eye.
+  Result<render::Series> series() const;
+  viewer::ExhibitOptions exhibit_options() const;
+};
+
+}  // namespace granary::cli

@@ -1,0 +1,272 @@
+// The panels and the timeline of an ActorDocument.
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "asset/block_codec.hpp"
+#include "base/text.hpp"
+#include "base/virtual_path.hpp"
+#include "viewer/actor_document.hpp"
+#include "viewer/ui_renderer.hpp"
+
+namespace granary::viewer {
+namespace {
+
+constexpr float kThumbnail = 48;
+constexpr float kPreview = 256;
+
+std::string_view name_or(std::string_view name, std::string_view otherwise) { return name.empty() ? otherwise : name; }
+
+std::string describe(const content::VariantEntry& entry) {
+  return fmt::format("{}  {}{}", entry.index, stem_of(entry.model), entry.present ? "" : " (missing)");
+}
+
+bool pick_variant(const char* label, std::span<const content::VariantEntry> entries, std::optional<int> worn,
+                  std::optional<int>& wanted) {
+  if (entries.empty()) return false;
+  const auto current = std::ranges::find(entries, worn, &content::VariantEntry::index);
+  const auto picked = picker(label, current == entries.end() ? "default" : describe(*current), entries.size(),
+                             [&](size_t i) { return describe(entries[i]); });
+  if (picked) wanted = entries[*picked].index;
+  return picked.has_value();
+}
+
+// Calls `show` for each part, under its file's name if there are several.
+void for_each_part(const Actor& actor, const std::function<void(size_t, const Model&)>& show) {
+  for (size_t i = 0; i < actor.parts.size(); ++i) {
+    const Part& part = actor.parts[i];
+    ImGui::PushID(static_cast<int>(i));
+    if (actor.parts.size() > 1) dim_text(fmt::format("{}: {}", file_name_of(part.package), part.model->name));
+    show(i, *part.model);
+    ImGui::PopID();
+  }
+}
+
+// A tick box for a run of groups, ticked while any of them shows.
+void show_switch(std::vector<bool>& hidden, size_t first, size_t count, std::string_view label, size_t triangles) {
+  const auto begin = hidden.begin() + static_cast<ptrdiff_t>(first);
+  const auto end = begin + static_cast<ptrdiff_t>(count);
+  bool shown = std::find(begin, end, false) != end;
+  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 1);
+  if (ImGui::Checkbox(fmt::format("##{} {}", first, count).c_str(), &shown)) std::fill(begin, end, !shown);
+  ImGui::SameLine();
+  text(label);
+  ImGui::SameLine();
+  dim_text(count_of(triangles, "triangle"));
+  ImGui::PopStyleVar();
+}
+
+std::string describe(const Material& material) {
+  constexpr std::array<std::string_view, 3> kAlphaNames{"opaque", "cut out", "blended"};
+  return fmt::format("{}{}", kAlphaNames.at(std::to_underlying(material.alpha)),
+                     material.two_sided ? ", two-sided" : "");
+}
+
+void show_texture(PanelContext& context, const TextureSlot& slot, const FileSource& files) {
+  const ImTextureID image = context.ui.image(context.renderer.textures().upload(slot.image)->texture);
+  ImGui::BeginGroup();
+  ImGui::Image(image, {kThumbnail, kThumbnail});
+  ImGui::SameLine();
+  ImGui::BeginGroup();
+  if (slot.image) {
+    const Image& top = slot.image->levels[0];
+    paragraph(name_or(slot.package, "not from a file of its own"));
+    dim_text(fmt::format("{}x{} {}, {}", top.width, top.height, to_string(top.format),
+                         count_of(slot.image->levels.size(), "level")));
+  } else {
+    paragraph(name_or(slot.package, slot.path));
+    paragraph(slot.package.empty() ? "not found" : "cannot be read", kWarningColour);
+  }
+  ImGui::EndGroup();
+  ImGui::EndGroup();
+
+  if (!ImGui::IsItemHovered() || !ImGui::BeginTooltip()) return;
+  text("Named as " + slot.path);
+  if (!slot.package.empty()) text("Found in " + files.origin(slot.package));
+  if (slot.image) {
+    const vec2 size(slot.image->levels[0].width, slot.image->levels[0].height);
+    const vec2 shown = size * kPreview / std::max(size.x, size.y);
+    ImGui::Image(image, {shown.x, shown.y});
+  }
+  ImGui::EndTooltip();
+}
+
+// Each bone with its depth, parents before their children and each subtree in one run.
+std::vector<std::pair<int32_t, size_t>> outline_of(const Skeleton& skeleton) {
+  std::vector<std::vector<int32_t>> children(skeleton.bones.size());
+  std::vector<std::pair<int32_t, size_t>> waiting;
+  for (auto bone = static_cast<int32_t>(skeleton.bones.size()); bone-- > 0;) {
+    const int32_t parent = skeleton.bones[bone].parent;
+    parent == kNoBone ? waiting.push_back({bone, 0}) : children[parent].push_back(bone);
+  }
+  std::vector<std::pair<int32_t, size_t>> outline;
+  while (!waiting.empty()) {
+    const auto [bone, depth] = outline.emplace_back(waiting.back());
+    waiting.pop_back();
+    for (const int32_t child : children[bone]) waiting.emplace_back(child, depth + 1);
+  }
+  return outline;
+}
+
+}  // namespace
+
+void ActorDocument::show_panels(PanelContext& context) {
+  if (subject_.kind != content::SubjectKind::Texture) {
+    show_outfit(context);
+    show_clips(context);
+    show_meshes(context);
+  }
+  show_materials(context);
+  show_skeleton(context);
+}
+
+void ActorDocument::show_outfit(PanelContext& context) {
+  if (!section("Outfit", std::nullopt)) return;
+  content::ActorOptions& wanted = context.options.actor;
+  context.reopen |= pick_variant("Shape", subject_.shapes, subject_.shape, wanted.shape);
+  context.reopen |= pick_variant("Hair", subject_.hairs, subject_.hair, wanted.hair);
+
+  const auto weapon_name = [](std::string_view path) { return std::string(name_or(file_name_of(path), "none")); };
+  const auto weapon = [&](size_t i) { return i == 0 ? std::string() : weapons_[i - 1]; };
+  if (!weapons_.empty()) {
+    if (const auto picked = picker("Weapon", weapon_name(wanted.weapon), weapons_.size() + 1,
+                                   [&](size_t i) { return weapon_name(weapon(i)); })) {
+      wanted.weapon = weapon(*picked);
+      context.reopen = true;
+    }
+  }
+
+  const auto lod_name = [](size_t lod) { return lod == 0 ? "full" : fmt::format("LOD {}", lod); };
+  if (subject_.lod_count > 1) {
+    if (const auto picked = picker("Detail", lod_name(wanted.lod), subject_.lod_count, lod_name)) {
+      wanted.lod = static_cast<int>(*picked);
+      context.reopen = true;
+    }
+  }
+
+  constexpr std::array kRuleNames{"default", "material", "histogram"};
+  const auto rule_name = [&](size_t rule) { return kRuleNames.at(rule); };
+  if (const auto picked = picker("Alpha", rule_name(std::to_underlying(wanted.alpha)), kRuleNames.size(), rule_name)) {
+    wanted.alpha = static_cast<content::AlphaRule>(*picked);
+    context.reopen = true;
+  }
+  field_label("Shine");
+  context.reopen |= ImGui::SliderInt("##shine", &wanted.shine, 0, 100, "%d", ImGuiSliderFlags_AlwaysClamp);
+}
+
+void ActorDocument::show_clips(PanelContext& context) {
+  constexpr size_t kMostRows = 9;
+  const std::vector<content::ClipEntry>& clips = subject_.clips;
+  if (clips.empty() || !section("Clips", clips.size())) return;
+  if (clips.size() >= kMostRows) clip_search_.show("Search clips");
+
+  const auto offer = [&](int id, std::string_view label, const std::string& name) {
+    if (!list_row(id, label, name == clip_)) return;
+    context.options.motion = name;
+    context.reopen = true;
+  };
+  const bool can_rest = subject_.default_clip.empty();
+  const auto rows = static_cast<float>(std::min(clips.size() + (can_rest ? 1 : 0), kMostRows));
+  if (ImGui::BeginChild("clips", {0, rows * ImGui::GetTextLineHeightWithSpacing()})) {
+    if (can_rest) offer(-1, "(rest pose)", "");
+    for (size_t i = 0; i < clips.size(); ++i) {
+      if (clip_search_.matches(clips[i].name)) offer(static_cast<int>(i), clips[i].name, clips[i].name);
+    }
+  }
+  ImGui::EndChild();
+}
+
+void ActorDocument::show_meshes(const PanelContext& context) {
+  size_t count = 0;
+  for (const Part& part : subject_.actor.parts) count += part.model->meshes.size();
+  if (!section("Meshes", count)) return;
+
+  for_each_part(subject_.actor, [&](size_t part, const Model& model) {
+    std::vector<bool>& hidden = exhibit_.hidden(part);
+    uint32_t number = 0;
+    for (const Mesh& mesh : model.meshes) {
+      if (mesh.groups.empty()) continue;
+      const auto tint = [&] {
+        const vec3 colour = render::group_colour(number);
+        const bool by_group = context.style.mode == render::Mode::Groups;
+        ImGui::PushStyleColor(ImGuiCol_CheckMark, by_group ? ImVec4(colour.r, colour.g, colour.b, 1)
+                                                           : ImGui::GetStyleColorVec4(ImGuiCol_SliderGrab));
+      };
+      tint();
+      show_switch(hidden, number, mesh.groups.size(), name_or(mesh.name, "(no name)"), mesh.indices.size() / 3);
+      ImGui::PopStyleColor();
+
+      ImGui::Indent();
+      for (const TriangleGroup& group : mesh.groups) {
+        tint();
+        if (mesh.groups.size() > 1) {
+          show_switch(hidden, number, 1, name_or(model.materials[group.material].name, "(no name)"),
+                      group.triangle_count);
+        }
+        ImGui::PopStyleColor();
+        ++number;
+      }
+      ImGui::Unindent();
+    }
+  });
+}
+
+void ActorDocument::show_materials(PanelContext& context) {
+  if (!section("Materials", std::nullopt)) return;
+  for_each_part(subject_.actor, [&](size_t, const Model& model) {
+    std::set<uint32_t> used;
+    for (const Mesh& mesh : model.meshes) {
+      for (const TriangleGroup& group : mesh.groups) used.insert(group.material);
+    }
+    for (const uint32_t index : used) {
+      const Material& material = model.materials[index];
+      text(name_or(material.name, "(no name)"));
+      ImGui::SameLine();
+      dim_text(describe(material));
+      for (const TextureStage& stage : material.stages) {
+        if (stage.texture != kNoTexture) show_texture(context, model.textures[stage.texture], *subject_.files);
+      }
+    }
+  });
+}
+
+void ActorDocument::show_skeleton(PanelContext& context) {
+  constexpr size_t kDeepestIndent = 16;
+  if (!exhibit_.has_bones() || !section("Skeleton", subject_.actor.parts[0].model->skeleton.bones.size(), false))
+    return;
+  ImGui::PushID("bones");
+  for_each_part(subject_.actor, [&](size_t part, const Model& model) {
+    for (const auto& [bone, depth] : outline_of(model.skeleton)) {
+      const std::string label = std::string(std::min(depth, kDeepestIndent), ' ') + model.skeleton.bones[bone].name;
+      if (!list_row(bone, label, chosen_bone_ == std::pair(part, bone))) continue;
+      chosen_bone_ = {part, bone};
+      context.style.skeleton = true;
+    }
+  });
+  ImGui::PopID();
+}
+
+void ActorDocument::show_timeline() {
+  constexpr float kButtonWidth = 60;
+  constexpr float kSpeedWidth = 90;
+  if (ImGui::Button(clock_.playing ? "Pause###play" : "Play###play", {kButtonWidth, 0}))
+    clock_.playing = !clock_.playing;
+  tooltip("Space");
+
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-kSpeedWidth - ImGui::GetStyle().ItemSpacing.x);
+  const std::string format = fmt::format("%.2f / {:.2f} s", exhibit_.duration());
+  ImGui::SliderFloat("##time", &clock_.time, 0, exhibit_.duration(), format.c_str(),
+                     ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
+  if (ImGui::IsItemActive()) clock_.playing = false;
+
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(kSpeedWidth);
+  ImGui::SliderFloat("##speed", &clock_.speed, 0.1f, 4, "%.1fx",
+                     ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);
+  tooltip("Speed");
+}
+
+}  // namespace granary::viewer

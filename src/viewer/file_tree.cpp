@@ -1,0 +1,82 @@
+#include "viewer/file_tree.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
+#include "base/virtual_path.hpp"
+
+namespace granary::viewer {
+
+void FileTree::set_names(std::vector<std::string> names) {
+  names_ = std::move(names);
+  revealing_ = true;
+  search();
+}
+
+void FileTree::reveal(std::string name) {
+  revealing_ = revealing_ || name != current_;
+  current_ = std::move(name);
+}
+
+void FileTree::search() {
+  matches_.clear();
+  if (search_.empty()) return;
+  for (const std::string& name : names_) {
+    if (search_.matches(name)) matches_.push_back(&name);
+  }
+}
+
+std::string FileTree::show() {
+  if (search_.show("Search files")) search();
+  if (ImGui::BeginChild("files")) {
+    search_.empty() ? show_folder(names_, 0) : show_matches();
+    revealing_ = revealing_ && !search_.empty();
+  }
+  ImGui::EndChild();
+  return std::exchange(clicked_, {});
+}
+
+void FileTree::show_matches() {
+  if (matches_.empty()) dim_text("No file matches.");
+  ImGuiListClipper rows;
+  rows.Begin(static_cast<int>(matches_.size()));
+  while (rows.Step()) {
+    for (int i = rows.DisplayStart; i < rows.DisplayEnd; ++i) {
+      show_file(*matches_[i], file_name_of(*matches_[i]));
+      tooltip(*matches_[i]);
+    }
+  }
+}
+
+// The names below any one folder are a run of the sorted list. Subfolders come before files.
+void FileTree::show_folder(std::span<const std::string> names, size_t prefix_length) {
+  std::vector<const std::string*> files;
+  while (!names.empty()) {
+    const std::string_view first = names.front();
+    const size_t slash = first.find('/', prefix_length);
+    if (slash == std::string_view::npos) {
+      files.push_back(&names.front());
+      names = names.subspan(1);
+      continue;
+    }
+    const std::string_view prefix = first.substr(0, slash + 1);
+    const auto end =
+        std::ranges::partition_point(names, [&](const std::string& name) { return name.starts_with(prefix); });
+    const std::string label = printable(first.substr(prefix_length, slash - prefix_length));
+    if (revealing_ && current_.starts_with(prefix)) ImGui::SetNextItemOpen(true);
+    if (ImGui::TreeNodeEx(label.c_str(), ImGuiTreeNodeFlags_SpanAvailWidth, "%s", label.c_str())) {
+      show_folder({names.begin(), end}, prefix.size());
+      ImGui::TreePop();
+    }
+    names = {end, names.end()};
+  }
+  for (const std::string* name : files) show_file(*name, std::string_view(*name).substr(prefix_length));
+}
+
+void FileTree::show_file(const std::string& name, std::string_view label) {
+  if (list_row(static_cast<int>(&name - names_.data()), label, name == current_)) clicked_ = current_ = name;
+  if (revealing_ && search_.empty() && name == current_ && !ImGui::IsItemVisible()) ImGui::SetScrollHereY();
+}
+
+}  // namespace granary::viewer

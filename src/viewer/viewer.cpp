@@ -1,0 +1,323 @@
+// The window's layout, keys and main loop.
+
+#include "viewer/viewer.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <imgui_internal.h>
+
+#include "base/text.hpp"
+#include "viewer/file_tree.hpp"
+#include "viewer/session.hpp"
+#include "viewer/ui_renderer.hpp"
+#include "viewer/window.hpp"
+
+namespace granary::viewer {
+namespace {
+
+using render::Look;
+using render::Mode;
+using Clock = std::chrono::steady_clock;
+
+constexpr float kFilesWidth = 250;
+constexpr float kInspectorWidth = 330;
+constexpr double kIdleSeconds = 0.25;
+// ImGui lays some things out from the frame before, and takes queued input a little at a time.
+constexpr int kSettlingFrames = 3;
+
+vec2 to_vec(ImVec2 point) { return {point.x, point.y}; }
+ImVec2 to_imgui(vec2 point) { return {point.x, point.y}; }
+
+// A button that stays down while `on`.
+bool toggle_button(std::string_view label, bool on, std::string_view hint) {
+  ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(on ? ImGuiCol_ButtonActive : ImGuiCol_Button));
+  ImGui::PushStyleColor(ImGuiCol_ButtonHovered,
+                        ImGui::GetStyleColorVec4(on ? ImGuiCol_ButtonActive : ImGuiCol_ButtonHovered));
+  const bool clicked = ImGui::Button(std::string(label).c_str());
+  ImGui::PopStyleColor(2);
+  tooltip(hint);
+  return clicked;
+}
+
+template <class Enum>
+void choice_buttons(Enum& value, std::span<const std::string_view> names, std::span<const std::string_view> hints) {
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (toggle_button(names[i], value == static_cast<Enum>(i), hints[i])) value = static_cast<Enum>(i);
+    ImGui::SameLine(0, i + 1 < names.size() ? 2 : 18);
+  }
+}
+
+// A part of the window with margins of its own. Call ImGui::EndChild after it.
+bool begin_panel(const char* name, float height = 0, ImGuiWindowFlags flags = 0) {
+  return ImGui::BeginChild(name, {0, height}, ImGuiChildFlags_AlwaysUseWindowPadding, flags);
+}
+
+float bar_height() { return ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y; }
+
+class Viewer {
+ public:
+  Viewer(const ViewerOptions& options, Window& window, gpu::Device& device)
+      : options_(options),
+        window_(window),
+        renderer_(device),
+        ui_(device),
+        session_(options.client, Window::wake),
+        style_(options.style),
+        panels_(options.panels) {
+    style_.background.a = 1;
+    session_.open(options.request);
+  }
+
+  Result<> run() {
+    int frames_owed = 0;
+    while (!window_.should_close()) {
+      const bool busy = frames_owed > 0 && window_.pixel_size().width > 0;
+      const bool has_input = window_.poll(busy ? 0 : session_.is_loading() ? kIdleSeconds / 10 : kIdleSeconds);
+      if (const Path dropped = window_.take_dropped(); !dropped.empty()) open(dropped);
+      const bool has_news = take_news();
+      if (has_input || has_news || moving_) frames_owed = kSettlingFrames;
+      if (frames_owed == 0 || window_.pixel_size().width == 0) continue;
+      GRANARY_TRY(const bool shown, draw_frame());
+      if (shown) --frames_owed;
+    }
+    return {};
+  }
+
+ private:
+  // What suited one actor does not suit the next.
+  void open(const Path& input) {
+    const content::ActorOptions& before = session_.request().options.actor;
+    session_.open({.input = input, .options = {.actor = {.shine = before.shine, .alpha = before.alpha}}});
+  }
+
+  bool take_news() {
+    Session::News news = session_.update();
+    if (news.loaded) {
+      window_.set_title(printable(to_text(session_.request().input.filename())) + " - Granary");
+      tree_.reveal(session_.input().package);
+      options_.on_loaded(session_.problems());
+      stale_frames_ = kSettlingFrames;
+    }
+    if (news.listing) tree_.set_names(std::move(*news.listing));
+    return news.loaded || news.listing;
+  }
+
+  Result<bool> draw_frame() {
+    const Clock::time_point start = Clock::now();
+    window_.begin_frame();
+    // Moving the pointer about changes only the panels, which are far cheaper to draw than the scene.
+    const auto is_action = [](const ImGuiInputEvent& event) { return event.Type != ImGuiInputEventType_MousePos; };
+    if (moving_ || ImGui::IsAnyMouseDown() || std::ranges::any_of(GImGui->InputEventsTrail, is_action))
+      stale_frames_ = 2;
+    const bool draws_scene = stale_frames_ > 0;
+
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    ImGui::Begin("Granary", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::PopStyleVar();
+    panels_ ? show_layout() : show_viewport(0);
+    ImGui::End();
+
+    GRANARY_TRY(const bool shown, ui_.present(window_.pixel_size()));
+    if (draws_scene) frame_time_ = Clock::now() - start;
+    return shown;
+  }
+
+  void show_layout() {
+    if (begin_panel("toolbar", bar_height(), ImGuiWindowFlags_NoScrollbar)) show_toolbar();
+    ImGui::EndChild();
+    ImGui::SetCursorPosY(bar_height());
+
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {0, 0});
+    if (ImGui::BeginTable("columns", 3, ImGuiTableFlags_Resizable | ImGuiTableFlags_BordersInnerV)) {
+      const float room = ImGui::GetIO().DisplaySize.x;
+      ImGui::TableSetupColumn("files", ImGuiTableColumnFlags_WidthFixed, std::min(kFilesWidth, room / 4));
+      ImGui::TableSetupColumn("picture", ImGuiTableColumnFlags_WidthStretch);
+      ImGui::TableSetupColumn("inspector", ImGuiTableColumnFlags_WidthFixed, std::min(kInspectorWidth, room / 3));
+      ImGui::TableNextColumn();
+      if (begin_panel("files")) show_files();
+      ImGui::EndChild();
+      ImGui::TableNextColumn();
+      show_middle();
+      ImGui::TableNextColumn();
+      if (begin_panel("inspector")) show_inspector();
+      ImGui::EndChild();
+      ImGui::EndTable();
+    }
+    ImGui::PopStyleVar();
+  }
+
+  void show_toolbar() {
+    using Hints = std::vector<std::string_view>;
+    choice_buttons(style_.mode, render::kModeNames, Hints{"T", "T", "N", "W", "G"});
+    choice_buttons(style_.look, render::kLookNames,
+                   Hints{"L: linear, with three lights", "L: the game's fixed pipeline"});
+    if (toggle_button("skeleton", style_.skeleton, "B")) style_.skeleton = !style_.skeleton;
+    ImGui::SameLine(0, 2);
+    if (toggle_button("light", style_.lit, "Off shows the surfaces' own colours")) style_.lit = !style_.lit;
+    ImGui::SameLine(0, 18);
+    ImGui::AlignTextToFramePadding();
+    dim_text("Cull");
+    ImGui::SameLine();
+    choice_buttons(style_.culling, render::kCullingNames,
+                   Hints{"Back faces, unless two-sided", "All back faces", "None"});
+    if (toggle_button("frame", false, "F")) frame_wanted_ = true;
+    ImGui::SameLine(0, 2);
+    if (toggle_button("hide panels", false, "H")) panels_ = false;
+  }
+
+  void show_files() {
+    const std::string clicked = tree_.show();
+    if (!clicked.empty()) open(session_.input().root / to_path(input_for(clicked)));
+  }
+
+  void show_middle() {
+    Document* document = session_.document();
+    const bool has_timeline = document && document->has_timeline();
+    show_viewport(has_timeline ? bar_height() : 0);
+    if (!has_timeline) return;
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
+    if (begin_panel("timeline", 0, ImGuiWindowFlags_NoScrollbar)) document->show_timeline();
+    ImGui::EndChild();
+  }
+
+  void show_inspector() {
+    paragraph(session_.input().package);
+    const Diagnostics& problems = session_.problems();
+    if (!problems.empty() && section("Warnings", problems.size())) {
+      for (const Diagnostic& problem : problems) {
+        show_diagnostic(problem);
+        ImGui::Spacing();
+      }
+    }
+    if (!session_.document()) return;
+    PanelContext context{renderer_, ui_, style_, session_.request().options};
+    session_.document()->show_panels(context);
+    if (context.reopen) session_.reload();
+  }
+
+  void take_shortcuts() {
+    const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false); };
+    const auto switch_to = [&](Mode mode) { style_.mode = style_.mode == mode ? Mode::Textured : mode; };
+    if (ImGui::GetIO().KeyCtrl) {
+      if (pressed(ImGuiKey_Q)) window_.close();
+      return;
+    }
+    if (pressed(ImGuiKey_T)) style_.mode = style_.mode == Mode::Textured ? Mode::White : Mode::Textured;
+    if (pressed(ImGuiKey_N)) switch_to(Mode::Normals);
+    if (pressed(ImGuiKey_W)) switch_to(Mode::Wireframe);
+    if (pressed(ImGuiKey_G)) switch_to(Mode::Groups);
+    if (pressed(ImGuiKey_L)) style_.look = style_.look == Look::Studio ? Look::Game : Look::Studio;
+    if (pressed(ImGuiKey_B)) style_.skeleton = !style_.skeleton;
+    if (pressed(ImGuiKey_H)) panels_ = !panels_;
+    if (pressed(ImGuiKey_F)) frame_wanted_ = true;
+    if (pressed(ImGuiKey_R)) {
+      session_.reload();
+      session_.relist();
+    }
+  }
+
+  // Fills what room there is, less `spare` points at the bottom.
+  void show_viewport(float spare) {
+    const ImGuiIO& io = ImGui::GetIO();
+    const vec2 corner = to_vec(ImGui::GetCursorScreenPos());
+    const vec2 size = glm::max(to_vec(ImGui::GetContentRegionAvail()) - vec2(0, spare), vec2(1));
+    ImGui::InvisibleButton("picture", to_imgui(size), ImGuiButtonFlags_MouseButtonMask_);
+    // The frame in which a button goes down may also hold the move that led there.
+    const Viewport viewport{.size = size,
+                            .pointer = to_vec(io.MousePos) - corner,
+                            .hovered = ImGui::IsItemHovered(),
+                            .held = ImGui::IsItemActive() && !ImGui::IsItemActivated(),
+                            .has_keys = !io.WantTextInput,
+                            .seconds = moving_ ? io.DeltaTime : 0};
+    if (viewport.has_keys && !ImGui::IsMouseDown(ImGuiMouseButton_Right)) take_shortcuts();
+
+    Document* document = session_.document();
+    moving_ = document && document->update(viewport);
+    if (document) {
+      if (std::exchange(frame_wanted_, false)) document->frame(viewport.aspect());
+      show_picture(*document, corner, size);
+      if (panels_) show_statistics(corner);
+    } else {
+      const vec4 background = style_.background;
+      ImGui::GetWindowDrawList()->AddRectFilled(to_imgui(corner), to_imgui(corner + size),
+                                                glm::packUnorm4x8(background));
+    }
+    show_notice(corner, size);
+  }
+
+  // The scene is drawn at the framebuffer's own pixels, and put down on whole ones.
+  void show_picture(Document& document, vec2 corner, vec2 size) {
+    const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
+    const vec2 first = glm::round(corner * scale);
+    const vec2 count = glm::max(glm::round(size * scale), vec2(1));
+    const gpu::Size pixels{static_cast<uint32_t>(count.x), static_cast<uint32_t>(count.y)};
+    if (stale_frames_ > 0 || (picture_ && picture_->size != pixels)) {
+      render::Scene scene{.style = style_};
+      document.add_to(scene, renderer_, panels_);
+      for (render::Line& line : scene.lines) line.width *= scale;
+      for (render::Line& line : scene.overlay) line.width *= scale;
+      picture_ = renderer_.draw(scene, pixels);
+      stale_frames_ = std::max(stale_frames_ - 1, 0);
+    }
+    if (picture_)
+      ImGui::GetWindowDrawList()->AddImage(ui_.image(*picture_), to_imgui(first / scale),
+                                           to_imgui((first + count) / scale));
+  }
+
+  void show_statistics(vec2 corner) {
+    const render::FrameStatistics& drawn = renderer_.statistics();
+    const std::string lines = fmt::format("{:.1f} ms  {}  {}\n{}", frame_time_.count(), count_of(drawn.draws, "draw"),
+                                          count_of(drawn.triangles, "triangle"), renderer_.device().adapter_name());
+    ImGui::GetWindowDrawList()->AddText(to_imgui(corner + vec2(10, 8)), ImGui::GetColorU32(ImGuiCol_TextDisabled),
+                                        lines.c_str());
+  }
+
+  void show_notice(vec2 corner, vec2 size) {
+    const Diagnostic* problem = session_.document() && !picture_ ? &picture_.error() : session_.error();
+    if (!problem && session_.document()) return;
+    const float width = std::min(size.x - 20, 560.0f);
+    ImGui::SetNextWindowPos(to_imgui(corner + size / 2.0f), ImGuiCond_Always, {0.5f, 0.5f});
+    ImGui::SetNextWindowSize({width, 0});
+    if (ImGui::Begin("notice", nullptr,
+                     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_Tooltip)) {
+      if (problem) {
+        show_diagnostic(*problem);
+      } else {
+        paragraph(session_.is_loading() ? "Loading..." : "Choose a file on the left, or drop one here.");
+      }
+    }
+    ImGui::End();
+  }
+
+  const ViewerOptions& options_;
+  Window& window_;
+  render::Renderer renderer_;
+  UiRenderer ui_;
+  Session session_;
+  FileTree tree_;
+
+  render::Style style_;
+  bool panels_;
+  bool frame_wanted_ = false;
+  bool moving_ = false;
+  Result<gpu::Texture> picture_;
+  int stale_frames_ = 0;  // In how many more frames the scene must be drawn anew.
+  std::chrono::duration<float, std::milli> frame_time_{};
+};
+
+}  // namespace
+
+Result<> run_viewer(const ViewerOptions& options) {
+  GRANARY_TRY(const auto window, Window::open(options.size));
+  GRANARY_TRY(const auto device, gpu::Device::open({.software = options.software, .window = window->native()}));
+  options.on_started(device->adapter_name());
+  apply_theme();
+  return Viewer(options, *window, *device).run();
+}
+
+}  // namespace granary::viewer
