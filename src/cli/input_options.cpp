@@ -4,7 +4,7 @@ namespace granary::cli {
 
 void ClientFlags::add_to(Command& command) {
   command.options.push_back({"--root", &roots, "A client folder to search; may repeat, and the first wins", "DIR"});
-  command.options.push_back({"--keys", &keys, "A TOML file with the keys of encrypted packs", "FILE"});
+  command.options.push_back(keys_option(keys));
 }
 
 content::ClientOptions ClientFlags::options() const {
@@ -58,6 +58,10 @@ content::ActorOptions ActorFlags::options() const {
   if (alpha == "material") options.alpha = content::AlphaRule::Material;
   if (alpha == "histogram") options.alpha = content::AlphaRule::Histogram;
   return options;
+}
+
+Option keys_option(std::string& file) {
+  return {"--keys", &file, "A TOML file with the keys of encrypted packs", "FILE"};
 }
 
 Option motion_option(Target target) {

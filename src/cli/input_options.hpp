@@ -34,6 +34,8 @@ struct ActorFlags {
   content::ActorOptions options() const;
 };
 
+Option keys_option(std::string& file);
+
 // --motion, into a string, or into a vector if it may repeat.
 Option motion_option(Target target);
 

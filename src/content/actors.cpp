@@ -18,8 +18,6 @@ namespace {
 using metin2::Reference;
 using metin2::Variant;
 
-constexpr int kMaxLod = 5;
-
 // The nearest level that is there, at or below the one asked for.
 int nearest_lod(const FileSource& files, std::string_view package, int lod) {
   lod = std::min(lod, kMaxLod);
@@ -90,9 +88,7 @@ class Wardrobe {
     loading.model = options_.model;
     GRANARY_TRY(std::vector<Model> models, load_models(files_, package, loading, warnings_));
     if (models.empty()) return Failure(error(kNothingToShow, "it holds no model").in(package));
-    // Hair and weapons follow the first part, so that is the figure and not a prop beside it.
-    const auto figure = std::ranges::max_element(models, {}, [](const Model& m) { return m.skeleton.bones.size(); });
-    std::rotate(models.begin(), figure, figure + 1);
+    put_figure_first(models);
     shine(files_, models, kArmourSphereMap, loading, options_.shine, warnings_);
     add_parts(dressed.actor, std::move(models), package, Attachment::Body);
     dressed.lod_count = nearest_lod(files_, full, kMaxLod) + 1;
@@ -245,6 +241,7 @@ Result<DressedActor> dress_model(const FileSource& files, std::string_view packa
   const std::string worn = body_at_lod(files, package, options.lod, warnings);
   GRANARY_TRY(std::vector<Model> models, worn == package ? load_models(files, package, document, loading, warnings)
                                                          : load_models(files, worn, loading, warnings));
+  if (!options.weapon.empty()) put_figure_first(models);
   const bool is_item = package.starts_with("ymir work/item/");
   shine(files, models, is_item ? kWeaponSphereMap : kArmourSphereMap, loading, options.shine, warnings);
   DressedActor dressed{.actor = {.name = std::string(stem_of(package))},
@@ -253,11 +250,17 @@ Result<DressedActor> dress_model(const FileSource& files, std::string_view packa
   return dressed;
 }
 
+void put_figure_first(std::span<Model> models) {
+  const auto figure = std::ranges::max_element(models, {}, [](const Model& m) { return m.skeleton.bones.size(); });
+  if (figure != models.end()) std::rotate(models.begin(), figure, figure + 1);
+}
+
+HandBones hand_bones(const Skeleton& body) { return {hand_bone(body, "equip_right"), hand_bone(body, "equip_left")}; }
+
 std::vector<std::string> weapon_bones(const Skeleton& body, std::string_view weapon, Hands hands,
                                       Diagnostics& warnings) {
   const Hands wanted = hands == Hands::ByWeapon ? hands_for(weapon) : hands;
-  const std::string right = hand_bone(body, "equip_right");
-  const std::string left = hand_bone(body, "equip_left");
+  const auto [right, left] = hand_bones(body);
   std::vector<std::string> bones;
   if (!right.empty() && (wanted != Hands::Left || left.empty())) bones.push_back(right);
   if (!left.empty() && (wanted != Hands::Right || right.empty())) bones.push_back(left);

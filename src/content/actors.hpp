@@ -86,9 +86,21 @@ Result<DressedActor> dress_model(const FileSource& files, std::string_view packa
 Result<> add_weapon(Actor& actor, const FileSource& files, std::string_view package, const ActorOptions& options,
                     TextureCache* cache, Diagnostics& warnings);
 
+// Hair and weapons follow an actor's first part, so that must be the model with most bones and not a prop beside it.
+void put_figure_first(std::span<Model> models);
+
+// Empty where the skeleton has no such bone.
+struct HandBones {
+  std::string right;
+  std::string left;
+};
+HandBones hand_bones(const Skeleton& body);
+
 // The bones of `body` that hold the weapon of that name; none, with a warning, if it has no hand.
 std::vector<std::string> weapon_bones(const Skeleton& body, std::string_view weapon, Hands hands,
                                       Diagnostics& warnings);
+
+inline constexpr int kMaxLod = 5;
 
 // "a/b_lod_01.gr2" for "a/b.gr2" and 1; and whether a name is such a one.
 std::string lod_name(std::string_view package, int lod);

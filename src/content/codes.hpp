@@ -24,6 +24,8 @@ inline constexpr Code kMissingModel{"missing-model", "Add the model, or correct 
 inline constexpr Code kMissingTexture{"missing-texture",
                                       "Add the texture, or correct the path that names it. Until then it draws white."};
 inline constexpr Code kMissingClip{"missing-clip", "Add the .msa or animation, or correct the path that names it."};
+inline constexpr Code kMissingMotionList{
+    "missing-motion-list", "Add motlist.txt beside the script. Without it the game plays none of the clips."};
 inline constexpr Code kMissingCostume{"missing-costume", "Add the file, or remove the shape from the script."};
 inline constexpr Code kMissingHair{"missing-hair", "Add the file, or remove the hair from the script."};
 inline constexpr Code kMissingEffect{"missing-effect", "Add the file, or correct the path that names it."};
@@ -36,15 +38,18 @@ inline constexpr Code kSkinUnmatched{"skin-unmatched", "Set SourceSkin to a text
 inline constexpr Code kClipMisfit{"clip-misfit", "Export the clip from the model's own skeleton, or list another."};
 
 // A client as a whole.
+inline constexpr Code kEmptyClient{"empty-client", "Name the folder that holds `ymir work/` or `pack/`."};
+inline constexpr Code kUnknownCode{"unknown-code", "Correct the code in `[check] silence`."};
 inline constexpr Code kDuplicateProperty{"duplicate-property-id", "Remove one file, or give it an id of its own."};
 inline constexpr Code kShadowedFile{"shadowed-file", "Remove the hidden copies, unless a patch is meant to hide them."};
 inline constexpr Code kUnusedFile{"unused-file", "Remove the file, unless the game's own code loads it."};
 inline constexpr Code kIdenticalFile{"identical-file", "Keep one copy, and name that one everywhere."};
 
 inline constexpr std::array kContentCodes{
-    kUnknownInput, kNothingToShow,     kUnknownModel, kUnknownShape, kUnknownHair,    kUnknownMotion,   kNoAnimation,
-    kNoHand,       kMissingLod,        kBadKeys,      kMissingModel, kMissingTexture, kMissingClip,     kMissingCostume,
-    kMissingHair,  kMissingEffect,     kMissingSound, kMissingRace,  kMissingFile,    kFoundByFallback, kSkinUnmatched,
-    kClipMisfit,   kDuplicateProperty, kShadowedFile, kUnusedFile,   kIdenticalFile};
+    kUnknownInput, kNothingToShow,   kUnknownModel,      kUnknownShape,  kUnknownHair,       kUnknownMotion,
+    kNoAnimation,  kNoHand,          kMissingLod,        kBadKeys,       kMissingModel,      kMissingTexture,
+    kMissingClip,  kMissingCostume,  kMissingHair,       kMissingEffect, kMissingSound,      kMissingRace,
+    kMissingFile,  kFoundByFallback, kSkinUnmatched,     kClipMisfit,    kDuplicateProperty, kShadowedFile,
+    kUnusedFile,   kIdenticalFile,   kMissingMotionList, kEmptyClient,   kUnknownCode};
 
 }  // namespace granary::content

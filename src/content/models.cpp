@@ -33,7 +33,7 @@ bool uses_histogram(const Model& model, AlphaRule rule) {
 }
 
 void add_texture_named_after(const FileSource& files, std::string_view package, Model& model) {
-  const std::string twin = std::string(without_extension(package)) + ".dds";
+  const std::string twin = texture_named_after(package);
   if (!model.textures.empty() || model.meshes.empty() || !files.contains(twin)) return;
   model.textures.push_back({.path = std::string(file_name_of(twin))});
   for (Material& material : model.materials) material.stages[0].texture = 0;
@@ -68,18 +68,20 @@ class Dresser {
     for (Diagnostic& problem : problems) warn(std::move(problem));
   }
 
+  Diagnostics take_warnings() { return std::move(warnings_); }
+
+ private:
   void warn(Diagnostic problem) {
     if (!std::ranges::contains(warnings_, problem)) warnings_.push_back(std::move(problem));
   }
 
-  Diagnostics take_warnings() { return std::move(warnings_); }
-
- private:
   const FileSource& files_;
   std::string_view package_;
   const ModelOptions& options_;
   Diagnostics warnings_;
 };
+
+}  // namespace
 
 Result<> keep_only(std::vector<Model>& models, const std::string& name) {
   auto chosen = std::ranges::find(models, name, &Model::name);
@@ -95,8 +97,6 @@ Result<> keep_only(std::vector<Model>& models, const std::string& name) {
   models.resize(1);
   return {};
 }
-
-}  // namespace
 
 ModelRole role_of(std::string_view package, const Model& model) {
   if (const auto role = role_by_folder(package)) return *role;
@@ -144,6 +144,21 @@ std::vector<const metin2::SkinRemap*> match_skins(std::span<const std::string> s
   return matches;
 }
 
+Diagnostics unmatched_skins(std::string_view model, std::span<const std::string> slot_paths,
+                            std::span<const metin2::SkinRemap> skins) {
+  const std::vector<const metin2::SkinRemap*> matches = match_skins(slot_paths, skins);
+  Diagnostics found;
+  for (const metin2::SkinRemap& skin : skins) {
+    if (std::ranges::contains(matches, &skin)) continue;
+    found.push_back(warning(kSkinUnmatched, "the skin {} matches no texture of {}, which uses {}", skin.source.path,
+                            model, slot_paths.empty() ? "none" : join(slot_paths, ", "))
+                        .at_line(skin.source.line));
+  }
+  return found;
+}
+
+std::string texture_named_after(std::string_view package) { return std::string(without_extension(package)) + ".dds"; }
+
 void dress_models(const FileSource& files, std::string_view package, std::span<Model> models,
                   const ModelOptions& options, Diagnostics& warnings) {
   std::vector<std::string> paths;
@@ -164,12 +179,7 @@ void dress_models(const FileSource& files, std::string_view package, std::span<M
       if (!options.decode_textures && !slot.package.empty()) slot.image = nullptr;
     }
   }
-  for (const metin2::SkinRemap& remap : options.skins) {
-    if (std::ranges::contains(skins, &remap)) continue;
-    dresser.warn(warning(kSkinUnmatched, "{} does not use the skin {}", package, remap.source.path)
-                     .in(options.script)
-                     .at_line(remap.source.line));
-  }
+  append(warnings, unmatched_skins(package, paths, options.skins), options.script);
   append(warnings, dresser.take_warnings(), package);
 }
 

@@ -63,11 +63,21 @@ Result<std::vector<Model>> load_models(const FileSource& files, std::string_view
 void dress_models(const FileSource& files, std::string_view package, std::span<Model> models,
                   const ModelOptions& options, Diagnostics& warnings);
 
+// Drops all but the model of that name, or fails with kUnknownModel and the names.
+Result<> keep_only(std::vector<Model>& models, const std::string& name);
+
 // Sets Material::alpha, alpha_cutoff and two_sided. `role` is not ByPlace. The histogram rule reads the slots' images.
 void apply_material_rules(Model& model, ModelRole role, AlphaRule rule);
 
 // The remap of `skins` that applies to each texture path of a model, or null: by whole path, else by file name.
 std::vector<const metin2::SkinRemap*> match_skins(std::span<const std::string> slot_paths,
                                                   std::span<const metin2::SkinRemap> skins);
+
+// A warning, with its line but no file, for each remap that applies to none of the texture paths of `model`.
+Diagnostics unmatched_skins(std::string_view model, std::span<const std::string> slot_paths,
+                            std::span<const metin2::SkinRemap> skins);
+
+// The texture that a model gets if it names none: "a/b.dds" for "a/b.gr2".
+std::string texture_named_after(std::string_view package);
 
 }  // namespace granary::content

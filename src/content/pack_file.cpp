@@ -150,7 +150,7 @@ Result<Bytes> PackFile::read(const PackEntry& entry) const {
 
 FileVersion PackFile::version(const PackEntry& entry) const {
   const std::array<uint64_t, 3> place{version_.token, entry.offset, entry.size};
-  return {hash_bytes(memory_of(place)).low, version_.changed_ns, entry.size};
+  return {hash_bytes(memory_of(place)).low, version_.changed_ns, entry.stored_size};
 }
 
 Extraction extract_pack(const PackFile& pack, const Path& folder, Diagnostics& problems,

@@ -39,8 +39,11 @@ class Folder {
   }
 
   bool has_assets() const { return find("ymir work", FileKind::Folder).has_value(); }
-  // No pack holds these.
-  bool is_whole_client() const { return find("granary.toml", FileKind::File) || find("pack", FileKind::Folder); }
+  // A client, or one platform's cooked output: no pack holds these.
+  bool is_whole_client() const {
+    return find("granary.toml", FileKind::File) || find("pack", FileKind::Folder) ||
+           find("granary.manifest", FileKind::File) || find("granary.archive", FileKind::File);
+  }
 
   std::vector<Folder> subfolders() const {
     std::vector<Folder> folders;

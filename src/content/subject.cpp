@@ -10,6 +10,7 @@
 #include "content/model_search.hpp"
 #include "content/read.hpp"
 #include "content/resolver.hpp"
+#include "content/subject_parts.hpp"
 #include "formats/granny/reader.hpp"
 #include "formats/image/image.hpp"
 
@@ -20,17 +21,6 @@ bool is_clip_file(std::string_view name) { return name.ends_with(".msa") || is_g
 
 bool has_meshes(const Actor& actor) {
   return std::ranges::any_of(actor.parts, [](const Part& part) { return !part.model->meshes.empty(); });
-}
-
-// A file that a flag names: on the disk, by its virtual path in the subject's client, or beside the subject.
-Result<Input> locate_beside(Workspace& workspace, const Input& subject, std::string_view path, Diagnostics& warnings) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(to_path(path), ignored)) {
-    if (Resolved found = resolve_file(*subject.files, path, subject.package); found.how == Found::AsNamed) {
-      return Input{subject.files, std::move(found.package), false, subject.root};
-    }
-  }
-  return workspace.locate(to_path(path), warnings);
 }
 
 std::vector<ClipEntry> clips_around(const FileSource& files, std::string_view model, Diagnostics& warnings) {
@@ -84,25 +74,6 @@ std::vector<ClipEntry> name_own_clips(const std::string& package, std::span<cons
   return entries;
 }
 
-// A square metre that faces the default camera, stretched to the picture's shape.
-Model picture_model(const std::string& package, SharedTexture texture) {
-  const vec2 size(texture->levels[0].width, texture->levels[0].height);
-  const vec2 half = 50.0f * size / std::max(size.x, size.y);
-  Mesh mesh{.name = "picture",
-            .positions = {{-half.x, 0, 0}, {half.x, 0, 0}, {half.x, 0, 2 * half.y}, {-half.x, 0, 2 * half.y}},
-            .normals = std::vector<vec3>(4, {0, -1, 0}),
-            .uv0 = {{0, 1}, {1, 1}, {1, 0}, {0, 0}},
-            .indices = {0, 1, 2, 0, 2, 3},
-            .groups = {{.triangle_count = 2}}};
-  constexpr StageFunction kUnlit{StageOp::SelectArg1, StageArg::Texture, StageArg::Current};
-  Material material{
-      .name = "picture", .stages = {{.texture = 0, .colour = kUnlit, .alpha = kUnlit}}, .two_sided = true};
-  return {.name = std::string(stem_of(package)),
-          .meshes = {std::move(mesh)},
-          .materials = {std::move(material)},
-          .textures = {{package, package, std::move(texture)}}};
-}
-
 class Opener {
  public:
   Opener(Workspace& workspace, Input input, const ActorOptions& options, Diagnostics& warnings)
@@ -116,7 +87,7 @@ class Opener {
   Result<Subject> open() && {
     GRANARY_CHECK(in_file(subject_.package, open_by_kind()));
     if (!options_.weapon.empty()) {
-      GRANARY_TRY(const Input weapon, locate_weapon());
+      GRANARY_TRY(const Input weapon, locate_weapon(workspace_, finder_.input, options_.weapon, warnings_));
       GRANARY_CHECK(add_weapon(subject_.actor, *weapon.files, weapon.package, options_, cache(), warnings_));
     }
     subject_.clips = finder_.clips;
@@ -142,16 +113,6 @@ class Opener {
     warnings.push_back(warning(kClipMisfit, "only {} of its {} tracks name a bone of {}", fit.matched, fit.tracks,
                                actor.parts[0].package)
                            .in(source.package));
-  }
-
-  // A bare "00010" or "00010.gr2" is sought where the client keeps its weapons.
-  Result<Input> locate_weapon() {
-    Result<Input> weapon = locate_beside(workspace_, finder_.input, options_.weapon, warnings_);
-    for (const std::string_view ending : {"", ".gr2"}) {
-      const std::string item = package_name("ymir work/item/weapon/" + options_.weapon).append(ending);
-      if (!weapon && files_.contains(item)) weapon = Input{subject_.files, item};
-    }
-    return weapon;
   }
 
   Result<> open_by_kind() {
@@ -187,10 +148,8 @@ class Opener {
 
   Result<> open_texture() {
     GRANARY_TRY(SharedTexture texture, cache()->load(files_, subject_.package, warnings_));
-    Model model = picture_model(subject_.package, std::move(texture));
-    apply_material_rules(model, ModelRole::Character, options_.alpha);
     subject_.kind = SubjectKind::Texture;
-    subject_.actor = {model.name, {{std::make_shared<const Model>(model), subject_.package}}};
+    subject_.actor = picture_actor(subject_.package, std::move(texture), options_.alpha);
     return {};
   }
 

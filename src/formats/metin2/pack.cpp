@@ -66,11 +66,12 @@ PackEntry read_entry(ByteReader& reader) {
   reader.skip(3 + 4);  // Padding, and the checksum of its name.
   // The space reserved and the bytes stored, which some packers swap.
   const auto [first, second] = reader.read<std::array<uint32_t, 2>>();
-  entry.checksum = reader.read<uint32_t>();
+  reader.skip(4);  // A checksum of the data, which is wrong in many stock packs.
   entry.offset = reader.read<uint32_t>();
   entry.storage = reader.read<Storage>();
   reader.skip(3);
-  entry.size = entry.storage == Storage::Plain ? std::min(first, second) : std::max(first, second);
+  entry.stored_size = std::min(first, second);
+  entry.size = entry.storage == Storage::Plain ? entry.stored_size : std::max(first, second);
   return entry;
 }
 

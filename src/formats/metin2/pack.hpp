@@ -33,10 +33,10 @@ struct PackKeys {
 enum class Storage : uint8_t { Plain = 0, Compressed = 1, Encrypted = 2, EncryptedSnappy = 6 };
 
 struct PackEntry {
-  std::string path;       // As the pack spells it, in the pack's encoding. Untrusted.
-  uint32_t offset = 0;    // In the data file.
-  uint32_t size = 0;      // The bytes there that unpack_entry needs, at most; never the unpacked size of a wrapper.
-  uint32_t checksum = 0;  // Wrong in many stock packs, so never checked.
+  std::string path;          // As the pack spells it, in the pack's encoding. Untrusted.
+  uint32_t offset = 0;       // In the data file.
+  uint32_t stored_size = 0;  // The bytes there; not the unpacked size of a wrapper.
+  uint32_t size = 0;         // How many to read: for a wrapper, all the space reserved, since its own header is surer.
   Storage storage = Storage::Plain;
 
   bool needs_key() const { return storage == Storage::Encrypted || storage == Storage::EncryptedSnappy; }

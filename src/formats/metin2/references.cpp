@@ -13,14 +13,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-bool ends_like_a_file(std::string_view value) {
-  constexpr std::array kExtensions{"dds"sv, "tga"sv, "jpg"sv, "jpeg"sv, "png"sv, "bmp"sv, "sub"sv, "ifl"sv,   "gr2"sv,
-                                   "mde"sv, "mse"sv, "msf"sv, "msa"sv,  "wav"sv, "mp3"sv, "ogg"sv, "mdatr"sv, "spt"sv};
-  const size_t dot = value.rfind('.');
-  if (dot == std::string_view::npos || dot + 1 == value.size() || value[dot + 1] <= '9') return false;
-  return std::ranges::contains(kExtensions, to_lower(value.substr(dot + 1)));
-}
-
 void collect_files(const ScriptBlock& block, std::vector<Reference>& files) {
   for (const ScriptLine& line : block.lines) {
     for (const std::string& value : line.values) {
@@ -37,6 +29,14 @@ uint64_t read_frame_size(ByteReader& reader) {
 }
 
 }  // namespace
+
+bool ends_like_a_file(std::string_view value) {
+  constexpr std::array kExtensions{"dds"sv, "tga"sv, "jpg"sv, "jpeg"sv, "png"sv, "bmp"sv, "sub"sv, "ifl"sv,   "gr2"sv,
+                                   "mde"sv, "mse"sv, "msf"sv, "msa"sv,  "wav"sv, "mp3"sv, "ogg"sv, "mdatr"sv, "spt"sv};
+  const size_t dot = value.rfind('.');
+  if (dot == std::string_view::npos || dot + 1 == value.size() || value[dot + 1] <= '9') return false;
+  return std::ranges::contains(kExtensions, to_lower(value.substr(dot + 1)));
+}
 
 std::vector<Reference> named_files(const ScriptBlock& script) {
   std::vector<Reference> files;

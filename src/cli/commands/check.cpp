@@ -1,0 +1,74 @@
+#include "content/check/check.hpp"
+
+#include <memory>
+
+#include "cli/input_options.hpp"
+#include "cli/output.hpp"
+#include "content/check/summary.hpp"
+
+namespace granary::cli {
+namespace {
+
+struct CheckFlags {
+  std::string root;
+  ClientFlags client;
+  std::string config;
+  content::CheckOptions check;
+  bool strict = false;
+  bool all = false;
+  bool json = false;
+};
+
+Result<content::CheckReport> check(const CheckFlags& flags) {
+  content::CheckOptions options = flags.check;
+  ProgressBar bar("Checking");
+  options.progress = [&](size_t done, size_t total) { bar.update(done, total); };
+  return content::check_client(flags.client.options(flags.root), options);
+}
+
+void print_as_json(const content::CheckReport& report) {
+  JsonWriter json;
+  json.object([&] {
+    json.key("findings").values(report.findings);
+    json.field("files", report.files);
+    json.field("errors", report.count(Severity::Error));
+    json.field("warnings", report.count(Severity::Warning));
+    json.field("silenced", report.silenced);
+  });
+  print_json(json);
+}
+
+Exit run(const CheckFlags& flags) {
+  const Result<content::CheckReport> report = check(flags);
+  if (!report) return give_up(report.error(), flags.json);
+  if (flags.json) {
+    print_as_json(*report);
+  } else {
+    for (const std::string& line : content::summarise(*report, flags.all)) print_line(line);
+  }
+  const size_t failures = flags.strict ? report->findings.size() : report->count(Severity::Error);
+  return failures == 0 ? Exit::Done : Exit::Failed;
+}
+
+}  // namespace
+
+void add_check_command(Command& program) {
+  const auto flags = std::make_shared<CheckFlags>();
+  Command command{
+      .name = "check",
+      .summary = "Report every broken file and reference in a client",
+      .examples = {"granary check client", "granary check client --keys keys.toml --strict --json",
+                   "granary check patch --root client --unused --identical"},
+      .options = {{.names = "ROOT", .target = &flags->root, .help = "The client's folder", .required = true},
+                  {"--json", &flags->json, "Print every finding as JSON"},
+                  {"--all", &flags->all, "List every finding, however many are alike"},
+                  {"--strict", &flags->strict, "Fail on warnings too"},
+                  {"--unused", &flags->check.unused, "Also report assets that no file names"},
+                  {"--identical", &flags->check.identical, "Also report files with the same bytes"},
+                  {"--config", &flags->config, "Settings to use in place of ROOT/granary.toml", "FILE"}},
+      .run = [flags] { return run(*flags); }};
+  flags->client.add_to(command);
+  program.subcommands.push_back(std::move(command));
+}
+
+}  // namespace granary::cli

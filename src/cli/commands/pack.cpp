@@ -1,0 +1,127 @@
+#include <memory>
+
+#include <fmt/format.h>
+
+#include "base/encoding.hpp"
+#include "base/text.hpp"
+#include "cli/input_options.hpp"
+#include "cli/output.hpp"
+#include "content/pack_file.hpp"
+#include "content/pack_keys.hpp"
+
+namespace granary::cli {
+namespace {
+
+using content::PackFile;
+using metin2::PackEntry;
+
+struct PackFlags {
+  std::string file;
+  std::string keys;
+  std::string output;
+  bool json = false;
+};
+
+Result<PackFile> open_pack(const PackFlags& flags, Diagnostics& problems) {
+  GRANARY_TRY(const metin2::PackKeys keys, content::load_pack_keys(to_path(flags.keys)));
+  GRANARY_TRY(PackFile pack, in_file(flags.file, PackFile::open(to_path(flags.file), keys)));
+  append(problems, pack.locks(), flags.file);
+  return pack;
+}
+
+std::string_view storage_of(const PackEntry& entry) {
+  if (entry.needs_server()) return "server-key";
+  if (entry.needs_key()) return "encrypted";
+  return entry.storage == metin2::Storage::Plain ? "stored" : "compressed";
+}
+
+void print_entries_as_json(const PackFile& pack, const Diagnostics& problems) {
+  JsonWriter json;
+  json.object([&] {
+    json.key("entries").array([&] {
+      for (const PackEntry& entry : pack.entries()) {
+        json.object([&] {
+          json.field("name", repair_file_name(entry.path));
+          json.field("stored_size", entry.stored_size);
+          json.field("storage", storage_of(entry));
+          json.field("locked", pack.is_locked(entry));
+        });
+      }
+    });
+    json.key("diagnostics").values(problems);
+  });
+  print_json(json);
+}
+
+Exit list(const PackFlags& flags) {
+  Diagnostics problems;
+  const Result<PackFile> pack = open_pack(flags, problems);
+  if (!pack) return give_up(pack.error(), flags.json);
+  if (flags.json) {
+    print_entries_as_json(*pack, problems);
+  } else {
+    for (const PackEntry& entry : pack->entries()) {
+      print_line(fmt::format("{:>10}  {:<10}  {}", entry.stored_size, storage_of(entry), repair_file_name(entry.path)));
+    }
+  }
+  report(problems);
+  return Exit::Done;
+}
+
+Exit extract(const PackFlags& flags) {
+  Diagnostics problems;
+  const Result<PackFile> pack = open_pack(flags, problems);
+  if (!pack) return give_up(pack.error(), flags.json);
+  ProgressBar bar("Extracting");
+  const content::Extraction totals = content::extract_pack(*pack, to_path(flags.output), problems,
+                                                           [&](size_t done, size_t total) { bar.update(done, total); });
+  report(problems);
+  if (flags.json) {
+    JsonWriter json;
+    json.object([&] {
+      json.field("written", totals.written);
+      json.field("locked", totals.locked);
+      json.field("failed", totals.failed);
+      json.key("diagnostics").values(problems);
+    });
+    print_json(json);
+  } else {
+    std::string summary = fmt::format("Wrote {} to {}", count_of(totals.written, "file"), flags.output);
+    if (totals.locked != 0)
+      summary += fmt::format("; {} more {} a key", totals.locked, totals.locked == 1 ? "needs" : "need");
+    if (totals.failed != 0) summary += fmt::format("; {} failed", totals.failed);
+    print_line(summary);
+  }
+  return totals.failed != 0 || (totals.written == 0 && totals.locked != 0) ? Exit::Failed : Exit::Done;
+}
+
+std::vector<Option> common_options(PackFlags& flags) {
+  return {{.names = "FILE", .target = &flags.file, .help = "The pack's .eix or .epk", .required = true},
+          keys_option(flags.keys),
+          {"--json", &flags.json, "Print the result as JSON"}};
+}
+
+}  // namespace
+
+void add_pack_command(Command& program) {
+  const auto flags = std::make_shared<PackFlags>();
+  const Command lister{
+      .name = "list",
+      .summary = "List a pack's entries, with their stored sizes",
+      .examples = {"granary pack list pack/item.eix", "granary pack list pack/root.eix --keys keys.toml --json"},
+      .options = common_options(*flags),
+      .run = [flags] { return list(*flags); }};
+  Command extractor{.name = "extract",
+                    .summary = "Unpack a pack's entries into a folder",
+                    .examples = {"granary pack extract pack/item.eix -o unpacked/item",
+                                 "granary pack extract pack/root.eix -o unpacked/root --keys keys.toml"},
+                    .options = common_options(*flags),
+                    .run = [flags] { return extract(*flags); }};
+  extractor.options.push_back({"-o,--output", &flags->output, "The folder to write to", "DIR", true});
+  program.subcommands.push_back({.name = "pack",
+                                 .summary = "List or unpack an .eix/.epk pair",
+                                 .examples = {lister.examples[0], extractor.examples[1]},
+                                 .subcommands = {lister, extractor}});
+}
+
+}  // namespace granary::cli

@@ -1,0 +1,114 @@
+#include "content/check/listing.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/text.hpp"
+#include "base/virtual_path.hpp"
+#include "formats/metin2/references.hpp"
+
+namespace granary::content {
+namespace {
+
+uint64_t letters_of(std::string_view text) {
+  uint64_t letters = 0;
+  for (const char c : text)
+    letters |= uint64_t{1} << (c >= 'a' && c <= 'z' ? c - 'a' : 26 + static_cast<uint8_t>(c) % 38);
+  return letters;
+}
+
+size_t shared_length(std::string_view a, std::string_view b) {
+  const auto head = std::ranges::mismatch(a, b).in1 - a.begin();
+  return head + (std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin());
+}
+
+}  // namespace
+
+Listing::Listing(const FileSource& files, std::vector<FileEntry> entries)
+    : files_(files), entries_(std::move(entries)) {
+  by_folder_.reserve(entries_.size());
+  for (const FileEntry& entry : entries_) {
+    const std::string_view file = file_name_of(entry.name);
+    by_folder_.push_back({entry.name, folder_of(entry.name), file, letters_of(file)});
+  }
+  by_file_ = by_folder_;
+  std::ranges::stable_sort(by_folder_, {}, &Name::folder);
+  std::ranges::stable_sort(by_file_, {}, &Name::file);
+}
+
+std::span<const FileEntry> Listing::entries_from(std::string_view name) const {
+  return {std::ranges::lower_bound(entries_, name, {}, [](const FileEntry& e) { return std::string_view(e.name); }),
+          entries_.end()};
+}
+
+std::optional<size_t> Listing::index_of(std::string_view name) const {
+  const std::span<const FileEntry> rest = entries_from(name);
+  if (rest.empty() || rest[0].name != name) return std::nullopt;
+  return entries_.size() - rest.size();
+}
+
+std::optional<FileVersion> Listing::version(std::string_view name) const {
+  return index_of(name).transform([&](size_t index) { return entries_[index].version; });
+}
+
+Result<std::vector<FileEntry>> Listing::list(std::string_view folder, Diagnostics& /*problems*/) const {
+  const std::string prefix = join_name(folder, "");
+  const std::span<const FileEntry> rest = entries_from(prefix);
+  const auto end = std::ranges::partition_point(rest, [&](const FileEntry& e) { return e.name.starts_with(prefix); });
+  return std::vector<FileEntry>(rest.begin(), end);
+}
+
+std::vector<std::string_view> Listing::namesakes(std::string_view file_name) const {
+  std::vector<std::string_view> names;
+  for (const Name& name : std::ranges::equal_range(by_file_, file_name, {}, &Name::file)) names.push_back(name.whole);
+  return names;
+}
+
+std::string_view Listing::similar_in_folder(std::string_view name) const {
+  // A slip changes up to three characters, and each adds or removes at most one kind.
+  constexpr int kMostNewLetters = 3;
+  const std::string_view file = file_name_of(name);
+  const uint64_t letters = letters_of(file);
+  std::vector<std::string_view> files;
+  for (const Name& other : std::ranges::equal_range(by_folder_, folder_of(name), {}, &Name::folder)) {
+    if (std::max(std::popcount(letters & ~other.letters), std::popcount(other.letters & ~letters)) > kMostNewLetters) {
+      continue;
+    }
+    // x.gr2 is no misspelling of x.dds, but x.dss is.
+    const bool same_kind = extension_of(other.file) == extension_of(file);
+    if (same_kind || !metin2::ends_like_a_file(file) || !metin2::ends_like_a_file(other.file))
+      files.push_back(other.file);
+  }
+  return nearest_match(file, files);
+}
+
+std::string Listing::near_match(const Resolved& missed) const {
+  if (missed.searched.empty()) return {};
+  const std::string& wanted = missed.searched.front();
+  std::string similar;
+  for (const std::string& place : missed.searched) {
+    const std::string_view file = similar.empty() ? similar_in_folder(place) : "";
+    if (!file.empty()) similar = join_name(folder_of(place), file);
+  }
+  const auto same = std::ranges::equal_range(by_file_, file_name_of(wanted), {}, &Name::file);
+  if (same.empty()) return similar;
+  // Every monster has a wait.msa, which says nothing; a name that is nearly unique has probably moved.
+  constexpr size_t kMostNamesakes = 3;
+  if (same.size() > kMostNamesakes && !similar.empty()) return similar;
+  const auto closeness = [&](std::string_view name) { return shared_length(name, wanted); };
+  const std::string_view moved = std::ranges::max(same, {}, [&](const Name& n) { return closeness(n.whole); }).whole;
+  return closeness(similar) > closeness(moved) ? similar : std::string(moved);
+}
+
+Diagnostic Listing::missing(const Code& code, Severity severity, std::string_view noun,
+                            const metin2::Reference& reference, const Resolved& missed,
+                            std::string_view referrer) const {
+  const std::string near = near_match(missed);
+  return error(code, "the {} {} is missing; {}{}", noun, reference.path, missed.places(),
+               near.empty() ? "" : "; did you mean " + near + '?')
+      .as(severity)
+      .in(referrer)
+      .at_line(reference.line);
+}
+
+}  // namespace granary::content

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/file_source.hpp"
+#include "content/resolver.hpp"
+#include "formats/metin2/script.hpp"
+
+namespace granary::content {
+
+// A client, listed once. Look-ups then never touch the disk, and it can say what a missing name might have meant.
+class Listing final : public FileSource {
+ public:
+  // `entries` is all that `files` lists. `files` must outlive this.
+  Listing(const FileSource& files, std::vector<FileEntry> entries);
+
+  std::span<const FileEntry> entries() const { return entries_; }
+  // The place of a name in entries().
+  std::optional<size_t> index_of(std::string_view name) const;
+  // The packages with that file name, in any folder.
+  std::vector<std::string_view> namesakes(std::string_view file_name) const;
+
+  // A file of the same name in another folder, or of a similar name in a folder that was searched; or empty.
+  std::string near_match(const Resolved& missed) const;
+
+  // "the `noun` PATH is missing; looked for ...; did you mean ...?", at the reference's line of `referrer`.
+  Diagnostic missing(const Code& code, Severity severity, std::string_view noun, const metin2::Reference& reference,
+                     const Resolved& missed, std::string_view referrer) const;
+
+  Result<std::vector<FileEntry>> list(std::string_view folder, Diagnostics& problems) const override;
+  std::optional<FileVersion> version(std::string_view name) const override;
+  Result<Bytes> read(std::string_view name) const override { return files_.read(name); }
+  std::string origin(std::string_view name) const override { return files_.origin(name); }
+
+ private:
+  // A package name in two parts.
+  struct Name {
+    std::string_view whole;
+    std::string_view folder;
+    std::string_view file;
+    uint64_t letters;  // A bit for each kind of character in `file`.
+  };
+
+  std::span<const FileEntry> entries_from(std::string_view name) const;
+  std::string_view similar_in_folder(std::string_view name) const;
+
+  const FileSource& files_;
+  std::vector<FileEntry> entries_;
+  std::vector<Name> by_folder_;
+  std::vector<Name> by_file_;
+};
+
+}  // namespace granary::content
