@@ -7,6 +7,7 @@
 #include "base/codes.hpp"
 #include "base/virtual_path.hpp"
 #include "content/codes.hpp"
+#include "content/cooked_subject.hpp"
 #include "content/model_search.hpp"
 #include "content/read.hpp"
 #include "content/resolver.hpp"
@@ -225,6 +226,7 @@ class Opener {
 Result<Subject> open_subject(Workspace& workspace, const Path& input, const ActorOptions& options,
                              Diagnostics& warnings) {
   GRANARY_TRY(Input located, workspace.locate(input, warnings));
+  if (located.package.ends_with(".cooked")) return open_cooked(workspace, std::move(located), options, warnings);
   return Opener(workspace, std::move(located), options, warnings).open();
 }
 
