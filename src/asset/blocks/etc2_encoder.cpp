@@ -30,7 +30,7 @@ uint64_t place_index(int index, int texel) {
   return place(index >> 1, 16 + transposed(texel), 1) | place(index, transposed(texel), 1);
 }
 
-Rgb narrow(const Colour& colour, float brightness, int bits) {
+inline Rgb narrow(const Colour& colour, float brightness, int bits) {
   return {blocks::narrow(colour[0] + brightness, bits), blocks::narrow(colour[1] + brightness, bits),
           blocks::narrow(colour[2] + brightness, bits)};
 }
@@ -45,7 +45,7 @@ struct Guess {
   float brightness = 0;
 };
 
-constexpr size_t kGuesses = 3;
+constexpr size_t kGuesses = 2;
 
 struct Half {
   Planes<8> planes;
@@ -53,50 +53,55 @@ struct Half {
   std::array<Guess, kGuesses> guesses;
 };
 
-// Steps change only brightness, so a table is chosen in one dimension: on r + g + b, by k-means. All eight tables
-// are tried side by side, each from two starting points.
+using Lanes = std::array<int16_t, 8>;  // One for each table.
+
+// How far `level` lies from its nearest step around each centre. All are sums of three channels.
+inline Lanes misses_of(int16_t level, const Lanes& centres) {
+  static constexpr auto kTripled = [](const auto& steps) {
+    Lanes tripled;
+    std::ranges::transform(steps, tripled.begin(), [](int step) { return 3 * step; });
+    return tripled;
+  };
+  static constexpr Lanes kSmall = kTripled(kSmallSteps), kLarge = kTripled(kLargeSteps);
+  Lanes misses;
+  for (int table = 0; table < 8; ++table) {
+    const int16_t offset = level - centres[table], sign = offset >> 15, size = (offset ^ sign) - sign;
+    const int16_t over_small = size - kSmall[table], over_large = size - kLarge[table];
+    const int16_t miss = static_cast<int16_t>(over_small + over_large) < 0 ? over_small : over_large;
+    misses[table] = (miss ^ sign) - sign;
+  }
+  return misses;
+}
+
+// Steps change only brightness, so a table is chosen in one dimension: on r + g + b, by k-means, with all eight
+// tables side by side.
 void guess_tables(Half& half) {
-  constexpr int kLanes = 16, kRounds = 2;
-  using Lanes = std::array<int16_t, kLanes>;
-  std::array<int16_t, 8> levels;
-  int16_t total = 0;
-  for (int i = 0; i < 8; ++i) {
-    total += levels[i] = static_cast<int16_t>(half.planes[0][i] + half.planes[1][i] + half.planes[2][i]);
+  Lanes levels;
+  for (int i = 0; i < 8; ++i) levels[i] = static_cast<int>(half.planes[0][i] + half.planes[1][i] + half.planes[2][i]);
+  int16_t total = 0, low = INT16_MAX, high = 0;
+  for (const int16_t level : levels) {
+    total += level;
+    low = std::min(low, level);
+    high = std::max(high, level);
   }
-  const int middle = (std::ranges::min(levels) + std::ranges::max(levels)) / 2;
-  Lanes small, large, centre, misses{};
-  for (int lane = 0; lane < kLanes; ++lane) {
-    small[lane] = 3 * kSmallSteps[lane % 8];
-    large[lane] = 3 * kLargeSteps[lane % 8];
-    centre[lane] = lane < 8 ? (total + 4) / 8 : middle;
-  }
-  std::array<int, kLanes> errors{};
-  for (int round = 0; round <= kRounds; ++round) {
+  Lanes centres;
+  centres.fill((total + 12 * (low + high) + 16) / 32);
+  std::array<int, 8> ranking{0, 1, 2, 3, 4, 5, 6, 7};  // The error, above three bits of table.
+  for (const bool last : {false, true}) {
     Lanes pull{};
     for (const int16_t level : levels) {
-      for (int lane = 0; lane < kLanes; ++lane) {
-        const auto offset = static_cast<int16_t>(level - centre[lane]);
-        const int16_t size = std::max(offset, static_cast<int16_t>(-offset));
-        const auto over_small = static_cast<int16_t>(size - small[lane]);
-        const auto under_large = static_cast<int16_t>(large[lane] - size);
-        const int16_t miss = over_small < under_large ? over_small : static_cast<int16_t>(-under_large);
-        misses[lane] = offset < 0 ? static_cast<int16_t>(-miss) : miss;
-        pull[lane] += misses[lane];
-      }
-      if (round < kRounds) continue;
-      for (int lane = 0; lane < kLanes; ++lane) errors[lane] += misses[lane] * misses[lane];
+      const Lanes misses = misses_of(level, centres);
+      for (int table = 0; table < 8; ++table) pull[table] += misses[table];
+      if (!last) continue;
+      for (int table = 0; table < 8; ++table) ranking[table] += misses[table] * misses[table] << 3;
     }
-    for (int lane = 0; lane < kLanes; ++lane) centre[lane] += static_cast<int16_t>(pull[lane] + 4) >> 3;
-  }
-
-  std::array<int, 8> ranking;  // The error, above four bits of lane.
-  for (int table = 0; table < 8; ++table) {
-    ranking[table] = std::min(errors[table] << 4 | table, errors[table + 8] << 4 | (table + 8));
+    for (int table = 0; table < 8; ++table) centres[table] += static_cast<int16_t>(pull[table] + 4) >> 3;
   }
   for (Guess& guess : half.guesses) {
-    const int lane = std::ranges::min(ranking) & 15;
-    guess = {lane % 8, static_cast<float>(8 * centre[lane] - total) / 24};
-    ranking[lane % 8] = INT_MAX;
+    int least = INT_MAX;
+    for (const int rank : ranking) least = std::min(least, rank);
+    guess = {least & 7, static_cast<float>(8 * centres[least & 7] - total) / 24};
+    ranking[guess.table] = INT_MAX;
   }
 }
 

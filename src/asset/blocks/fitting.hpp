@@ -14,7 +14,7 @@ namespace granary::blocks {
 using Rgb = std::array<int, 3>;
 using Palette = std::array<Rgb, 4>;
 
-constexpr int clamp_byte(int value) { return std::clamp(value, 0, 255); }
+constexpr int clamp_byte(int value) { return std::min(std::max(value, 0), 255); }
 
 // From 4 to 8 bits up to 8, by repeating the top bits.
 constexpr int widen(int value, int bits) { return value << (8 - bits) | value >> (2 * bits - 8); }
@@ -22,7 +22,8 @@ constexpr int widen(int value, int bits) { return value << (8 - bits) | value >>
 // The nearest of the values of that many bits, for a value in or near [0, 255].
 inline int narrow(float value, int bits) {
   const int largest = (1 << bits) - 1;
-  return std::clamp(static_cast<int>(value * (static_cast<float>(largest) / 255) + 0.5f), 0, largest);  // NOLINT
+  const float raised = value * static_cast<float>(largest) * (1.0f / 255) + 0.5f;
+  return std::min(std::max(static_cast<int>(raised), 0), largest);
 }
 
 constexpr Texel opaque(const Rgb& colour) {
@@ -74,7 +75,7 @@ inline Match<N> match_palette(const Planes<N>& planes, const Palette& palette) {
 
 // Four running sums, added in a fixed order.
 template <size_t N>
-float dot(const std::array<float, N>& a, const std::array<float, N>& b) {
+inline float dot(const std::array<float, N>& a, const std::array<float, N>& b) {
   std::array<float, 4> sums{};
   for (size_t i = 0; i < N; i += 4) {
     for (size_t lane = 0; lane < 4; ++lane) sums[lane] += a[i + lane] * b[i + lane];
@@ -83,7 +84,7 @@ float dot(const std::array<float, N>& a, const std::array<float, N>& b) {
 }
 
 template <size_t N>
-float sum(const std::array<float, N>& values) {
+inline float sum(const std::array<float, N>& values) {
   std::array<float, N> ones;
   ones.fill(1);
   return dot(values, ones);
