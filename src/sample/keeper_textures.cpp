@@ -26,7 +26,7 @@ float stitches(float across, float along, float width) {
 
 vec3 paint_hem(vec3 colour, const Outfit& outfit, float u, float z) {
   colour = mix(colour, shade(outfit.tunic, 0.4f), inside(z - 59.5f, 0.25f));
-  const float diamond = std::abs(glm::fract(u * 27) - 0.5f) * 6 + std::abs(z - 56) - 2.1f;
+  const float diamond = std::abs(fraction(u * 27) - 0.5f) * 6 + std::abs(z - 56) - 2.1f;
   const float edges = std::min(std::abs(z - 59.6f) - 0.45f, z - 52.6f);
   return mix(colour, outfit.trim, inside(std::min(diamond, edges), 0.3f));
 }
@@ -39,7 +39,7 @@ vec3 paint_strap(vec3 colour, vec3 point, vec2 uv) {
   colour = shade(colour, 0.4f * ramp(5.5f, 2, std::abs(across + 0.6f)));
   colour = mix(colour, shade(leather(kTan, uv), 0.3f * ramp(1.9f, 3, std::abs(across))),
                inside(std::abs(across) - 2.9f, 0.3f));
-  return mix(colour, kGold, inside(glm::length(vec2(across, (glm::fract(along / 7) - 0.5f) * 7)) - 0.8f, 0.25f));
+  return mix(colour, kGold, inside(glm::length(vec2(across, (fraction(along / 7) - 0.5f) * 7)) - 0.8f, 0.25f));
 }
 
 vec4 tunic(const Outfit& outfit, vec2 uv, vec3 point) {
@@ -48,7 +48,7 @@ vec4 tunic(const Outfit& outfit, vec2 uv, vec3 point) {
   colour = paint_hem(shade(colour, 0.22f * gathers), outfit, uv.x, point.z);
   if (point.y < 0 && point.z > kBeltHeight) {
     colour = shade(colour, 0.35f * inside(std::abs(point.x - 1.6f) - 0.25f, 0.3f));
-    const float to_button = glm::length(vec2(point.x - 4, (glm::fract((point.z - 79) / 7) - 0.5f) * 7));
+    const float to_button = glm::length(vec2(point.x - 4, (fraction((point.z - 79) / 7) - 0.5f) * 7));
     colour = mix(shade(colour, 0.4f * ramp(2.2f, 1, to_button)), outfit.trim, inside(to_button - 1.25f, 0.25f));
   }
   colour = paint_strap(colour, point, uv);
@@ -63,8 +63,8 @@ vec4 tunic(const Outfit& outfit, vec2 uv, vec3 point) {
 // Rows of plaited straw. The last fifth of v is the underside.
 vec4 hat(vec2 uv) {
   const float row = uv.y * 27, slant = static_cast<int>(row) % 2 == 0 ? 1 : -1;
-  const float plait = uv.x * (uv.y < 0.2f ? 24 : 60) + slant * glm::fract(row) * 0.8f;
-  vec3 colour = kStraw * (1 + 0.05f * scatter(std::floor(plait), row) + 0.04f * noise(uv, 9, 6));
+  const float plait = uv.x * (uv.y < 0.2f ? 24 : 60) + slant * fraction(row) * 0.8f;
+  vec3 colour = kStraw * (1 + 0.05f * scatter(whole(plait), row) + 0.04f * noise(uv, 9, 6));
   colour = shade(colour, 0.17f * ramp(0.5f, 1, ridges(row)) + 0.1f * ramp(0.4f, 1, ridges(plait)));
   colour = shade(colour, 0.25f * ramp(0.1f, 0, std::abs(uv.y - 0.43f)) + 0.45f * ramp(0.8f, 1, uv.y));
   return {mix(colour, rgb(0xc98f3e), inside(std::abs(uv.y - 0.745f) - 0.06f, 0.008f)), kMatt};
@@ -82,8 +82,8 @@ vec4 trouser(const Outfit& outfit, vec2 uv, bool mended) {
 }
 
 vec4 basket(vec2 uv) {
-  const float row = uv.y * 22, stake = uv.x * 9 + 0.5f * std::floor(row);
-  const vec3 cane = rgb(0xc89450) * (1 + 0.08f * scatter(std::floor(stake), row));
+  const float row = uv.y * 22, stake = uv.x * 9 + 0.5f * whole(row);
+  const vec3 cane = rgb(0xc89450) * (1 + 0.08f * scatter(whole(stake), row));
   return {shade(cane, 0.35f * ramp(0.4f, 1, ridges(row)) + 0.32f * ridges(stake) + 0.6f * ramp(0.3f, 0.2f, uv.y)),
           kMatt};
 }
@@ -95,7 +95,7 @@ vec4 locks(vec2 uv) {
 
 vec4 scarf(vec3 dye, vec2 uv) {
   const vec2 cell = uv * vec2(18, 6);
-  const vec2 from_dot = glm::fract(vec2(cell.x + 0.5f * std::floor(cell.y), cell.y)) - 0.5f;
+  const vec2 from_dot = vec2(fraction(cell.x + 0.5f * whole(cell.y)), fraction(cell.y)) - 0.5f;
   const vec3 dotted = mix(dye, kThread, inside(glm::length(from_dot) - 0.17f, 0.06f));
   return {shade(dotted, 0.25f * ramp(0.1f, 0.9f, noise(uv, 4, 9)) + 0.35f * ramp(0.4f, 0.15f, uv.y)), kMatt};
 }

@@ -42,8 +42,14 @@ inline float ramp(float from, float to, float value) {
 // 1 within a shape and 0 outside it, given the distance from its edge, which is negative within.
 inline float inside(float distance, float blur) { return ramp(blur, -blur, distance); }
 
+// These suit the small numbers of a texture, and are quicker than the library's on processors that cannot round.
+inline int whole(float value) {
+  return static_cast<int>(value) - (value < static_cast<float>(static_cast<int>(value)));
+}
+inline float fraction(float value) { return value - static_cast<float>(whole(value)); }
+
 // 1 at whole numbers, and 0 half way between them.
-inline float ridges(float value) { return ramp(0.5f, 0, std::abs(value - std::floor(value + 0.5f))); }
+inline float ridges(float value) { return ramp(0.5f, 0, std::abs(fraction(value + 0.5f) - 0.5f)); }
 
 // Darkens towards a warm shadow, where plain multiplying would give mud.
 inline vec3 shade(vec3 colour, float amount) { return colour * (1.0f - amount * vec3(0.82f, 0.96f, 0.94f)); }

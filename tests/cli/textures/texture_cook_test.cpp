@@ -1,0 +1,96 @@
+#include "asset/mips.hpp"
+#include "formats/cooked/texture.hpp"
+#include "formats/image/codes.hpp"
+#include "support/images.hpp"
+#include "support/process.hpp"
+
+namespace granary {
+namespace {
+
+using namespace test;
+using enum PixelFormat;
+using testing::HasSubstr;
+
+Image gradient(uint32_t width, uint32_t height, uint8_t alpha = 255) {
+  Image image{Rgba8, width, height, Bytes(image_size(Rgba8, width, height))};
+  for (uint32_t i = 0; i < width * height; ++i) {
+    store(&image.data[size_t{i} * 4], std::array<uint8_t, 4>{static_cast<uint8_t>(i % width * 100 / width),
+                                                             static_cast<uint8_t>(i / width * 30 / height), 90, alpha});
+  }
+  return image;
+}
+
+class TextureCook : public testing::Test {
+ protected:
+  void put(const std::string& name, ByteView bytes) { write_bytes(folder_ / ("client/" + name), bytes); }
+  Outcome cook() {
+    return run_granary(
+        {"cook", to_text(folder_ / "client"), "-o", to_text(folder_ / "out"), "--platform", "desktop,mobile,gltf"});
+  }
+  Path output(const std::string& name) const { return folder_ / ("out/" + name); }
+  Texture cooked(const std::string& name) const {
+    return must(cooked::read_texture(read_bytes(output(name + ".cooked"))));
+  }
+
+ private:
+  TempFolder folder_;
+};
+
+TEST_F(TextureCook, BlocksPassThroughAndTheChainIsCompleted) {
+  const Texture source{.levels = {encode_image(gradient(32, 16), Bc2), encode_image(gradient(16, 8, 34), Bc2)}};
+  put("Armour.DDS", image::write_dds(source));
+  ASSERT_EQ(cook().status, 0);
+  const Texture desktop = cooked("desktop/armour.dds");
+  ASSERT_EQ(desktop.levels.size(), 6u);
+  EXPECT_TRUE(desktop.levels[0] == source.levels[0] && desktop.levels[1] == source.levels[1]);
+  EXPECT_EQ(max_difference(load_image(output("gltf/armour.dds.png")), source.levels[0]), 0);
+}
+
+TEST_F(TextureCook, OtherImagesAreEncodedWithAlphaOnlyIfTheyHaveAny) {
+  const Image solid = gradient(30, 17), clear = gradient(30, 17, 100);
+  put("photo.dds", image::write_jpeg(solid));
+  put("glass.tga", image::write_tga(clear));
+  ASSERT_EQ(cook().status, 0);
+  for (const auto& [name, format, source] : {std::tuple("desktop/photo.dds", Bc1, solid),
+                                             {"desktop/glass.tga", Bc3, clear},
+                                             {"mobile/photo.dds", Etc2Rgb, solid},
+                                             {"mobile/glass.tga", Etc2Rgba, clear}}) {
+    const Texture texture = cooked(name);
+    EXPECT_EQ(texture.levels.size(), 5u) << name;
+    EXPECT_EQ(texture.levels[0].format, format) << name;
+    EXPECT_LE(max_difference(texture.levels[0], source), 8) << name;
+  }
+}
+
+TEST_F(TextureCook, SizeIsCappedOnMobileAndWhereSet) {
+  put("wide.png", image::write_png(gradient(2048, 8)));
+  ASSERT_EQ(cook().status, 0);
+  EXPECT_EQ(cooked("desktop/wide.png").levels[0].width, 2048u);
+  EXPECT_EQ(cooked("mobile/wide.png").levels[0].width, 1024u);
+
+  put("granary.toml", as_bytes("[[settings]]\nmax_texture_size = 100\n"));
+  ASSERT_EQ(cook().status, 0);
+  EXPECT_EQ(cooked("desktop/wide.png").levels[0].width, 64u);
+  EXPECT_EQ(cooked("mobile/wide.png").levels[0].width, 64u);
+  EXPECT_EQ(load_image(output("gltf/wide.png.png")).width, 64u);
+}
+
+TEST_F(TextureCook, AnUnsupportedImageIsSkippedAndABrokenOneFailsAlone) {
+  Bytes file = image::write_dds({.levels = {gradient(8, 8)}});
+  put("good.dds", file);
+  put("layers.tga", as_bytes("8BPS"));
+  const Outcome skipped = cook();
+  EXPECT_EQ(skipped.status, 0);
+  EXPECT_THAT(skipped.err, HasSubstr(image::kUnsupported.id));
+
+  file.pop_back();
+  put("cut.dds", file);
+  const Outcome failed = cook();
+  EXPECT_EQ(failed.status, 1);
+  EXPECT_THAT(failed.err, testing::ContainsRegex("cut.dds.*image-truncated"));
+  EXPECT_TRUE(exists(output("desktop/good.dds.cooked")));
+  EXPECT_FALSE(exists(output("desktop/cut.dds.cooked")));
+}
+
+}  // namespace
+}  // namespace granary
