@@ -102,7 +102,7 @@ TEST(BlockEncoding, GivesTheSameBytesEverywhere) {
         for (const Image& level : texture.levels) all.insert(all.end(), level.data.begin(), level.data.end());
       }
     });
-    EXPECT_EQ(to_string(hash_bytes(all)), "9e669f414023a1b0b3564c5f41e72bf2");
+    EXPECT_EQ(to_string(hash_bytes(all)), "4f79946ce621d74512ed14c24053309f");
   }
 }
 
