@@ -104,10 +104,10 @@ void add_arm(MeshBuilder& mesh, const Side& side) {
   mesh.add(tube({{collar, 7},
                  {glm::mix(shoulder, elbow, 0.15f), 8.4f},
                  {glm::mix(shoulder, elbow, 0.6f), 7.9f},
-                 {glm::mix(shoulder, elbow, 0.95f), 6.4f}}),
+                 {glm::mix(shoulder, elbow, 0.93f), 6}}),
            {14, 18}, kSleeve);
   mesh.use_skin(rigid(side.forearm));
-  mesh.add(placed(frame(cuff, -bend), torus({6.2f, 6.2f}, {2.1f, 3.3f}, 0.4f)), {14, 8}, kLinen);
+  mesh.add(placed(frame(cuff, -bend), torus({6.4f, 6.4f}, {2.4f, 3.5f}, 0.4f)), {16, 8}, kLinen);
   mesh.use_skin(chain({{side.forearm, glm::mix(elbow, wrist, 0.7f)}, {side.hand, glm::mix(elbow, wrist, 1.1f)}}));
   mesh.add(tube({{elbow, 5.2f}, {glm::mix(elbow, wrist, 0.45f), 5.5f}, {glm::mix(elbow, wrist, 1.1f), 4}}, kX),
            {10, 12}, kFlesh);
@@ -181,46 +181,46 @@ Mesh head_mesh(float detail) {
                    {{s * 17, -16.8f, 131}, 0.35f}}),
              {8, 18}, kLocks);
     const float raised = s > 0 ? 0.9f : 0;
-    mesh.add(tube({{on_skull(s * 15, 145.2f + raised, 0.2f), 1.3f},
-                   {on_skull(s * 28, 146.1f + raised, 0.3f), 1.55f},
-                   {on_skull(s * 43, 144.2f + raised, 0.2f), 0.6f}}),
+    mesh.add(tube({{on_skull(s * 15, 143.9f + raised, 0.2f), 1.3f},
+                   {on_skull(s * 28, 144.7f + raised, 0.3f), 1.55f},
+                   {on_skull(s * 43, 142.6f + raised, 0.2f), 0.6f}}),
              {6, 12}, kLocks);
     mesh.add(lock(s * 74, s * -4, 151, 135, 3.4f), {6, 9}, kLocks);
     for (int i = 0; i < 5; ++i) {
       mesh.add(lock(s * (104 + 17.0f * i), s * -7, 147, 126.5f - 1.3f * i + scatter(i, s), 5), {7, 9}, kLocks);
     }
   }
-  for (int i = 0; i < 3; ++i) mesh.add(lock(-24 + 21.0f * i, 24, 155.5f, 149.8f - 0.3f * i, 2.8f), {6, 9}, kLocks);
+  for (int i = 0; i < 4; ++i) mesh.add(lock(-40 + 26.0f * i, 22, 155, 148.8f, 3), {6, 9}, kLocks);
   return mesh.finish();
 }
 
 Mesh hat_mesh(float detail) {
-  const Shape straw = [crown = lathe({{21, 0},
-                                      {20, 9},
-                                      {16, 15.8f},
-                                      {8.5f, 19.2f},
+  const Shape straw = [crown = lathe({{23, 0},
+                                      {22, 9},
+                                      {17.5f, 15.8f},
+                                      {9, 19.2f},
                                       {2.2f, 21.2f},
                                       {-0.2f, 26},
                                       {-1.2f, 33},
                                       {-0.6f, 39.5f},
                                       {-1.8f, 39.5f},
-                                      {-2.6f, 31},
-                                      {-1.5f, 17}})](vec2 uv) {
+                                      {-2.6f, 29},
+                                      {-0.5f, 8}})](vec2 uv) {
     vec3 point = crown(uv);
     point.z += ramp(20, 44, glm::length(vec2(point))) *
                (0.9f * std::sin(3 * kTurn * uv.x) - 2.4f * std::cos(2 * kTurn * uv.x));
     return point;
   };
-  const mat4 tilt = frame({0, 3, 151.5f}) * turn(-17, kX) * turn(-6, kY);
+  const mat4 tilt = frame({0, 2, 149.5f}) * turn(-16, kX) * turn(-4, kY);
   MeshBuilder mesh("hat", detail);
   mesh.use_skin(rigid(kHead));
-  mesh.add(placed(tilt, straw), {36, 20}, kHat);
+  mesh.add(placed(tilt, straw), {48, 20}, kHat);
   mesh.add(placed(tilt, lathe({{8.2f, 18.8f}, {7.8f, 20.2f}, {4.8f, 21.1f}, {1.8f, 22.4f}, {1, 21.5f}})), {36, 4},
            kRibbon);
   mesh.use_material(kWheatMaterial);
   mesh.add(
-      placed(tilt * frame({-18, -13, 2}) * turn(-35, kZ) * turn(-24, kY), quad({-8, 0, 22}, 16.0f * kX, -22.0f * kZ)),
-      {1, 1}, {0, 0, 512, 352});
+      placed(tilt * frame({-13, -18, 1}) * turn(-18, kZ) * turn(-28, kY), quad({-8, 0, 25}, 16.0f * kX, -25.0f * kZ)),
+      {1, 1}, {0, 0, 512, 400});
   return mesh.finish();
 }
 
@@ -229,16 +229,17 @@ Mesh sheaf_mesh(float detail) {
   const mat4 mouth = frame(at(kSheaf), joint(kSheaf).orientation * kX);
   MeshBuilder mesh("sheaf", detail);
   mesh.use_skin(rigid(kChest));
-  mesh.add(placed(mouth, lathe({{-5, 0}, {-3, 8.5f}, {0, 10.6f}, {-12, 10.4f}, {-25, 9.4f}, {-35, 7.8f}, {-38, 0}})),
-           {16, 12}, kBasket);
+  mesh.add(placed(mouth, lathe({{0, 10.6f}, {-9, 10.6f}, {-18, 10}, {-27, 9.2f}, {-35, 7.6f}, {-38, 0}})), {16, 10},
+           kBasket);
+  mesh.add(placed(mouth, ellipsoid({0, 0, -1}, {10.2f, 10.2f, 1.5f})), {12, 4}, kLeather);
   mesh.add(placed(mouth, torus({10.6f, 10.6f}, {1.5f, 1.7f})), {16, 6}, kLeather);
   mesh.add(placed(mouth * frame({0, 0, -24}), torus({9.6f, 9.6f}, {0.8f, 2}, 0.7f)), {16, 8}, kBelt);
   mesh.use_material(kWheatMaterial);
   mesh.use_skin(rigid(kSheaf));
-  for (int i = 0; i < 7; ++i) {
-    const float height = 50 + 5 * scatter(i, 3);
-    const mat4 card = mouth * turn(51.4f * i, kZ) * frame({0, -2.5f, -5}) * turn(9 + 4 * scatter(i, 5), kX);
-    mesh.add(placed(card, quad({-14, 0, height}, 28.0f * kX, -height * kZ)), {1, 1}, {.margin = 2});
+  for (int i = 0; i < 6; ++i) {
+    const float height = 52 + 5 * scatter(i, 3);
+    const mat4 card = mouth * turn(60.0f * i, kZ) * frame({0, -4, -3}) * turn(9 + 4 * scatter(i, 5), kX);
+    mesh.add(placed(card, quad({-15, 0, height}, 30.0f * kX, -height * kZ)), {1, 1}, {.margin = 2});
   }
   return mesh.finish();
 }

@@ -82,10 +82,9 @@ vec4 trouser(const Outfit& outfit, vec2 uv, bool mended) {
 }
 
 vec4 basket(vec2 uv) {
-  const float row = uv.y * 22, stake = uv.x * 9 + 0.5f * whole(row);
+  const float row = uv.y * 16, stake = uv.x * 9 + 0.5f * whole(row);
   const vec3 cane = rgb(0xc89450) * (1 + 0.08f * scatter(whole(stake), row));
-  return {shade(cane, 0.35f * ramp(0.4f, 1, ridges(row)) + 0.32f * ridges(stake) + 0.6f * ramp(0.3f, 0.2f, uv.y)),
-          kMatt};
+  return {shade(cane, 0.35f * ramp(0.4f, 1, ridges(row)) + 0.32f * ridges(stake) + 0.3f * ramp(0.1f, 0, uv.y)), kMatt};
 }
 
 vec4 locks(vec2 uv) {
@@ -102,10 +101,12 @@ vec4 scarf(vec3 dye, vec2 uv) {
 
 vec3 paint_eye(vec3 colour, vec2 face, float side) {
   constexpr float kBlur = 0.13f;
-  const vec2 eye = face - vec2(side * 8.7f, 3.3f), iris = eye + vec2(side * 0.45f, 0.1f);
-  const float white = to_ellipse(eye, {3.7f, 4.3f});
+  const vec2 eye = face - vec2(side * 8.7f, 2.7f), iris = eye + vec2(side * 0.5f, -0.25f);
+  const float cheek = -to_ellipse(eye - vec2(side * 0.8f, -10.4f), {9, 7.7f});  // A smile pushes the lower lid up.
+  const float white = std::max(to_ellipse(eye, {3.6f, 3.8f}), cheek);
   colour = shade(colour, 0.12f * ramp(2.2f, 0, white));
-  colour = mix(colour, rgb(0x47240f), inside(to_ellipse(eye - vec2(side * 0.12f, 0.42f), {3.95f, 4.45f}), kBlur));
+  colour = mix(colour, rgb(0x47240f),
+               inside(std::max(to_ellipse(eye - vec2(side * 0.15f, 0.35f), {3.9f, 4.1f}), cheek - 0.1f), kBlur));
   vec3 ball = shade(rgb(0xfffcf5), 0.18f * ramp(1, 4.3f, eye.y));
   ball = mix(ball, rgb(0x2a160c), inside(to_ellipse(iris, {2.75f, 3.25f}), kBlur));
   ball = mix(ball, mix(rgb(0x4a2810), rgb(0xa8682a), ramp(1, -2.5f, iris.y)),
@@ -117,9 +118,9 @@ vec3 paint_eye(vec3 colour, vec2 face, float side) {
 }
 
 vec3 paint_mouth(vec3 colour, vec2 face) {
-  const float mouth = std::max(to_ellipse(face - vec2(0, -9.6f), {5.4f, 4.7f}), face.y + 8.5f);
+  const float mouth = std::max(to_ellipse(face - vec2(0, -8.4f), {7.4f, 6.1f}), face.y + 8.5f);
   vec3 within = mix(rgb(0x5c1a16), rgb(0xe0655c), inside(to_ellipse(face - vec2(0, -14.4f), {3.2f, 1.7f}), 0.15f));
-  within = mix(within, rgb(0xfffaf0), inside(-11.5f - face.y, 0.12f));
+  within = mix(within, rgb(0xfffaf0), inside(-11.9f + 0.02f * face.x * face.x - face.y, 0.12f));
   return mix(mix(colour, kBlush, 0.5f * ramp(0.9f, 0, mouth)), within, inside(mouth, 0.13f));
 }
 
@@ -148,25 +149,25 @@ struct Stalk {
 
 // Lays one stalk over `under`. Lengths are in widths of the texture.
 vec4 paint_stalk(vec4 under, vec2 point, const Stalk& stalk, float tone) {
-  constexpr float kPitch = 0.072f, kBlur = 0.006f;
+  constexpr float kPitch = 0.086f, kBlur = 0.006f;
   constexpr int kGrains = 7;
   const vec2 up = glm::normalize(stalk.neck - stalk.foot), offset = point - stalk.neck;
   const float across = offset.x * up.y - offset.y * up.x, along = glm::dot(offset, up);
-  if (std::abs(across) > 0.14f) return under;
+  if (std::abs(across) > 0.17f) return under;
   const auto lay = [&](vec3 colour, float distance) {
     const float near = inside(distance - (under.a < 0.5f ? 4 * kBlur : 0), kBlur);
     under = {mix(vec3(under), colour * tone, near), std::max(under.a, distance < 0 ? 1.0f : 0.0f)};
   };
-  lay(shade(rgb(0xdcae4a), 0.4f * ramp(0, -1, along)), std::max(std::abs(across) - 0.013f, along - kPitch * kGrains));
+  lay(shade(rgb(0xf0b842), 0.4f * ramp(0, -1, along)), std::max(std::abs(across) - 0.018f, along - kPitch * kGrains));
   if (along < -kPitch) return under;
   for (int grain = kGrains; grain >= 0; --grain) {
-    const float spread = grain == kGrains ? 0 : 0.038f - 0.0016f * grain, lean = grain == kGrains ? 0 : 0.42f;
+    const float spread = grain == kGrains ? 0 : 0.05f - 0.002f * grain, lean = grain == kGrains ? 0 : 0.42f;
     const vec2 from = vec2(std::abs(across) - spread, along - kPitch * (grain + (across < 0 ? 0.25f : 0)));
     const vec2 leaning(from.x - lean * from.y, from.y);
     if (std::abs(from.y) > 0.2f) continue;
     if (grain >= kGrains - 3) lay(kStraw, to_box(vec2(from.x - lean * 0.7f * from.y, from.y - 0.1f), {0.005f, 0.09f}));
-    const float edge = to_ellipse(leaning, {0.033f, 0.062f});
-    lay(mix(rgb(0xffdf7e), rgb(0xc4862a), ramp(-0.022f, 0.004f, edge) * ramp(0.09f, -0.02f, from.y)), edge);
+    const float edge = to_ellipse(leaning, {0.044f, 0.076f});
+    lay(mix(rgb(0xffd966), rgb(0xd0801e), ramp(-0.026f, 0.004f, edge) * ramp(0.11f, -0.02f, from.y)), edge);
   }
   return under;
 }
@@ -207,15 +208,12 @@ Image face_texture() {
 }
 
 Image wheat_texture() {
-  static constexpr std::array<Stalk, 5> kStalks{{{{0.47f, 2}, {0.33f, 0.82f}},
-                                                 {{0.53f, 2}, {0.67f, 0.78f}},
-                                                 {{0.44f, 2}, {0.25f, 1.2f}},
-                                                 {{0.56f, 2}, {0.75f, 1.16f}},
-                                                 {{0.5f, 2}, {0.5f, 0.72f}}}};
+  static constexpr std::array<Stalk, 3> kStalks{
+      {{{0.42f, 2}, {0.29f, 1.1f}}, {{0.58f, 2}, {0.71f, 1.02f}}, {{0.5f, 2}, {0.5f, 0.86f}}}};
   return paint_image(128, 256, [](vec2 uv) {
-    vec4 colour(rgb(0xd9a441), 0);
+    vec4 colour(rgb(0xe8a838), 0);
     for (size_t i = 0; i < kStalks.size(); ++i)
-      colour = paint_stalk(colour, uv * vec2(1, 2), kStalks[i], 0.9f + 0.025f * i);
+      colour = paint_stalk(colour, uv * vec2(1, 2), kStalks[i], 0.94f + 0.03f * i);
     return colour;
   });
 }

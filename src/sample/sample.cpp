@@ -84,7 +84,7 @@ void add_keeper(std::vector<File>& all) {
   add(kKeeperModel, model_file(body_model(1)));
   add(beside_keeper("keeper_lod_01.gr2"), model_file(body_model(0.5f)));
   add(kKeeperTexture, dds_file(body_texture(kWorkClothes, 512), PixelFormat::Bc3));
-  add(beside_keeper("keeper_feast.dds"), dds_file(body_texture(kFeastClothes, 512), PixelFormat::Bc3));
+  add(beside_keeper("keeper_feast.dds"), dds_file(body_texture(kFeastClothes, 256), PixelFormat::Bc3));
   add(kKeeperFaceTexture, dds_file(face_texture(), PixelFormat::Bc1));
   add(kWheatTexture, dds_file(wheat_texture(), PixelFormat::Bc2));
 
