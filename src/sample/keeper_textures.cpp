@@ -212,6 +212,7 @@ Image wheat_texture() {
       {{{0.42f, 2}, {0.29f, 1.1f}}, {{0.58f, 2}, {0.71f, 1.02f}}, {{0.5f, 2}, {0.5f, 0.86f}}}};
   return paint_image(128, 256, [](vec2 uv) {
     vec4 colour(rgb(0xe8a838), 0);
+    if (uv.y > 0.94f) return colour;  // Or filtering would wrap the stalks round to the top.
     for (size_t i = 0; i < kStalks.size(); ++i)
       colour = paint_stalk(colour, uv * vec2(1, 2), kStalks[i], 0.94f + 0.03f * i);
     return colour;
