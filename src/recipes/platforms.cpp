@@ -1,5 +1,6 @@
 #include "recipes/platforms.hpp"
 
+#include "recipes/map.hpp"
 #include "recipes/scene.hpp"
 #include "recipes/texture.hpp"
 
@@ -9,6 +10,7 @@ std::vector<cook::Platform> platforms() {
   cook::Platform desktop{"desktop"};
   desktop.recipes.push_back(scene_recipe(cooked::VertexPrecision::Full));
   desktop.recipes.push_back(desktop_texture_recipe());
+  desktop.recipes.append_range(map_recipes(PixelFormat::Bc1));
 
   cook::Platform gltf{"gltf"};
   gltf.recipes.push_back(png_texture_recipe());
@@ -16,6 +18,7 @@ std::vector<cook::Platform> platforms() {
   cook::Platform mobile{"mobile"};
   mobile.recipes.push_back(scene_recipe(cooked::VertexPrecision::Quantised));
   mobile.recipes.push_back(mobile_texture_recipe());
+  mobile.recipes.append_range(map_recipes(PixelFormat::Etc2Rgb));
 
   return {desktop, gltf, mobile};
 }

@@ -1,6 +1,7 @@
 #include <string_view>
 
 #include "checker.hpp"
+#include "map.hpp"
 
 namespace granary {
 
@@ -56,6 +57,8 @@ bool check_contents(const uint8_t* bytes) {
     case GRANARY_KIND_SCENE: return check_scene(check);
     case GRANARY_KIND_ACTOR: return check_actor(check);
     case GRANARY_KIND_VARIANT: return check_variant(check);
+    case GRANARY_KIND_MAP: return check_map(check);
+    case GRANARY_KIND_SECTOR: return check_sector(check);
     default: return false;
   }
 }

@@ -11,6 +11,7 @@
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "content/codes.hpp"
+#include "content/worlds.hpp"
 #include "formats/image/image.hpp"
 #include "render/codes.hpp"
 #include "render/contact_sheet.hpp"
@@ -75,7 +76,7 @@ class BatchRun {
   void add_jobs(const Path& input) {
     Diagnostics problems;
     const Result<content::Input> located = workspace_.locate(input, problems);
-    if (!located || !located->is_folder) {
+    if (!located || !located->is_folder || content::find_map(*located)) {
       jobs_.push_back({input, repair_file_name(to_text(resolved(input).filename())), true});
     } else if (const auto listed = content::list_inputs(workspace_, input, problems)) {
       has_folder_ = true;

@@ -1,12 +1,30 @@
 #include "viewer/open_exhibit.hpp"
 
+#include "content/worlds.hpp"
 #include "render/actor_exhibit.hpp"
 #include "render/codes.hpp"
+#include "render/map_exhibit.hpp"
 
 namespace granary::viewer {
+namespace {
+
+Result<OpenedExhibit> open_map(content::Workspace& workspace, const content::MapInput& map,
+                               const ExhibitOptions& options, Diagnostics& warnings) {
+  std::vector<std::string> packages;
+  GRANARY_TRY(World world, content::load_world(map, {options.actor.alpha, &workspace.textures(), &packages}, warnings));
+  OpenedExhibit opened{.exhibit = std::make_unique<render::MapExhibit>(std::move(world))};
+  for (const std::string& package : packages) opened.sources.push_back(to_path(map.files->origin(package)));
+  return opened;
+}
+
+}  // namespace
 
 Result<OpenedExhibit> open_exhibit(content::Workspace& workspace, const Path& input, const ExhibitOptions& options,
                                    Diagnostics& warnings) {
+  const Result<content::Input> located = workspace.locate(input, warnings);
+  if (const auto map = located ? content::find_map(*located) : std::nullopt) {
+    return open_map(workspace, *map, options, warnings);
+  }
   GRANARY_TRY(const content::Subject subject, content::open_subject(workspace, input, options.actor, warnings));
   GRANARY_TRY(auto motion, in_file(subject.package, subject.motion(options.motion, warnings)));
   auto exhibit = std::make_unique<render::ActorExhibit>(subject.actor, std::move(motion));

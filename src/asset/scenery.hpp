@@ -1,0 +1,33 @@
+#pragma once
+
+// What stands on a map's ground, and where a ray meets it.
+
+#include <span>
+
+#include "asset/world.hpp"
+
+namespace granary {
+
+// The models that show a prop. Trees are SpeedTree recipes and effects are particles, neither of which Granary
+// plays, so each gets a plain stand-in. Empty for a model that is missing.
+std::span<const std::shared_ptr<const Model>> models_of(const World& world, const Prop& prop);
+
+struct Ray {
+  vec3 origin{0};
+  vec3 direction{0, 0, -1};  // Unit length.
+};
+
+struct Hit {
+  vec3 point{0};
+  const Sector* sector = nullptr;
+  const Placement* placement = nullptr;  // Null on the ground.
+};
+
+// The nearest surface that faces the ray, in the map's space. Water is no obstacle.
+std::optional<Hit> pick(const World& world, const Ray& ray);
+
+// The height at which one stands at that point: on the floor of a dungeon block, else on the ground or just above
+// its water. Nothing outside the sectors.
+std::optional<float> floor_height(const World& world, vec2 point);
+
+}  // namespace granary

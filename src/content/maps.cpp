@@ -1,0 +1,284 @@
+#include "content/maps.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "asset/terrain.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "base/virtual_path.hpp"
+#include "content/codes.hpp"
+#include "content/map_codes.hpp"
+#include "content/read.hpp"
+#include "content/resolver.hpp"
+#include "formats/metin2/map_grids.hpp"
+#include "formats/metin2/map_scripts.hpp"
+#include "formats/metin2/property.hpp"
+
+namespace granary::content {
+namespace {
+
+static_assert(static_cast<int>(metin2::PropertyKind::Effect) == static_cast<int>(PropKind::Effect));
+
+// Sorted.
+Result<std::vector<SectorPlace>> list_sectors(const FileSource& files, std::string_view folder) {
+  Diagnostics ignored;
+  GRANARY_TRY(const std::vector<FileEntry> entries, files.list(folder, ignored));
+  std::set<SectorPlace> places;
+  for (const FileEntry& entry : entries) {
+    const std::string_view home = folder_of(entry.name);
+    const std::optional<SectorPlace> place = parse_sector_name(file_name_of(home));
+    if (place && folder_of(home) == folder) places.insert(*place);
+  }
+  return std::vector(places.begin(), places.end());
+}
+
+// For a file that the map can do without.
+template <class T>
+T read_or_warn(Result<T> (&parse)(ByteView, Diagnostics&), const FileSource& files, std::string_view package,
+               Diagnostics& warnings) {
+  Result<T> result = read_with(parse, files, package, warnings);
+  if (result) return std::move(*result);
+  warnings.push_back(std::move(result.error()).as(Severity::Warning));
+  return {};
+}
+
+// A file that setting.txt names: as written, else below the folder where the game keeps its kind.
+Resolved find_setting_file(const FileSource& files, const metin2::Reference& named, std::string_view setting,
+                           std::string_view usual_folder) {
+  Resolved found = resolve_file(files, named.path, setting);
+  if (found.how == Found::AsNamed) return found;
+  std::string usual = package_name(join_name(usual_folder, named.path));
+  if (!is_safe_name(usual) || package_name(named.path).starts_with(usual_folder)) return found;
+  if (files.contains(usual)) return {std::move(usual), Found::AsNamed};
+  found.searched.push_back(std::move(usual));
+  return found;
+}
+
+void load_layers(const FileSource& files, std::string_view setting, const metin2::Reference& named, MapSource& source,
+                 Diagnostics& warnings) {
+  if (named.path.empty()) return warnings.push_back(warning(kMissingTextureSet, "it has no TextureSet").in(setting));
+  const Resolved set = find_setting_file(files, named, setting, "textureset");
+  if (!set) {
+    return warnings.push_back(warning(kMissingTextureSet, "the texture set {} is missing; {}", named.path, set.places())
+                                  .in(setting)
+                                  .at_line(named.line));
+  }
+  source.texture_set = set.package;
+  for (const metin2::SetTexture& texture : read_or_warn(metin2::read_texture_set, files, set.package, warnings)) {
+    const Resolved found = resolve_texture(files, texture.file.path, set.package);
+    source.map.layers.emplace_back(metin2::to_layer(texture)).texture.package = found.package;
+    if (found) continue;
+    warnings.push_back(warning(kMissingTexture, "the texture {} is missing; {}", texture.file.path, found.places())
+                           .in(set.package)
+                           .at_line(texture.file.line));
+  }
+}
+
+void load_environment(const FileSource& files, std::string_view setting, const metin2::Reference& named,
+                      MapSource& source, Diagnostics& warnings) {
+  if (named.path.empty()) return;
+  const Resolved found = find_setting_file(files, named, setting, "ymir work/environment");
+  if (!found) {
+    return warnings.push_back(
+        warning(kMissingEnvironment, "the environment {} is missing; {}", named.path, found.places())
+            .in(setting)
+            .at_line(named.line));
+  }
+  source.environment = found.package;
+  source.map.environment = read_or_warn(metin2::read_environment, files, found.package, warnings);
+}
+
+// Empty if it names none.
+std::string parent_of(const FileSource& files, std::string_view folder, Diagnostics& warnings) {
+  const std::string properties = join_name(folder, "mapproperty.txt");
+  if (!files.contains(properties)) return {};
+  std::string parent = package_name(read_or_warn(metin2::read_parent_map, files, properties, warnings).path);
+  return is_safe_name(parent) ? parent : std::string();
+}
+
+class SectorLoader {
+ public:
+  SectorLoader(const FileSource& files, const SectorSource& source, SectorPlace place, Diagnostics& problems)
+      : files_(files),
+        source_(source),
+        problems_(problems),
+        sector_{.place = place, .height_scale = source.height_scale} {}
+
+  Result<Sector> load(const FindProperty& find_property) {
+    sector_.heights = read(metin2::read_heights, "height.raw", {}).value_or(std::vector<uint16_t>());
+    sector_.tiles = read(metin2::read_tiles, "tile.raw", "its ground takes the first texture")
+                        .value_or(Bytes(size_t{kTileSide} * kTileSide, 1));
+    sector_.layers = layers_in(sector_.tiles);
+    sector_.attributes = read(metin2::read_attributes, "attr.atr", "none of its ground is blocked")
+                             .value_or(Bytes(size_t{kSectorTiles} * kSectorTiles));
+    if (auto water = read(metin2::read_water, "water.wtr", "it is dry")) {
+      sector_.water = std::move(water->cells);
+      for (const int32_t level : water->levels) {
+        sector_.water_levels.push_back(static_cast<float>(level) * sector_.height_scale);
+      }
+    }
+    find_pictures();
+    if (const auto objects = read(metin2::read_area_objects, kObjectsFile, "nothing stands on it")) {
+      place(*objects, find_property);
+    }
+    if (failure_) return Failure(std::move(*failure_));
+    return std::move(sector_);
+  }
+
+ private:
+  std::string package(std::string_view name) const { return source_.file(sector_.place, name); }
+
+  void give_up(Diagnostic cause) {
+    if (failure_) return problems_.push_back(std::move(cause));
+    failure_ = std::move(cause);
+  }
+
+  // `otherwise` says what becomes of a sector without the file; with none, it fails.
+  template <class T>
+  std::optional<T> read(Result<T> (&parse)(ByteView, Diagnostics&), std::string_view name, std::string_view otherwise) {
+    const std::string file = package(name);
+    if (!files_.contains(file)) {
+      if (otherwise.empty()) {
+        give_up(error(kMissingSectorFile, "it is missing, so the sector has no ground").in(file));
+      } else {
+        problems_.push_back(warning(kMissingSectorFile, "the sector lacks this file, so {}", otherwise).in(file));
+      }
+      return std::nullopt;
+    }
+    Result<T> result = read_with(parse, files_, file, problems_);
+    if (result) return std::move(*result);
+    give_up(std::move(result.error()));
+    return std::nullopt;
+  }
+
+  void find_pictures() {
+    if (const std::string minimap = package("minimap.dds"); files_.contains(minimap)) sector_.minimap = minimap;
+    if (const std::string shadow = package("shadowmap.dds"); files_.contains(shadow)) {
+      sector_.shadow.package = shadow;
+    } else if (files_.contains(package("shadowmap.raw"))) {
+      if (auto image = read(metin2::read_shadows, "shadowmap.raw", {})) {
+        sector_.shadow.image = std::make_shared<Texture>(Texture{.levels = {std::move(*image)}});
+      }
+    }
+  }
+
+  std::optional<Prop> load_prop(const std::string& file) {
+    if (file.empty()) return std::nullopt;
+    Diagnostics ignored;  // The faults of a property file are its own, not those of every sector that places it.
+    const Result<metin2::Property> property = read_with(metin2::read_property, files_, file, ignored);
+    if (!property) return std::nullopt;
+    const PropKind kind = std::min(static_cast<PropKind>(property->kind), PropKind::Other);
+    const metin2::Reference& named = property->file;
+    Prop prop{property->id, kind, property->name, file, package_name(named.path)};
+    if (!has_model(kind)) return prop;
+    const Resolved model = resolve_file(files_, named.path, file);
+    prop.file = model.package;
+    if (!model) {
+      problems_.push_back(warning(kMissingModel, "the model {} is missing; {}", named.path, model.places())
+                              .in(file)
+                              .at_line(named.line));
+    }
+    return prop;
+  }
+
+  void place(std::span<const metin2::AreaObject> objects, const FindProperty& find_property) {
+    std::map<uint32_t, std::vector<const metin2::AreaObject*>> by_property;
+    for (const metin2::AreaObject& object : objects) by_property[object.property].push_back(&object);
+    for (const auto& [id, placed] : by_property) {
+      std::optional<Prop> prop = load_prop(find_property(id));
+      if (!prop) {
+        problems_.push_back(warning(kUnknownProperty, "no property has the id {}, which {} here", id,
+                                    count_of(placed.size(), "object has", "objects have"))
+                                .in(package(kObjectsFile))
+                                .at_line(placed.front()->line));
+        continue;
+      }
+      for (const metin2::AreaObject* object : placed) {
+        sector_.placements.push_back(
+            {static_cast<uint32_t>(sector_.props.size()), metin2::transform_of(*object), object->portals});
+      }
+      sector_.props.push_back(std::move(*prop));
+    }
+  }
+
+  const FileSource& files_;
+  const SectorSource& source_;
+  Diagnostics& problems_;
+  Sector sector_;
+  std::optional<Diagnostic> failure_;
+};
+
+}  // namespace
+
+std::string sector_name(SectorPlace place) { return fmt::format("{:03}{:03}", place.column, place.row); }
+
+std::optional<SectorPlace> parse_sector_name(std::string_view name) {
+  if (name.size() != 6 || name.find_first_not_of("0123456789") != std::string_view::npos) return std::nullopt;
+  uint32_t digits = 0;
+  for (const char digit : name) digits = digits * 10 + (digit - '0');
+  return SectorPlace{digits / 1000, digits % 1000};
+}
+
+std::string SectorSource::file(SectorPlace place, std::string_view name) const {
+  return join_name(join_name(folder, sector_name(place)), name);
+}
+
+bool is_map(const FileSource& files, std::string_view folder) {
+  const std::string setting = join_name(folder, kMapSettingFile);
+  if (!files.contains(setting)) return false;
+  if (const Result<Bytes> bytes = files.read(setting); bytes && metin2::is_map_setting(*bytes)) return true;
+  const Result<std::vector<SectorPlace>> sectors = list_sectors(files, folder);
+  return sectors && !sectors->empty();
+}
+
+Result<MapSource> load_map(const FileSource& files, std::string_view folder, Diagnostics& warnings) {
+  const std::string file = join_name(folder, kMapSettingFile);
+  GRANARY_TRY(const metin2::MapSetting setting, read_with(metin2::read_map_setting, files, file, warnings));
+  MapSource source{.map = {setting.columns, setting.rows, setting.base_position},
+                   .sectors = {std::string(folder), setting.height_scale}};
+  load_layers(files, file, setting.texture_set, source, warnings);
+  load_environment(files, file, setting.environment, source, warnings);
+
+  GRANARY_TRY(std::vector<SectorPlace> places, list_sectors(files, folder));
+  if (std::string parent = places.empty() ? parent_of(files, folder, warnings) : ""; !parent.empty()) {
+    GRANARY_TRY(places, list_sectors(files, parent));
+    source.sectors.folder = std::move(parent);
+  }
+  for (const SectorPlace place : places) {
+    (place.column < setting.columns && place.row < setting.rows ? source.map.sectors : source.outside).push_back(place);
+  }
+  return source;
+}
+
+Result<PropertyIndex> index_properties(const FileSource& files) {
+  Diagnostics passed_over;
+  GRANARY_TRY(std::vector<FileEntry> entries, files.list("property", passed_over));
+  std::erase_if(entries, [](const FileEntry& entry) { return !metin2::is_property_name(entry.name); });
+  std::vector<std::optional<uint32_t>> ids(entries.size());
+  parallel_for(entries.size(), [&](size_t i) {
+    Diagnostics ignored;
+    if (const auto property = read_with(metin2::read_property, files, entries[i].name, ignored)) ids[i] = property->id;
+  });
+  PropertyIndex index;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    if (ids[i]) index.try_emplace(*ids[i], std::move(entries[i].name));
+  }
+  return index;
+}
+
+FindProperty finder_for(const PropertyIndex& index) {
+  return [&index](uint32_t id) {
+    const auto found = index.find(id);
+    return found == index.end() ? std::string() : found->second;
+  };
+}
+
+Result<Sector> load_sector(const FileSource& files, const SectorSource& source, SectorPlace place,
+                           const FindProperty& find_property, Diagnostics& problems) {
+  return SectorLoader(files, source, place, problems).load(find_property);
+}
+
+}  // namespace granary::content

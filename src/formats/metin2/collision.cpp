@@ -1,0 +1,87 @@
+#include "formats/metin2/collision.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/byte_reader.hpp"
+#include "base/byte_writer.hpp"
+#include "base/encoding.hpp"
+#include "formats/metin2/map_codes.hpp"
+
+namespace granary::metin2 {
+namespace {
+
+constexpr std::string_view kMagic{"AttributeData\0", 14};
+constexpr size_t kNameWidth = 32;
+// How many floats give the size of each ShapeKind.
+constexpr std::array<int, 6> kSizeFloats{2, 3, 1, 2, 3, 3};
+
+bool is_finite(vec3 value) { return std::isfinite(value.x + value.y + value.z); }
+
+Result<CollisionShape> read_shape(ByteReader& reader, uint32_t index) {
+  const auto kind = reader.read<uint32_t>();
+  if (kind >= kSizeFloats.size()) return fail(kBadCollision, "shape {} is of the unknown kind {}", index, kind);
+  CollisionShape shape{static_cast<ShapeKind>(kind), to_utf8(reader.padded_text(kNameWidth)), reader.read<vec3>()};
+  for (int i = 0; i < kSizeFloats[kind]; ++i) shape.size[i] = reader.read<float>();
+  const auto turn = reader.read<vec4>();
+  shape.orientation = quat(turn.w, turn.x, turn.y, turn.z);
+  if (!reader.ok()) return fail(kBadCollision, "it is cut short within shape {}", index);
+  if (is_finite(shape.position) && is_finite(shape.size) && is_finite(turn) && std::isfinite(turn.w)) return shape;
+  return fail(kBadCollision, "shape {} holds a value that is no number", index);
+}
+
+Result<Floor> read_floor(ByteReader& reader, uint32_t index) {
+  Floor floor{to_utf8(reader.padded_text(kNameWidth)), reader.read_array<vec3>(reader.read<uint32_t>())};
+  if (!reader.ok()) return fail(kBadCollision, "it is cut short within floor {}", index);
+  floor.corners.resize(floor.corners.size() / 3 * 3);
+  if (std::ranges::all_of(floor.corners, is_finite)) return floor;
+  return fail(kBadCollision, "floor {} holds a value that is no number", index);
+}
+
+void write_name(ByteWriter& out, std::string_view name) {
+  name = name.substr(0, kNameWidth - 1);
+  out.text(name);
+  out.zeros(kNameWidth - name.size());
+}
+
+}  // namespace
+
+Result<Collision> read_collision(ByteView bytes, Diagnostics& /*warnings*/) {
+  ByteReader reader(bytes);
+  if (reader.text(kMagic.size()) != kMagic) return fail(kBadCollision, "it does not start with AttributeData");
+  const auto shape_count = reader.read<uint32_t>();
+  const auto floor_count = reader.read<uint32_t>();
+  if (!reader.ok()) return fail(kBadCollision, "it ends within its header");
+  Collision collision;
+  for (uint32_t i = 0; i < shape_count; ++i) {
+    GRANARY_TRY(collision.shapes.emplace_back(), read_shape(reader, i));
+  }
+  for (uint32_t i = 0; i < floor_count; ++i) {
+    GRANARY_TRY(collision.floors.emplace_back(), read_floor(reader, i));
+  }
+  return collision;
+}
+
+Bytes write_collision(const Collision& collision) {
+  ByteWriter out;
+  out.text(kMagic);
+  out.write(static_cast<uint32_t>(collision.shapes.size()));
+  out.write(static_cast<uint32_t>(collision.floors.size()));
+  for (const CollisionShape& shape : collision.shapes) {
+    const auto kind = static_cast<uint32_t>(shape.kind);
+    out.write(kind);
+    write_name(out, shape.name);
+    out.write(shape.position);
+    for (int i = 0; i < kSizeFloats[kind]; ++i) out.write(shape.size[i]);
+    out.write(vec4(shape.orientation.x, shape.orientation.y, shape.orientation.z, shape.orientation.w));
+  }
+  for (const Floor& floor : collision.floors) {
+    write_name(out, floor.name);
+    out.write(static_cast<uint32_t>(floor.corners.size()));
+    out.bytes(memory_of(floor.corners));
+  }
+  return out.take();
+}
+
+}  // namespace granary::metin2

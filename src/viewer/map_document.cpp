@@ -1,0 +1,217 @@
+#include "viewer/map_document.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "asset/pose.hpp"
+#include "base/virtual_path.hpp"
+#include "viewer/widgets.hpp"
+
+namespace granary::viewer {
+namespace {
+
+constexpr float kDegreesPerPoint = 0.2f;
+constexpr float kSlowest = 8;  // Metres a second. Higher up, a second covers the height above the ground.
+constexpr float kHurry = 4;
+constexpr float kSecondsPerNotch = 0.25f;
+constexpr vec4 kOutlineColour{1, 0.8f, 0.1f, 1};
+
+constexpr std::array<std::string_view, 5> kKindNames{"building", "dungeon block", "tree", "effect", "other"};
+
+// Rightwards, upwards and forwards. Letters are the viewer's shortcuts unless the right button is held.
+vec3 wanted_travel(bool with_letters) {
+  const auto held = [&](ImGuiKey key, ImGuiKey letter) {
+    return ImGui::IsKeyDown(key) || (with_letters && ImGui::IsKeyDown(letter)) ? 1.0f : 0.0f;
+  };
+  return {held(ImGuiKey_RightArrow, ImGuiKey_D) - held(ImGuiKey_LeftArrow, ImGuiKey_A),
+          held(ImGuiKey_PageUp, ImGuiKey_E) - held(ImGuiKey_PageDown, ImGuiKey_Q),
+          held(ImGuiKey_UpArrow, ImGuiKey_W) - held(ImGuiKey_DownArrow, ImGuiKey_S)};
+}
+
+// In the map's space.
+Ray ray_through(const render::Camera& camera, const Viewport& viewport) {
+  const vec2 slope =
+      (2.0f * viewport.pointer - viewport.size) / viewport.size.y * std::tan(glm::radians(camera.field_of_view) / 2);
+  const vec3 direction = camera.forward + glm::cross(camera.forward, camera.up) * slope.x - camera.up * slope.y;
+  return {render::to_map(camera.eye), glm::normalize(render::to_map(direction))};
+}
+
+std::vector<render::Line> box_edges(const Bounds& box, const mat4& transform) {
+  const auto corner = [&](int bits) {
+    return transform_point(transform, glm::mix(box.min, box.max, glm::bvec3(bits & 1, bits & 2, bits & 4)));
+  };
+  std::vector<render::Line> edges;
+  for (int from = 0; from < 8; ++from) {
+    for (const int axis : {1, 2, 4}) {
+      if ((from & axis) == 0) edges.push_back({corner(from), corner(from | axis), kOutlineColour, 2});
+    }
+  }
+  return edges;
+}
+
+// As --eye takes it.
+std::string describe_place(vec3 point) {
+  return fmt::format("{:.1f} east, {:.1f} south", point.x / 100, -point.y / 100);
+}
+
+void show_field(const char* label, std::string_view value) {
+  field_label(label);
+  paragraph(value);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Document>> MapDocument::open(content::Workspace& workspace, const content::MapInput& input,
+                                                    const Request& request, Diagnostics& warnings) {
+  std::vector<std::string> packages;
+  GRANARY_TRY(World world,
+              content::load_world(input, {request.options.actor.alpha, &workspace.textures(), &packages}, warnings));
+  // Of a client's thousands of properties, only those that are placed are worth watching.
+  std::erase_if(packages, [](const std::string& package) { return package.starts_with("property/"); });
+  for (const Sector& sector : world.sectors) {
+    for (const Prop& prop : sector.props) packages.push_back(prop.property);
+  }
+  return std::unique_ptr<Document>(new MapDocument(std::move(world), input.files, std::move(packages), request.shot));
+}
+
+MapDocument::MapDocument(World world, std::shared_ptr<const FileSource> files, std::vector<std::string> packages,
+                         const render::Shot& shot)
+    : exhibit_(std::move(world)), files_(std::move(files)), packages_(std::move(packages)), shot_(shot) {
+  if (std::exchange(shot_.top, false)) shot_.pitch = 90;
+}
+
+void MapDocument::continue_from(Document& earlier) {
+  const auto* before = dynamic_cast<const MapDocument*>(&earlier);
+  if (before == nullptr) return;
+  flight_ = before->flight_;
+  attributes_shown_ = before->attributes_shown_;
+  if (before->chosen_) inspect(before->clicked_);
+}
+
+void MapDocument::frame(float aspect) {
+  const render::Shot shot = flight_ ? render::Shot{.yaw = flight_->yaw} : shot_;
+  const render::Camera camera = exhibit_.cameras(shot, std::array{render::Moment{}}, aspect).front();
+  flight_ = {camera.eye, shot.yaw.value_or(0), glm::degrees(std::asin(std::clamp(-camera.forward.y, -1.0f, 1.0f)))};
+}
+
+// True while a key keeps it moving.
+bool MapDocument::fly(const Viewport& viewport) {
+  const ImGuiIO& io = ImGui::GetIO();
+  Flight& flight = *flight_;
+  const bool steering = viewport.held && ImGui::IsMouseDown(ImGuiMouseButton_Right);
+  const vec3 keys = viewport.has_keys ? wanted_travel(steering) : vec3(0);
+  vec3 seconds = keys * std::min(viewport.seconds, 0.25f);
+  if (viewport.hovered) seconds.z += io.MouseWheel * kSecondsPerNotch;
+  if (viewport.held && ImGui::IsMouseDown(ImGuiMouseButton_Middle)) {
+    seconds += vec3(-io.MouseDelta.x, io.MouseDelta.y, 0) / viewport.size.y;
+  } else if (steering || (viewport.held && ImGui::IsMouseDragging(ImGuiMouseButton_Left))) {
+    flight.yaw = std::remainder(flight.yaw - io.MouseDelta.x * kDegreesPerPoint, 360.0f);
+    flight.pitch = std::clamp(flight.pitch + io.MouseDelta.y * kDegreesPerPoint, -90.0f, 90.0f);
+  }
+
+  const render::Camera camera = flight.camera();
+  const float speed = std::max(exhibit_.clearance(flight.eye), kSlowest) * (io.KeyShift ? kHurry : 1);
+  const float reach = 10 * glm::distance(exhibit_.bounds().min, exhibit_.bounds().max);
+  flight.eye += mat3(glm::cross(camera.forward, camera.up), camera.up, camera.forward) * seconds * speed;
+  flight.eye = glm::clamp(flight.eye, exhibit_.bounds().min - reach, exhibit_.bounds().max + reach);
+  return keys != vec3(0);
+}
+
+void MapDocument::inspect(const Ray& ray) {
+  clicked_ = ray;
+  chosen_ = pick(exhibit_.world(), ray);
+  chosen_files_.clear();
+  outline_.clear();
+  if (!chosen_) return;
+  if (chosen_->placement == nullptr) {
+    const vec3 point = render::to_display(chosen_->point);
+    outline_ = {{point, point, kOutlineColour, 9}};
+    return;
+  }
+
+  const Prop& prop = chosen_->sector->props[chosen_->placement->prop];
+  const auto add_file = [&](const std::string& name) {
+    if (!name.empty() && !std::ranges::contains(chosen_files_, name)) chosen_files_.push_back(name);
+  };
+  add_file(prop.property);
+  add_file(prop.file);
+  if (const std::string collision = std::string(without_extension(prop.file)) + ".mdatr"; files_->contains(collision)) {
+    add_file(collision);
+  }
+  Bounds box;
+  for (const auto& model : models_of(exhibit_.world(), prop)) {
+    box.add(posed_bounds(*model, rest_pose(*model)));
+    for (const TextureSlot& slot : model->textures) {
+      add_file(slot.image || !slot.package.empty() ? slot.package : slot.path + " (missing)");
+    }
+  }
+  outline_ = box_edges(box, kMetin2Basis * chosen_->placement->transform);
+}
+
+bool MapDocument::update(const Viewport& viewport) {
+  if (!flight_) frame(viewport.aspect());
+  const ImGuiIO& io = ImGui::GetIO();
+  const bool dragged =
+      io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] >= io.MouseDragThreshold * io.MouseDragThreshold;
+  if (viewport.hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged) {
+    inspect(ray_through(flight_->camera(), viewport));
+  }
+  if (viewport.has_keys && ImGui::IsKeyPressed(ImGuiKey_O, false)) attributes_shown_ = !attributes_shown_;
+  return fly(viewport);
+}
+
+void MapDocument::add_to(render::Scene& scene, render::Renderer& renderer, bool guides) {
+  scene.camera = flight_->camera();
+  exhibit_.show_attributes(attributes_shown_);
+  exhibit_.add_to(scene, renderer);
+  if (guides) scene.overlay.insert(scene.overlay.end(), outline_.begin(), outline_.end());
+}
+
+void MapDocument::show_object() const {
+  const Placement& placement = *chosen_->placement;
+  const Prop& prop = chosen_->sector->props[placement.prop];
+  show_field("Name", prop.name);
+  show_field("Kind", kKindNames.at(std::to_underlying(prop.kind)));
+  show_field("Id", std::to_string(prop.id));
+  show_field("Place", describe_place(placement.transform[3]));
+  const float heading = glm::degrees(std::atan2(placement.transform[0].y, placement.transform[0].x));
+  show_field("Heading", fmt::format("{} degrees", (std::lround(heading) + 360) % 360));
+  for (const std::string& file : chosen_files_) dim_paragraph(file);
+}
+
+void MapDocument::show_ground() const {
+  const Sector& sector = *chosen_->sector;
+  const vec2 tiles = (vec2(chosen_->point) - corner_of(sector.place)) * vec2(1, -1) / kTileSize;
+  const glm::uvec2 tile = glm::clamp(tiles, 0.0f, kSectorTiles - 1.0f);
+  const uint8_t number = sector.tiles[(tile.y + 1) * kTileSide + tile.x + 1];
+  const uint8_t attribute = sector.attributes[tile.y * kSectorTiles + tile.x];
+  show_field("Place", describe_place(chosen_->point));
+  show_field("Height", fmt::format("{:.2f} m", chosen_->point.z / 100));
+  show_field("Ground", fmt::format("{}{}{}", (attribute & kBlocked) != 0 ? "blocked" : "open",
+                                   (attribute & kUnderWater) != 0 ? ", water" : "",
+                                   (attribute & kSafeZone) != 0 ? ", safe zone" : ""));
+  show_field("Tile", std::to_string(number));
+  const GroundLayer* layer = find_layer(exhibit_.world().map, number);
+  if (layer == nullptr) return dim_paragraph("The texture set has no such number.");
+  dim_paragraph(layer->texture.package.empty() ? layer->texture.path + " (missing)" : layer->texture.package);
+}
+
+void MapDocument::show_panels(PanelContext& /*context*/) {
+  const World& world = exhibit_.world();
+  if (section("Map", std::nullopt)) {
+    size_t objects = 0;
+    for (const Sector& sector : world.sectors) objects += sector.placements.size();
+    show_field("Size", fmt::format("{} x {} sectors", world.map.columns, world.map.rows));
+    show_field("Objects", std::to_string(objects));
+    if (flight_) show_field("Camera", describe_place(render::to_map(flight_->eye)));
+    ImGui::Checkbox("Blocked ground (O)", &attributes_shown_);
+    dim_paragraph("Drag to look. Fly with the wheel, the arrows, or WASDQE while the right button is held.");
+  }
+  if (!section("Selection", std::nullopt)) return;
+  if (!chosen_) return dim_paragraph("Click an object or the ground.");
+  show_field("Sector", content::sector_name(chosen_->sector->place));
+  chosen_->placement != nullptr ? show_object() : show_ground();
+}
+
+}  // namespace granary::viewer
