@@ -136,6 +136,8 @@ Device::~Device() { wgpuDevicePoll(state_->device.get(), true, nullptr); }
 
 const std::string& Device::adapter_name() const { return state_->adapter_name; }
 
+bool Device::is_software() const { return state_->is_software; }
+
 uint32_t Device::max_texture_size() const { return state_->limits.maxTextureDimension2D; }
 
 bool Device::supports(Format format) const {

@@ -62,8 +62,9 @@ class Device {
   static Result<std::unique_ptr<Device>> open(const DeviceOptions& options = {});
   ~Device();
 
-  // "llvmpipe (Vulkan, software)"
+  // "llvmpipe on Vulkan, in software"
   const std::string& adapter_name() const;
+  bool is_software() const;
   bool supports(Format format) const;
   uint32_t max_texture_size() const;
 

@@ -138,10 +138,11 @@ Orbit ActorExhibit::fit(const Shot& shot, std::span<const Moment> moments, float
     for (const vec3 point : points) bounds.add(point);
   });
   orbit.target = bounds.empty() ? vec3(0) : bounds.centre();
-  float distance = 0;
-  for_each_shape(
-      [&](std::span<const vec3> points) { distance = std::max(distance, fitted_distance(points, orbit, aspect)); });
-  orbit.distance = (distance > 0 ? distance : 1) * shot.distance;
+  OrbitFitter fitter(orbit, aspect);
+  for_each_shape([&](std::span<const vec3> points) { fitter.add(points); });
+  const bool turns = std::ranges::any_of(moments, [](const Moment& moment) { return moment.turn != 0; });
+  orbit = turns ? fitter.turning() : fitter.fixed();
+  orbit.distance *= shot.distance;
   return orbit;
 }
 

@@ -19,7 +19,7 @@ class ActorExhibit final : public Exhibit {
   // The bone, of that part, that the skeleton overlay picks out.
   void mark_bone(size_t part, int32_t bone) { marked_ = {part, bone}; }
 
-  // The orbit that holds every posed vertex at each of those times, from any yaw. With no angles in `shot` it is from
+  // The orbit that holds every posed vertex at each of those moments. With no angles in `shot` it is from
   // the front, unless that shows next to nothing, as of a floor or of a wall seen end on.
   Orbit fit(const Shot& shot, std::span<const Moment> moments, float aspect) const;
 

@@ -7,6 +7,14 @@
 #include <glm/ext/matrix_transform.hpp>
 
 namespace granary::render {
+namespace {
+
+// Keeps the camera off a thin thing that points at it.
+constexpr float kClearance = 1.25f;
+
+quat turn_of(const Orbit& orbit) { return {glm::radians(vec3(-orbit.pitch, orbit.yaw, 0))}; }
+
+}  // namespace
 
 mat4 view_matrix(const Camera& camera) {
   return glm::translate(glm::lookAtRH(vec3(0), camera.forward, camera.up), -camera.eye);
@@ -35,7 +43,7 @@ bool Frustum::may_see(const Bounds& box, const mat4& transform) const {
 }
 
 Camera orbit_camera(const Orbit& orbit) {
-  const quat turn(glm::radians(vec3(-orbit.pitch, orbit.yaw, 0)));
+  const quat turn = turn_of(orbit);
   const vec3 back = turn * vec3(0, 0, 1);
   return {.eye = orbit.target + back * orbit.distance,
           .forward = -back,
@@ -43,25 +51,45 @@ Camera orbit_camera(const Orbit& orbit) {
           .near_plane = orbit.distance / 100};
 }
 
-// Over all yaws a point sweeps a level circle. A circle is in the picture when it lies behind the four sides of the
-// frustum, and the distance that each side asks for is a sinusoid in the yaw, whose peak is known.
-float fitted_distance(std::span<const vec3> points, const Orbit& orbit, float aspect) {
+OrbitFitter::OrbitFitter(const Orbit& orbit, float aspect)
+    : orbit_(orbit), axes_(glm::mat3_cast(turn_of(orbit))), reach_(std::numeric_limits<float>::lowest()) {
   constexpr float kFill = 0.92f;
-  const float tan_y = std::tan(glm::radians(kFieldOfView) / 2) * kFill;
-  const float sine = std::sin(glm::radians(orbit.pitch));
-  const float cosine = std::cos(glm::radians(orbit.pitch));
-  const float sideways = std::hypot(cosine, 1 / (tan_y * aspect));
+  slope_ = vec2(aspect, 1) * std::tan(glm::radians(kFieldOfView) / 2) * kFill;
+}
 
-  float distance = 0;
+void OrbitFitter::add(std::span<const vec3> points) {
+  // Over all yaws a point sweeps a level circle. The distance that one side of the frustum needs to clear it is a
+  // sinusoid in the yaw, whose peak is known.
+  const float sine = axes_[2].y;
+  const float cosine = axes_[1].y;
+  const float sideways = std::hypot(cosine, 1 / slope_.x);
   for (const vec3 point : points) {
-    const vec3 offset = point - orbit.target;
+    const vec3 offset = point - orbit_.target;
+    const vec3 seen = offset * axes_;
+    reach_ = glm::max(reach_, vec4(seen.x, seen.y, -seen.x, -seen.y) + vec4(slope_, slope_) * seen.z);
+    nearest_ = std::max(nearest_, seen.z);
+
     const float radius = std::hypot(offset.x, offset.z);
-    distance = std::max(distance, offset.y * sine + radius * sideways);
-    for (const float slope : {1 / tan_y, -1 / tan_y}) {
-      distance = std::max(distance, offset.y * (sine + cosine * slope) + radius * std::abs(cosine - sine * slope));
+    turning_distance_ = std::max(turning_distance_, offset.y * sine + radius * sideways);
+    for (const float run : {1 / slope_.y, -1 / slope_.y}) {
+      turning_distance_ =
+          std::max(turning_distance_, offset.y * (sine + cosine * run) + radius * std::abs(cosine - sine * run));
     }
   }
-  return distance;
+}
+
+Orbit OrbitFitter::fixed() const {
+  const vec2 ahead(reach_.x, reach_.y);
+  const vec2 behind(reach_.z, reach_.w);
+  const vec2 distances = (ahead + behind) / (2.0f * slope_);
+  const float distance = std::max({distances.x, distances.y, nearest_ * kClearance});
+  if (distance <= 0) return {orbit_.target, orbit_.yaw, orbit_.pitch};
+  return {orbit_.target + axes_ * vec3((ahead - behind) / 2.0f, 0), orbit_.yaw, orbit_.pitch, distance};
+}
+
+Orbit OrbitFitter::turning() const {
+  const float distance = std::max(turning_distance_, nearest_ * kClearance);
+  return {orbit_.target, orbit_.yaw, orbit_.pitch, distance > 0 ? distance : 1};
 }
 
 }  // namespace granary::render

@@ -48,7 +48,26 @@ struct Orbit {
 
 Camera orbit_camera(const Orbit& orbit);
 
-// The distance at which every point is in the picture, with a small margin, at any yaw.
-float fitted_distance(std::span<const vec3> points, const Orbit& orbit, float aspect);
+// Finds the nearest orbit, at given angles, that has every point added in the picture, with a small margin.
+class OrbitFitter {
+ public:
+  // The target of `orbit` is the points' middle; its distance is ignored.
+  OrbitFitter(const Orbit& orbit, float aspect);
+
+  void add(std::span<const vec3> points);
+
+  // For that yaw alone. The target moves across the picture, so that opposite margins are even.
+  Orbit fixed() const;
+  // For every yaw round the target.
+  Orbit turning() const;
+
+ private:
+  Orbit orbit_;
+  mat3 axes_;          // The camera's right, up and back.
+  vec2 slope_;         // Of the frustum's sides, across and up.
+  vec4 reach_;         // How far the points push those sides: right, up, left and down.
+  float nearest_ = 0;  // How far they come towards the camera.
+  float turning_distance_ = 0;
+};
 
 }  // namespace granary::render

@@ -54,9 +54,16 @@ bool can_sample(const gpu::Device& device, const Image& top) {
   return format && device.supports(*format) && whole_blocks;
 }
 
+// A software driver decodes a block for every texel that it reads, and takes long to compile the code for that.
+bool is_faster_decoded(const gpu::Device& device, const Image& top) {
+  return device.is_software() && is_block_format(top.format) && top.width * top.height <= 1024 * 1024;
+}
+
 gpu::Texture upload_texture(gpu::Device& device, const Texture& source) {
   Texture texture = limit_size({.levels = source.levels}, device.max_texture_size());
-  if (!can_sample(device, texture.levels[0])) texture = convert_texture(texture, PixelFormat::Rgba8);
+  if (!can_sample(device, texture.levels[0]) || is_faster_decoded(device, texture.levels[0])) {
+    texture = convert_texture(texture, PixelFormat::Rgba8);
+  }
 
   const Image& top = texture.levels[0];
   gpu::TextureDesc desc{.format = *device_format(top.format), .size = {top.width, top.height}};

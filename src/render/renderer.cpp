@@ -12,6 +12,8 @@ namespace granary::render {
 namespace {
 
 constexpr uint32_t kSamples = 4;
+constexpr uint16_t kAnisotropy = 16;
+constexpr uint16_t kSoftwareAnisotropy = 4;  // There every tap costs, and 16 makes a frame 40% slower.
 
 // Mirrors `Frame` in shaders/common.wgsl.
 struct FrameUniform {
@@ -123,7 +125,7 @@ Renderer::Renderer(gpu::Device& device)
     : device_(device),
       textures_(device),
       plain_sampler_(device.sampler({})),
-      anisotropic_sampler_(device.sampler({.anisotropy = 16})) {}
+      anisotropic_sampler_(device.sampler({.anisotropy = device.is_software() ? kSoftwareAnisotropy : kAnisotropy})) {}
 
 std::unique_ptr<GpuModel> Renderer::upload(std::shared_ptr<const Model> model) {
   return std::make_unique<GpuModel>(device_, textures_, std::move(model));

@@ -101,7 +101,7 @@ void ActorDocument::continue_from(Document& earlier) {
 
 void ActorDocument::frame(float aspect) {
   const render::Shot shot = orbit_ ? render::Shot{.yaw = orbit_->yaw, .pitch = orbit_->pitch} : shot_;
-  const render::Series series{.time = clock_.time, .frames = clock_.playing ? 12u : 1u};
+  const render::Series series{.time = clock_.time, .frames = clock_.playing && exhibit_.duration() > 0 ? 12u : 1u};
   orbit_ = exhibit_.fit(shot, render::moments_of(series, exhibit_.duration()), aspect);
   fitted_distance_ = orbit_->distance / shot.distance;
 }
