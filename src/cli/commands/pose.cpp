@@ -1,0 +1,121 @@
+#include "asset/pose.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cli/input_options.hpp"
+#include "cli/output.hpp"
+#include "content/codes.hpp"
+
+namespace granary::cli {
+namespace {
+
+struct PoseFlags {
+  std::string input;
+  std::string motion;
+  float time = 0;
+  bool root_motion = false;
+  bool json = false;
+  ClientFlags client;
+  ActorFlags actor;
+};
+
+// The first model of the input, with whatever it wears and holds.
+struct Posed {
+  std::shared_ptr<const Model> model;
+  Pose pose;
+  Bounds bounds;
+};
+
+Result<Posed> pose_input(const PoseFlags& flags, Diagnostics& warnings) {
+  content::Workspace workspace(flags.client.options());
+  content::ActorOptions options = flags.actor.options();
+  options.decode_textures = false;
+  options.allow_bare_skeleton = true;
+  GRANARY_TRY(const auto subject, content::open_subject(workspace, to_path(flags.input), options, warnings));
+  if (subject.kind == content::SubjectKind::Texture) {
+    return Failure(error(content::kNothingToShow, "a texture has no pose").in(subject.package));
+  }
+  std::erase_if(warnings, [](const Diagnostic& problem) { return problem.is(content::kMissingTexture); });
+  GRANARY_TRY(const auto motion, subject.motion(flags.motion, warnings));
+
+  const std::vector<Part>& parts = subject.actor.parts;
+  const std::vector<Pose> poses = pose_actor(subject.actor, motion.get(), flags.time,
+                                             flags.root_motion ? Playback::WithRootMotion : Playback::InPlace);
+  Posed posed{parts[0].model, poses[0]};
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (i == 0 || parts[i].attachment != Attachment::Body) posed.bounds.add(posed_bounds(*parts[i].model, poses[i]));
+  }
+  if (const auto bodies = std::ranges::count(parts, Attachment::Body, &Part::attachment); bodies > 1) {
+    print_note(fmt::format("This is '{}', one of {} models; --model chooses another.", posed.model->name, bodies));
+  }
+  return posed;
+}
+
+void print_as_json(const Posed& posed) {
+  JsonWriter json;
+  const auto point = [&](std::string_view key, vec3 value) {
+    json.key(key).values(std::array{value.x, value.y, value.z});
+  };
+  json.object([&] {
+    json.field("model", posed.model->name);
+    json.key("bones").array([&] {
+      for (size_t i = 0; i < posed.pose.size(); ++i) {
+        json.object([&] {
+          json.field("name", posed.model->skeleton.bones[i].name);
+          json.field("parent", posed.model->skeleton.bones[i].parent);
+          point("position", posed.pose[i][3]);
+        });
+      }
+    });
+    if (posed.bounds.empty()) return json.key("bounds").null();
+    json.key("bounds").object([&] {
+      point("min", posed.bounds.min);
+      point("max", posed.bounds.max);
+    });
+  });
+  print_json(json);
+}
+
+void print_as_text(const Posed& posed) {
+  const auto row = [](vec3 point, std::string_view name) {
+    print_line(fmt::format("{:12.4f} {:12.4f} {:12.4f}  {}", point.x, point.y, point.z, name));
+  };
+  print_line(fmt::format("{:>12} {:>12} {:>12}  {}", "x", "y", "z", "bone"));
+  for (size_t i = 0; i < posed.pose.size(); ++i) row(posed.pose[i][3], posed.model->skeleton.bones[i].name);
+  if (posed.bounds.empty()) return;
+  print_line("");
+  row(posed.bounds.min, "bounds: min");
+  row(posed.bounds.max, "bounds: max");
+}
+
+Exit run_pose(const PoseFlags& flags) {
+  Diagnostics warnings;
+  const Result<Posed> posed = pose_input(flags, warnings);
+  report(warnings);
+  if (!posed) return give_up(posed.error(), flags.json);
+  (flags.json ? print_as_json : print_as_text)(*posed);
+  return Exit::Done;
+}
+
+}  // namespace
+
+void add_pose_command(Command& program) {
+  const auto flags = std::make_shared<PoseFlags>();
+  Command command{
+      .name = "pose",
+      .summary = "Print bone positions and bounds, in the file's own units and axes",
+      .examples = {"granary pose wolf.gr2", "granary pose wolf.gr2 --motion run.gr2 --time 0.25 --json"},
+      .options = {{"MODEL", &flags->input, "A .gr2, .msm, .msa or cooked file", "", true},
+                  motion_option(&flags->motion),
+                  {"--time", &flags->time, "The moment in the clip, which loops (default 0)", "SECONDS"},
+                  {"--root-motion", &flags->root_motion, "Let the clip travel; by default it plays in place"},
+                  {"--json", &flags->json, "Print the result as JSON"}},
+      .run = [flags] { return run_pose(*flags); }};
+  flags->actor.add_to(command);
+  flags->client.add_to(command);
+  program.subcommands.push_back(std::move(command));
+}
+
+}  // namespace granary::cli

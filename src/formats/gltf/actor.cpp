@@ -1,0 +1,290 @@
+#include "formats/gltf/actor.hpp"
+
+#include <algorithm>
+
+#include "asset/pose.hpp"
+#include "asset/spline.hpp"
+#include "formats/gltf/figure.hpp"
+#include "formats/gltf/mesh.hpp"
+
+namespace granary::gltf {
+namespace {
+
+// A bone with no vertices can still be given a weapon, so this much around every joint is kept exact, in metres.
+constexpr float kJointRadius = 0.05f;
+// Shear that moves nothing by this share of the tolerance is an exporter's rounding, and is dropped.
+constexpr float kShearShare = 0.02f;
+
+// The bones that a vertex follows, as indices into the mesh's bindings.
+void for_each_binding(const Mesh& mesh, size_t vertex, auto visit) {
+  if (mesh.influences.empty()) return visit(0);
+  for (const std::vector<Influences>* set : {&mesh.influences, &mesh.more_influences}) {
+    for (int i = 0; i < 4 && !set->empty(); ++i) {
+      if ((*set)[vertex].weights[i] > 0) visit((*set)[vertex].bindings[i]);
+    }
+  }
+}
+
+// What a part's bone follows: a bone of a body, through a fixed matrix from that bone's space to the part's vertices.
+struct Anchor {
+  int32_t bone = kNoBone;  // None stays where `from_vertices` puts it in the model.
+  mat4 from_vertices{1};
+};
+
+// Every kind of attachment comes to this, so hair and weapons need no bones of their own.
+std::vector<Anchor> anchors_of(const Part& part, const Skeleton& body) {
+  const Skeleton& own = part.model->skeleton;
+  const Pose rest = part.attachment == Attachment::ToBone ? rest_pose(own, mat4(1)) : rest_pose(*part.model);
+  const int32_t holder = find_bone(body, part.bone);
+  std::vector<Anchor> anchors;  // At first, from each bone's own space.
+  for (int32_t i = 0; i < std::ssize(own.bones); ++i) {
+    const Bone& bone = own.bones[i];
+    if (part.attachment == Attachment::Body) {
+      anchors.push_back({i});
+    } else if (part.attachment == Attachment::ToBone) {
+      anchors.push_back({holder, rest[i]});
+    } else if (const int32_t twin = find_bone(body, bone.name); twin != kNoBone) {
+      anchors.push_back({twin});
+    } else if (bone.parent != kNoBone) {
+      anchors.push_back({anchors[bone.parent].bone, anchors[bone.parent].from_vertices * to_matrix(bone.rest)});
+    } else {
+      anchors.push_back({kNoBone, rest[i]});
+    }
+  }
+  for (size_t i = 0; i < anchors.size(); ++i) anchors[i].from_vertices *= own.bones[i].inverse_bind;
+  return anchors;
+}
+
+// A mesh, with an anchor for each of its bindings, or one if it has none.
+struct BoundMesh {
+  const Mesh* mesh;
+  const Part* part;
+  size_t body;
+  std::vector<Anchor> anchors;
+};
+
+// The joints of a skin, which are nodes, and their inverse bind matrices.
+struct Skin {
+  std::vector<uint32_t> joints;
+  std::vector<mat4> inverse_binds;
+};
+
+class FigureBuilder {
+ public:
+  FigureBuilder(Builder& builder, const Actor& actor) : builder_(builder) {
+    for (const Part& part : actor.parts) {
+      const bool is_body = part.attachment == Attachment::Body;
+      if (is_body) figure_.bodies.push_back({part.model.get(), Space(part.model->basis)});
+      bind_meshes(part, is_body ? figure_.bodies.size() - 1 : 0);
+      // Bones keep their names, and all else gives way to them.
+      for (const Bone& bone : part.model->skeleton.bones) {
+        if (is_body) reserved_.try_emplace(bone.name, 1);
+      }
+    }
+    figure_.root = builder.add_node({.name = other_name(actor.name.empty() ? "actor" : actor.name)});
+  }
+
+  Figure build(std::span<const Animation> animations, const AnimationOptions& options) {
+    for (size_t i = 0; i < figure_.bodies.size(); ++i) {
+      measure_bones(i);
+      choose_splits(figure_.bodies[i], animations, options);
+      add_bones(figure_.bodies[i]);
+    }
+    for (const BoundMesh& bound : meshes_) add_mesh(bound);
+    return std::move(figure_);
+  }
+
+ private:
+  void bind_meshes(const Part& part, size_t body) {
+    const Skeleton& skeleton = figure_.bodies[body].model->skeleton;
+    const std::vector<Anchor> anchors = anchors_of(part, skeleton);
+    for (const Mesh& mesh : part.model->meshes) {
+      BoundMesh& bound = meshes_.emplace_back(&mesh, &part, body);
+      for (const std::string& name : mesh.bindings) {
+        const int32_t bone = find_bone(part.model->skeleton, name);
+        bound.anchors.push_back(bone == kNoBone ? Anchor() : anchors[bone]);
+      }
+      if (bound.anchors.empty()) bound.anchors.emplace_back();
+    }
+  }
+
+  std::string other_name(std::string_view wanted) { return unique_name(wanted, reserved_); }
+
+  std::string bone_name(const std::string& wanted) {
+    return !wanted.empty() && bone_names_.try_emplace(wanted).second ? wanted
+                                                                     : other_name(wanted.empty() ? "bone" : wanted);
+  }
+
+  void measure_bones(size_t index) {
+    Body& body = figure_.bodies[index];
+    for (const Bone& bone : body.model->skeleton.bones) {
+      body.bones.push_back({bone.parent, {vec3(-kJointRadius), vec3(kJointRadius)}});
+    }
+    for (const BoundMesh& bound : meshes_) {
+      for (size_t vertex = 0; bound.body == index && vertex < bound.mesh->positions.size(); ++vertex) {
+        for_each_binding(*bound.mesh, vertex, [&](size_t binding) {
+          const auto& [bone, from_vertices] = bound.anchors[binding];
+          if (bone == kNoBone) return;
+          body.bones[bone].moved.add(
+              transform_point(body.space.to_joint(), transform_point(from_vertices, bound.mesh->positions[vertex])));
+        });
+      }
+    }
+  }
+
+  // How far from each joint, in its own space, lies the farthest thing that it moves at rest.
+  static std::vector<float> reaches_of(const Body& body, std::span<const BoneCurve> rest) {
+    std::vector<float> reach(body.bones.size());
+    for (size_t i = reach.size(); i-- > 0;) {
+      const RigBone& bone = body.bones[i];
+      reach[i] = std::max(reach[i], glm::length(glm::max(glm::abs(bone.moved.min), glm::abs(bone.moved.max))));
+      if (bone.parent != kNoBone)
+        reach[bone.parent] = std::max(reach[bone.parent], glm::length(rest[i].at(0).position) + reach[i]);
+    }
+    return reach;
+  }
+
+  static void choose_splits(Body& body, std::span<const Animation> animations, const AnimationOptions& options) {
+    const std::vector<BoneCurve> rest = body.curves(nullptr, options.playback);
+    const std::vector<float> reach = reaches_of(body, rest);
+    const Pose rest_matrices = rest_pose(*body.model);
+    const auto look_at = [&](std::span<const BoneCurve> curves) {
+      for (size_t i = 0; i < curves.size(); ++i) {
+        RigBone& bone = body.bones[i];
+        const float scale = bone.parent == kNoBone ? 1 : glm::length(vec3(rest_matrices[bone.parent][0]));
+        bone.is_split = bone.is_split || curves[i].shear() * reach[i] * scale > kShearShare * options.tolerance;
+      }
+    };
+    look_at(rest);
+    for (const Animation& animation : animations) look_at(body.curves(&animation.clip, options.playback));
+    for (size_t i = 0; i < rest.size(); ++i) {
+      body.bones[i].rest = body.bones[i].is_split ? split_shear(rest[i].at(0)) : SplitTransform{to_trs(rest[i].at(0))};
+    }
+  }
+
+  void add_bones(Body& body) {
+    for (size_t i = 0; i < body.bones.size(); ++i) {
+      const RigBone& bone = body.bones[i];
+      const std::string name = bone_name(body.model->skeleton.bones[i].name);
+      const uint32_t outer =
+          builder_.add_node({.name = bone.is_split ? other_name(name + "_shear") : name,
+                             .parent = bone.parent == kNoBone ? figure_.root : body.nodes[bone.parent].joint,
+                             .pose = bone.rest.outer});
+      body.nodes.push_back(
+          {outer, bone.is_split ? builder_.add_node({name, outer, {.rotation = bone.rest.inner}}) : outer});
+    }
+  }
+
+  void add_mesh(const BoundMesh& bound) {
+    Body& body = figure_.bodies[bound.body];
+    const Mesh& mesh = *bound.mesh;
+    const bool is_held = bound.part->attachment == Attachment::ToBone;
+    Node node{.name = other_name(mesh.name.empty() ? "mesh" : mesh.name)};
+    if (mesh.influences.empty() || is_held) {
+      // It follows one bone, so it is that bone's child and needs no skin.
+      const int32_t bone = bound.anchors[0].bone;
+      std::vector<mat4> matrices;
+      for (const Anchor& anchor : bound.anchors) {
+        matrices.push_back((bone == kNoBone ? body.space.to_display() : body.space.to_joint()) * anchor.from_vertices);
+      }
+      node.parent = bone == kNoBone ? figure_.root : body.nodes[bone].joint;
+      node.mesh = add_meshes(builder_, mesh.name, std::array{transform_mesh(mesh, matrices)}, *bound.part->model);
+    } else {
+      std::vector<uint16_t> joints;
+      node.skin = add_skin(bound, joints);
+      node.mesh = add_meshes(builder_, mesh.name, std::array{transform_mesh(mesh, std::array{body.space.to_display()})},
+                             *bound.part->model, joints);
+    }
+    if (!node.mesh) return;
+    const uint32_t index = builder_.add_node(std::move(node));
+    if (!mesh.morph_targets.empty()) body.morphed.push_back({&mesh, index});
+  }
+
+  // Every node of the skeleton, so that importers make one whole armature of it, helpers and all.
+  Skin whole_skin(const Body& body) const {
+    Skin skin;
+    for (size_t i = 0; i < body.nodes.size(); ++i) {
+      const mat4 inverse_bind = body.space.convert_inverse_bind(body.model->skeleton.bones[i].inverse_bind);
+      if (body.bones[i].is_split) {
+        skin.joints.push_back(body.nodes[i].outer);
+        skin.inverse_binds.push_back(glm::mat4_cast(body.bones[i].rest.inner) * inverse_bind);
+      }
+      skin.joints.push_back(body.nodes[i].joint);
+      skin.inverse_binds.push_back(inverse_bind);
+    }
+    return skin;
+  }
+
+  // Fills `joints` with the joint of each binding. Meshes that agree on their matrices share a skin.
+  uint32_t add_skin(const BoundMesh& bound, std::vector<uint16_t>& joints) {
+    const Body& body = figure_.bodies[bound.body];
+    std::vector<bool> weighted(bound.anchors.size());
+    for (size_t vertex = 0; vertex < bound.mesh->positions.size(); ++vertex) {
+      for_each_binding(*bound.mesh, vertex, [&](size_t binding) { weighted[binding] = true; });
+    }
+
+    // Joints are numbered in 16 bits.
+    Skin skin = 2 * body.nodes.size() + bound.anchors.size() <= UINT16_MAX ? whole_skin(body) : Skin();
+    std::vector<bool> in_use(skin.joints.size());
+    joints.resize(bound.anchors.size());
+    for (size_t i = 0; i < joints.size(); ++i) {
+      if (!weighted[i]) continue;
+      const auto& [bone, from_vertices] = bound.anchors[i];
+      const mat4 inverse_bind =
+          bone == kNoBone
+              ? mat4(glm::mat4x3(body.space.to_display() * from_vertices * glm::inverse(body.space.to_display())))
+              : body.space.convert_inverse_bind(from_vertices);
+      const uint32_t node = bone == kNoBone ? figure_.root : body.nodes[bone].joint;
+      size_t joint = std::ranges::find(skin.joints, node) - skin.joints.begin();
+      // A node has one matrix in a skin, so a second binding to it needs a child that stands in the same place.
+      const bool is_taken = joint < in_use.size() && in_use[joint] && skin.inverse_binds[joint] != inverse_bind;
+      if (is_taken || joint == skin.joints.size()) {
+        joint = skin.joints.size();
+        skin.joints.push_back(
+            is_taken || bone == kNoBone ? builder_.add_node({other_name(bound.mesh->bindings[i]), node}) : node);
+        skin.inverse_binds.emplace_back();
+        in_use.push_back(false);
+      }
+      skin.inverse_binds[joint] = inverse_bind;
+      in_use[joint] = true;
+      joints[i] = joint;
+    }
+
+    const uint32_t matrices = builder_.add_accessor({memory_of(skin.inverse_binds), 16});
+    const auto [known, is_new] = skins_.try_emplace({skin.joints, matrices}, builder_.size_of(List::Skins));
+    if (!is_new) return known->second;
+    return builder_.add(List::Skins, [&](JsonWriter& json) {
+      json.field("name", bound.part->model->name);
+      json.field("inverseBindMatrices", matrices);
+      json.key("joints").values(skin.joints);
+    });
+  }
+
+  Builder& builder_;
+  Figure figure_;
+  std::vector<BoundMesh> meshes_;
+  std::map<std::string, uint32_t> reserved_;
+  std::map<std::string, uint32_t> bone_names_;
+  std::map<std::pair<std::vector<uint32_t>, uint32_t>, uint32_t> skins_;
+};
+
+}  // namespace
+
+std::vector<BoneCurve> Body::curves(const Clip* clip, Playback playback) const {
+  const TrackGroup* group = clip ? choose_group(*clip, *model) : nullptr;
+  std::vector<BoneCurve> all;
+  for (const Track* track : bind_tracks(group, model->skeleton)) {
+    BoneCurve curve(space, *model, all.size());
+    curve.play(track, group, clip ? clip->duration : 0, playback);
+    all.push_back(curve);
+  }
+  return all;
+}
+
+void add_actor(Builder& builder, const Actor& actor, std::span<const Animation> animations,
+               const AnimationOptions& options, Diagnostics& warnings) {
+  assert(!actor.parts.empty() && actor.parts[0].attachment == Attachment::Body);
+  add_animations(builder, FigureBuilder(builder, actor).build(animations, options), animations, options, warnings);
+}
+
+}  // namespace granary::gltf

@@ -1,0 +1,258 @@
+#include "formats/gltf/builder.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "base/virtual_path.hpp"
+#include "formats/gltf/codes.hpp"
+#include "formats/image/image.hpp"
+
+namespace granary::gltf {
+namespace {
+
+constexpr std::array<std::string_view, static_cast<size_t>(List::Count)> kListNames{"meshes", "skins", "animations",
+                                                                                    "materials", "accessors"};
+
+bool is_plain(char c) {
+  return (to_lower(c) >= 'a' && to_lower(c) <= 'z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
+}
+
+std::string to_uri(std::string_view path) {
+  std::string uri;
+  for (const char c : path) {
+    uri += is_plain(c) || c == '.' || c == '/' ? std::string(1, c) : fmt::format("%{:02X}", static_cast<uint8_t>(c));
+  }
+  return uri;
+}
+
+std::string to_json(const Fields& fields) {
+  JsonWriter json;
+  json.object([&] { fields(json); });
+  return json.text();
+}
+
+std::string_view type_name(uint32_t components) {
+  constexpr std::array<std::string_view, 4> kNames{"SCALAR", "VEC2", "VEC3", "VEC4"};
+  return components == 16 ? "MAT4" : kNames[components - 1];
+}
+
+// As doubles, whose digits read back as exactly these floats at either precision.
+void write_bounds(JsonWriter& json, std::span<const float> values, uint32_t components) {
+  std::vector<double> low(values.begin(), values.begin() + components);
+  std::vector<double> high = low;
+  for (size_t i = 0; i < values.size(); ++i) {
+    low[i % components] = std::min<double>(low[i % components], values[i]);
+    high[i % components] = std::max<double>(high[i % components], values[i]);
+  }
+  json.key("min").values(low);
+  json.key("max").values(high);
+}
+
+template <int N>
+void write_unless(JsonWriter& json, std::string_view key, glm::vec<N, float> value, glm::vec<N, float> usual) {
+  if (value != usual && std::isfinite(glm::dot(value, glm::vec<N, float>(1)))) write_vector(json, key, value);
+}
+
+void write_node(JsonWriter& json, const Node& node, const std::vector<uint32_t>& children) {
+  const auto& [translation, rotation, scale] = node.pose;
+  json.field("name", node.name);
+  if (!children.empty()) json.key("children").values(children);
+  write_unless(json, "translation", translation, vec3(0));
+  write_unless(json, "rotation", to_xyzw(rotation), vec4(0, 0, 0, 1));
+  write_unless(json, "scale", scale, vec3(1));
+  if (node.mesh) json.field("mesh", *node.mesh);
+  if (node.skin) json.field("skin", *node.skin);
+  if (node.extras) json.key("extras").object([&] { node.extras(json); });
+}
+
+// glTF allows no empty list.
+void write_list(JsonWriter& json, std::string_view key, size_t count, const std::function<void(size_t)>& write_fields) {
+  if (count == 0) return;
+  json.key(key).array([&] {
+    for (size_t i = 0; i < count; ++i) json.object([&] { write_fields(i); });
+  });
+}
+
+}  // namespace
+
+std::string unique_name(std::string_view wanted, std::map<std::string, uint32_t>& taken) {
+  const auto first = taken.try_emplace(std::string(wanted), 0).first;
+  if (first->second++ == 0) return first->first;
+  while (true) {
+    std::string name = fmt::format("{}_{}", wanted, first->second);
+    if (taken.try_emplace(name, 1).second) return name;
+    ++first->second;
+  }
+}
+
+uint32_t Builder::add_node(Node node) {
+  assert(!node.parent || *node.parent < nodes_.size());
+  nodes_.push_back(std::move(node));
+  return nodes_.size() - 1;
+}
+
+uint32_t Builder::add(List list, const Fields& fields) {
+  std::string entry = to_json(fields);  // May add to other lists, or to this one.
+  lists_[static_cast<size_t>(list)].push_back(std::move(entry));
+  return size_of(list) - 1;
+}
+
+uint32_t Builder::add_accessor(const Accessor& accessor) {
+  assert(!accessor.data.empty());
+  const uint32_t form = accessor.type << 16 | accessor.components << 8 | static_cast<uint32_t>(accessor.use) << 1 |
+                        (accessor.with_bounds ? 1 : 0);
+  const auto [known, is_new] =
+      known_accessors_.try_emplace({hash_bytes(accessor.data), form}, size_of(List::Accessors));
+  if (!is_new) return known->second;
+
+  std::vector<float> floats(accessor.type == Accessor::Float ? accessor.data.size() / 4 : 0);
+  for (size_t i = 0; i < floats.size(); ++i) {
+    if (const auto value = load<float>(&accessor.data[4 * i]); std::isfinite(value)) floats[i] = value;
+  }
+  // Keys come in thousands of small runs, which share a view while nothing comes between them.
+  if (accessor.use != Use::Other || views_.empty() || views_.back().use != Use::Other) {
+    views_.push_back({0, buffer_.size(), accessor.use});
+  }
+  const size_t offset = buffer_.size() - views_.back().offset;
+  buffer_.bytes(floats.empty() ? accessor.data : memory_of(floats));
+  views_.back().size = buffer_.size() - views_.back().offset;
+  buffer_.align(4);
+
+  const size_t component_size = accessor.type == Accessor::U8 ? 1 : accessor.type == Accessor::U16 ? 2 : 4;
+  return add(List::Accessors, [&](JsonWriter& json) {
+    json.field("bufferView", views_.size() - 1);
+    if (offset != 0) json.field("byteOffset", offset);
+    json.field("componentType", static_cast<uint32_t>(accessor.type));
+    json.field("count", accessor.data.size() / component_size / accessor.components);
+    json.field("type", type_name(accessor.components));
+    if (accessor.with_bounds) write_bounds(json, floats, accessor.components);
+  });
+}
+
+Index Builder::add_texture(const TextureSlot& slot) {
+  const std::string link = link_ ? link_(slot) : "";
+  if (link.empty() && !slot.image) return std::nullopt;
+  const auto known = std::ranges::find_if(pictures_, [&](const Picture& picture) {
+    return picture.link == link && (!link.empty() || picture.image == slot.image || *picture.image == *slot.image);
+  });
+  if (known != pictures_.end()) return known - pictures_.begin();
+  const std::string package = slot.package.empty() ? package_name(slot.path) : slot.package;
+  pictures_.push_back({std::string(stem_of(package)), link, link.empty() ? slot.image : nullptr});
+  return pictures_.size() - 1;
+}
+
+Result<Bytes> Builder::glb() const {
+  std::vector<Bytes> files(pictures_.size());
+  parallel_for(files.size(), [&](size_t i) {
+    if (pictures_[i].image) files[i] = image::write_png(pictures_[i].image->levels[0]);
+  });
+  Layout layout{.views = views_, .buffer_size = buffer_.size()};
+  for (size_t i = 0; i < files.size(); ++i) {
+    layout.picture_paths.push_back(pictures_[i].link);
+    if (!files[i].empty()) layout.views.push_back({files[i].size(), layout.buffer_size});
+    layout.buffer_size += round_up(files[i].size(), 4);
+  }
+  std::string text = json(layout);
+  text.resize(round_up(text.size(), 4), ' ');
+  const uint64_t size = 20 + text.size() + (layout.buffer_size == 0 ? 0 : 8 + layout.buffer_size);
+  if (size > UINT32_MAX) return fail(kTooLarge, "the .glb would take {} MiB, and can hold 4096", size >> 20);
+
+  ByteWriter out;
+  out.text("glTF");
+  out.write(std::array<uint32_t, 3>{2, static_cast<uint32_t>(size), static_cast<uint32_t>(text.size())});
+  out.text("JSON");
+  out.text(text);
+  if (layout.buffer_size == 0) return out.take();
+  out.write(static_cast<uint32_t>(layout.buffer_size));
+  out.text({"BIN\0", 4});
+  out.bytes(buffer_.view());
+  for (const Bytes& file : files) {
+    out.bytes(file);
+    out.align(4);
+  }
+  return out.take();
+}
+
+std::vector<NamedFile> Builder::gltf(std::string_view stem) const {
+  Layout layout{.views = views_, .buffer_path = fmt::format("{}.bin", stem), .buffer_size = buffer_.size()};
+  std::vector<NamedFile> files;
+  if (buffer_.size() != 0) files.push_back({layout.buffer_path, to_bytes(buffer_.view())});
+  std::map<std::string, uint32_t> taken;
+  for (const Picture& picture : pictures_) {
+    if (!picture.image) {
+      layout.picture_paths.push_back(picture.link);
+      continue;
+    }
+    // The name comes from a file, so only its plain letters are used.
+    std::string name = picture.name.substr(0, 64);
+    std::ranges::replace_if(name, std::not_fn(is_plain), '_');
+    layout.picture_paths.push_back(fmt::format("{}.{}.png", stem, unique_name(name.empty() ? "texture" : name, taken)));
+    files.push_back({layout.picture_paths.back(), image::write_png(picture.image->levels[0])});
+  }
+  files.push_back({fmt::format("{}.gltf", stem), to_bytes(json(layout))});
+  return files;
+}
+
+void Builder::write_scene(JsonWriter& json) const {
+  std::vector<uint32_t> roots;
+  std::vector<std::vector<uint32_t>> children(nodes_.size());
+  for (uint32_t i = 0; i < nodes_.size(); ++i) (nodes_[i].parent ? children[*nodes_[i].parent] : roots).push_back(i);
+  json.field("scene", 0);
+  write_list(json, "scenes", 1, [&](size_t) {
+    if (!roots.empty()) json.key("nodes").values(roots);
+    if (extras_) json.key("extras").object([&] { extras_(json); });
+  });
+  write_list(json, "nodes", nodes_.size(), [&](size_t i) { write_node(json, nodes_[i], children[i]); });
+}
+
+void Builder::write_pictures(JsonWriter& json, const Layout& layout) const {
+  write_list(json, "samplers", pictures_.empty() ? 0 : 1, [&](size_t) {
+    json.field("magFilter", 9729);  // LINEAR
+    json.field("minFilter", 9987);  // LINEAR_MIPMAP_LINEAR
+  });
+  write_list(json, "textures", pictures_.size(), [&](size_t i) {
+    json.field("sampler", 0);
+    json.field("source", i);
+  });
+  size_t next_view = views_.size();
+  write_list(json, "images", pictures_.size(), [&](size_t i) {
+    json.field("name", pictures_[i].name);
+    json.field("mimeType", "image/png");
+    if (layout.picture_paths[i].empty()) return json.field("bufferView", next_view++);
+    json.field("uri", to_uri(layout.picture_paths[i]));
+  });
+}
+
+std::string Builder::json(const Layout& layout) const {
+  std::string text = to_json([&](JsonWriter& json) {
+    json.key("asset").object([&] {
+      json.field("version", "2.0");
+      json.field("generator", "Granary");
+    });
+    if (uses_unlit_) json.key("extensionsUsed").values(std::array{"KHR_materials_unlit"});
+    write_scene(json);
+    write_pictures(json, layout);
+    write_list(json, "buffers", layout.buffer_size == 0 ? 0 : 1, [&](size_t) {
+      json.field("byteLength", layout.buffer_size);
+      if (!layout.buffer_path.empty()) json.field("uri", to_uri(layout.buffer_path));
+    });
+    write_list(json, "bufferViews", layout.views.size(), [&](size_t i) {
+      const View& view = layout.views[i];
+      json.field("buffer", 0);
+      json.field("byteOffset", view.offset);
+      json.field("byteLength", view.size);
+      if (view.use != Use::Other) json.field("target", view.use == Use::Vertices ? 34962 : 34963);
+    });
+  });
+  text.pop_back();
+  for (size_t i = 0; i < lists_.size(); ++i) {
+    if (!lists_[i].empty()) text += fmt::format(",\"{}\":[{}]", kListNames[i], join(lists_[i], ","));
+  }
+  return text + '}';
+}
+
+}  // namespace granary::gltf

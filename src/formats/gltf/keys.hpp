@@ -1,0 +1,117 @@
+#pragma once
+
+// Turns a curve of any shape into keys that glTF blends linearly.
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+namespace granary::gltf {
+
+template <class Value>
+struct Keys {
+  std::vector<float> times;  // Rising.
+  std::vector<Value> values;
+
+  void add(float time, const Value& value) {
+    times.push_back(time);
+    values.push_back(value);
+  }
+
+  // `blend(a, b, share)` is the channel's interpolation.
+  Value at(float time, auto blend) const {
+    const size_t next = std::ranges::upper_bound(times, time) - times.begin();
+    if (next == 0 || next == times.size()) return next == 0 ? values.front() : values.back();
+    return blend(values[next - 1], values[next], (time - times[next - 1]) / (times[next] - times[next - 1]));
+  }
+};
+
+// A Channel has a type Value and three functions:
+//
+//   Value sample(float time, const Value* before)  `before` is the value shortly before, or null at the start
+//   Value blend(a, b, share)
+//   float distance(a, b)
+//
+// The curve is first traced with many more keys than it needs. Then each key that is kept reaches as far ahead as it
+// can.
+template <class Channel>
+class KeyFitter {
+ public:
+  using Value = Channel::Value;
+
+  KeyFitter(const Channel& channel, float tolerance) : channel_(channel), tolerance_(tolerance) {}
+
+  // `breaks` are rising times, between which the curve is smooth. A constant gives one key.
+  Keys<Value> fit(std::span<const float> breaks) {
+    trace_.add(breaks[0], channel_.sample(breaks[0], nullptr));
+    for (const float time : breaks.subspan(1)) {
+      splits_left_ = kMaxSplits;
+      trace_to(time);
+    }
+
+    Keys<Value> keys;
+    keys.add(trace_.times[0], trace_.values[0]);
+    const auto is_first = [&](const Value& value) { return is_close(value, trace_.values[0]); };
+    if (std::ranges::all_of(trace_.values, is_first)) return keys;
+    for (size_t key = 0; key + 1 < trace_.times.size();) {
+      key = farthest_from(key);
+      keys.add(trace_.times[key], trace_.values[key]);
+    }
+    return keys;
+  }
+
+ private:
+  static constexpr float kTraceShare = 1.0f / 8;  // Of the tolerance.
+  static constexpr float kShortestStep = 1e-5f;   // A jump becomes a ramp this short.
+  static constexpr int kMaxSplits = 1024;         // Between two breaks.
+
+  void trace_to(float end) {
+    const float start = trace_.times.back();
+    const Value first = trace_.values.back();
+    const Value last = channel_.sample(end, &first);
+    const auto strays = [&](float share) {
+      const Value exact = channel_.sample(start + share * (end - start), &first);
+      return channel_.distance(channel_.blend(first, last, share), exact) > kTraceShare * tolerance_;
+    };
+    // An S-shaped piece passes through its own middle, so two other places are tried.
+    const float middle = (start + end) / 2;
+    if (end - start > kShortestStep && start < middle && middle < end && (strays(0.3f) || strays(0.7f)) &&
+        splits_left_-- > 0) {
+      trace_to(middle);
+      trace_to(end);
+    } else {
+      trace_.add(end, last);
+    }
+  }
+
+  bool is_close(const Value& a, const Value& b) const {
+    return channel_.distance(a, b) <= (1 - kTraceShare) * tolerance_;
+  }
+
+  bool can_join(size_t from, size_t to) const {
+    const auto& [times, values] = trace_;
+    for (size_t i = from + 1; i < to; ++i) {
+      const float share = (times[i] - times[from]) / (times[to] - times[from]);
+      if (!is_close(channel_.blend(values[from], values[to], share), values[i])) return false;
+    }
+    return true;
+  }
+
+  // Doubles its stride until a line fails, then bisects.
+  size_t farthest_from(size_t from) const {
+    size_t good = from + 1;
+    size_t bad = trace_.times.size();
+    while (good + 1 < bad) {
+      const size_t next = bad == trace_.times.size() ? std::min(2 * good - from, bad - 1) : (good + bad) / 2;
+      (can_join(from, next) ? good : bad) = next;
+    }
+    return good;
+  }
+
+  const Channel& channel_;
+  float tolerance_;
+  int splits_left_ = 0;
+  Keys<Value> trace_;
+};
+
+}  // namespace granary::gltf

@@ -1,0 +1,79 @@
+#include "formats/gltf/rig.hpp"
+
+#include <cmath>
+
+#include "asset/spline.hpp"
+
+namespace granary::gltf {
+
+Space::Space(const mat4& basis) : to_display_(basis), mirrors_(glm::determinant(mat3(basis)) < 0) {
+  const float metres = glm::length(vec3(basis[0]));
+  to_joint_ = mat4(mat3(metres));
+  if (mirrors_) to_joint_[0][0] = -metres;
+  root_ = {vec3(basis[3]), glm::normalize(glm::quat_cast(mat3(basis * glm::inverse(to_joint_))))};
+}
+
+Transform Space::convert(const Transform& local, bool is_root) const {
+  Transform result{mat3(to_joint_) * local.position, local.orientation, local.scale_shear};
+  if (mirrors_) {
+    const mat3 mirror(-1, 0, 0, 0, 1, 0, 0, 0, 1);
+    result.orientation = {local.orientation.w, local.orientation.x, -local.orientation.y, -local.orientation.z};
+    result.scale_shear = mirror * local.scale_shear * mirror;
+  }
+  return is_root ? compose(root_, result) : result;
+}
+
+mat4 Space::convert_inverse_bind(const mat4& inverse_bind) const {
+  return mat4(glm::mat4x3(glm::dmat4(to_joint_) * glm::dmat4(inverse_bind) * glm::inverse(glm::dmat4(to_display_))));
+}
+
+void BoneCurve::play(const Track* track, const TrackGroup* group, float duration, Playback playback) {
+  track_ = track;
+  group_ = group;
+  duration_ = duration;
+  playback_ = playback;
+}
+
+Transform BoneCurve::at(float time) const {
+  const Bone& bone = model_->skeleton.bones[bone_];
+  Transform local = track_ ? sample_track(*track_, time) : bone.rest;
+  // A stored orientation that is not of unit length also scales.
+  if (!track_ && std::abs(glm::length(local.orientation) - 1) > 1e-5f) local = to_transform(to_matrix(local));
+  if (bone_ == 0)
+    local = compose(track_ ? root_placement(*group_, duration_, time, playback_) : model_->placement, local);
+  return space_->convert(local, bone.parent == kNoBone);
+}
+
+std::vector<float> BoneCurve::breaks(std::initializer_list<Curve Track::*> parts) const {
+  std::vector<const Curve*> curves;
+  if (track_) {
+    for (const auto part : parts) curves.push_back(&(track_->*part));
+    // Under a scaled placement, the root's turn changes its scale.
+    if (bone_ == 0 && group_->placement.scale_shear != mat3(1)) curves.push_back(&track_->orientation);
+  }
+  return breaks_of(curves, duration_);
+}
+
+float BoneCurve::shear() const {
+  const std::vector<float> times = breaks({&Track::scale_shear});
+  float largest = 0;
+  for (size_t i = 0; i < 2 * times.size() - 1; ++i) {
+    const mat3 scale = at((times[i / 2] + times[(i + 1) / 2]) / 2).scale_shear;
+    for (int k = 0; k < 3; ++k)
+      largest = std::max({largest, std::abs(scale[k][(k + 1) % 3]), std::abs(scale[k][(k + 2) % 3])});
+  }
+  return largest;
+}
+
+std::vector<float> breaks_of(std::span<const Curve* const> curves, float duration) {
+  std::vector<float> times{0, duration};
+  for (const Curve* curve : curves) {
+    for (const float knot : curve->knots) times.push_back(std::clamp(knot, 0.0f, duration));
+  }
+  std::ranges::sort(times);
+  times.erase(std::ranges::unique(times).begin(), times.end());
+  times[0] = 0;  // Never -0.
+  return times;
+}
+
+}  // namespace granary::gltf

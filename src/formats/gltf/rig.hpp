@@ -1,0 +1,88 @@
+#pragma once
+
+// A skeleton and its clips, carried into display space.
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "asset/actor.hpp"
+#include "asset/clip.hpp"
+#include "formats/gltf/keys.hpp"
+#include "formats/gltf/trs.hpp"
+
+namespace granary::gltf {
+
+// The change of basis is baked in, so that importers find no scaled or turned root. Bones keep the axes that the
+// artist gave them, but for a mirror, and measure in metres.
+class Space {
+ public:
+  explicit Space(const mat4& basis);
+
+  const mat4& to_display() const { return to_display_; }  // For a point of the model.
+  const mat4& to_joint() const { return to_joint_; }      // For a point in a bone's space.
+
+  // `is_root` if the transform is relative to the model, and not to another bone.
+  Transform convert(const Transform& local, bool is_root) const;
+  mat4 convert_inverse_bind(const mat4& inverse_bind) const;
+
+ private:
+  mat4 to_display_;
+  mat4 to_joint_;
+  Transform root_;
+  bool mirrors_;
+};
+
+// One bone's exact movement in one clip, or at rest, in display space.
+class BoneCurve {
+ public:
+  BoneCurve(const Space& space, const Model& model, size_t bone) : space_(&space), model_(&model), bone_(bone) {}
+
+  // `track` may be null. Both must outlive this.
+  void play(const Track* track, const TrackGroup* group, float duration, Playback playback);
+
+  bool moves() const { return track_ != nullptr; }
+  Transform at(float time) const;
+  // From 0 to the duration: the times between which it is smooth.
+  std::vector<float> breaks(std::initializer_list<Curve Track::*> parts) const;
+  // The largest term off the diagonal of its scale, at any time.
+  float shear() const;
+
+ private:
+  const Space* space_;
+  const Model* model_;
+  size_t bone_;
+  const Track* track_ = nullptr;
+  const TrackGroup* group_ = nullptr;
+  float duration_ = 0;
+  Playback playback_ = Playback::InPlace;
+};
+
+// What the fitting of keys must know of a bone.
+struct RigBone {
+  int32_t parent = kNoBone;
+  Bounds moved;           // Around all that it moves directly, in its own space. Never empty.
+  bool is_split = false;  // Whether it takes two nodes to hold its shear.
+  SplitTransform rest;
+};
+
+struct BoneKeys {
+  Keys<vec3> translation;
+  Keys<quat> rotation;
+  Keys<vec3> scale;
+  Keys<quat> inner;  // The turn of a split bone's second node.
+};
+
+struct FittedClip {
+  std::vector<BoneKeys> bones;  // A channel that stays at rest has no keys.
+  float error = 0;              // The greatest that was measured, in metres.
+};
+
+// The fewest keys found that keep every corner of every bone's box within `tolerance` metres of the curves,
+// measured through the whole skeleton.
+FittedClip fit_clip(std::span<const RigBone> bones, std::span<const BoneCurve> curves, float duration, float tolerance);
+
+// The times from 0 to `duration` between which all of the curves are smooth.
+std::vector<float> breaks_of(std::span<const Curve* const> curves, float duration);
+
+}  // namespace granary::gltf
