@@ -106,7 +106,7 @@ Bytes expand_runs(const Bitmap& bitmap, ByteReader& reader) {
   constexpr int kEndOfRow = 0, kEndOfImage = 1, kJump = 2;
   const size_t width = bitmap.description.width, height = bitmap.description.height;
   Bytes indices(width * height);
-  for (size_t x = 0, y = 0; y < height && !(y == height - 1 && x >= width);) {
+  for (size_t x = 0, y = 0; y + 1 < height || (y < height && x < width);) {
     const auto put = [&](uint8_t index) {
       if (x < width) indices[y * width + x] = index;
       ++x;
