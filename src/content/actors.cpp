@@ -18,15 +18,8 @@ namespace {
 using metin2::Reference;
 using metin2::Variant;
 
-// The nearest level that is there, at or below the one asked for.
-int nearest_lod(const FileSource& files, std::string_view package, int lod) {
-  lod = std::min(lod, kMaxLod);
-  while (lod > 0 && !files.contains(lod_name(package, lod))) --lod;
-  return lod;
-}
-
 std::string body_at_lod(const FileSource& files, std::string_view package, int lod, Diagnostics& warnings) {
-  std::string nearest = lod_name(package, nearest_lod(files, package, lod));
+  std::string nearest = nearest_lod(files, package, lod);
   if (const std::string wanted = lod_name(package, lod); nearest != wanted) {
     warnings.push_back(
         warning(kMissingLod, "there is no {}, so {} is used", file_name_of(wanted), file_name_of(nearest)).in(package));
@@ -91,7 +84,7 @@ class Wardrobe {
     put_figure_first(models);
     shine(files_, models, kArmourSphereMap, loading, options_.shine, warnings_);
     add_parts(dressed.actor, std::move(models), package, Attachment::Body);
-    dressed.lod_count = nearest_lod(files_, full, kMaxLod) + 1;
+    dressed.lod_count = lod_count(files_, full);
     if (shape) dressed.shape = shape->index;
     return {};
   }
@@ -99,7 +92,7 @@ class Wardrobe {
   Result<> add_hair(DressedActor& dressed, const Variant& hair) {
     if (hair.model.path.empty()) return {};
     GRANARY_TRY(const std::string full, find(hair.model, kMissingHair));
-    const std::string package = lod_name(full, nearest_lod(files_, full, options_.lod));
+    const std::string package = nearest_lod(files_, full, options_.lod);
     GRANARY_TRY(std::vector<Model> models, load_models(files_, package, options_for(&hair), warnings_));
     add_parts(dressed.actor, std::move(models), package, Attachment::ByName);
     dressed.hair = hair.index;
@@ -245,7 +238,7 @@ Result<DressedActor> dress_model(const FileSource& files, std::string_view packa
   const bool is_item = package.starts_with("ymir work/item/");
   shine(files, models, is_item ? kWeaponSphereMap : kArmourSphereMap, loading, options.shine, warnings);
   DressedActor dressed{.actor = {.name = std::string(stem_of(package))},
-                       .lod_count = nearest_lod(files, package, kMaxLod) + 1};
+                       .lod_count = lod_count(files, package)};
   add_parts(dressed.actor, std::move(models), worn, Attachment::Body);
   return dressed;
 }
@@ -275,7 +268,7 @@ std::vector<std::string> weapon_bones(const Skeleton& body, std::string_view wea
 Result<> add_weapon(Actor& actor, const FileSource& files, std::string_view package, const ActorOptions& options,
                     TextureCache* cache, Diagnostics& warnings) {
   const ModelOptions loading = model_options(options, ModelRole::Character, cache);
-  const std::string held = lod_name(package, nearest_lod(files, package, options.lod));
+  const std::string held = nearest_lod(files, package, options.lod);
   GRANARY_TRY(std::vector<Model> models, load_models(files, held, loading, warnings));
   std::erase_if(models, [](const Model& model) { return model.meshes.empty(); });
   if (models.empty()) return Failure(error(kNothingToShow, "it holds no model").in(held));
@@ -294,6 +287,18 @@ Result<> add_weapon(Actor& actor, const FileSource& files, std::string_view pack
 std::string lod_name(std::string_view package, int lod) {
   if (lod <= 0) return std::string(package);
   return fmt::format("{}_lod_{:02}{}", without_extension(package), lod, extension_of(package));
+}
+
+std::string nearest_lod(const FileSource& files, std::string_view package, int lod) {
+  lod = std::min(lod, kMaxLod);
+  while (lod > 0 && !files.contains(lod_name(package, lod))) --lod;
+  return lod_name(package, lod);
+}
+
+int lod_count(const FileSource& files, std::string_view package) {
+  int last = kMaxLod;
+  while (last > 0 && !files.contains(lod_name(package, last))) --last;
+  return last + 1;
 }
 
 bool is_lod_name(std::string_view package) { return matches_glob("*_lod_0?.gr2", package); }

@@ -106,4 +106,9 @@ inline constexpr int kMaxLod = 5;
 std::string lod_name(std::string_view package, int lod);
 bool is_lod_name(std::string_view package);
 
+// The package of that level, or of the nearest finer one that is there.
+std::string nearest_lod(const FileSource& files, std::string_view package, int lod);
+// One more than the coarsest level that is there.
+int lod_count(const FileSource& files, std::string_view package);
+
 }  // namespace granary::content

@@ -9,6 +9,7 @@
 #include "content/read.hpp"
 #include "content/resolver.hpp"
 #include "content/texture_cache.hpp"
+#include "formats/granny/codes.hpp"
 #include "formats/granny/reader.hpp"
 
 namespace granary::content {
@@ -96,6 +97,11 @@ Result<> keep_only(std::vector<Model>& models, const std::string& name) {
   std::iter_swap(models.begin(), chosen);
   models.resize(1);
   return {};
+}
+
+void drop_embedded_warnings(Diagnostics& of_one_file) {
+  if (std::ranges::contains(of_one_file, kMissingTexture.id, &Diagnostic::code)) return;
+  std::erase_if(of_one_file, [](const Diagnostic& problem) { return problem.is(granny::kEmbeddedTexture); });
 }
 
 ModelRole role_of(std::string_view package, const Model& model) {
@@ -190,9 +196,10 @@ Result<std::vector<Model>> load_models(const FileSource& files, std::string_view
   Diagnostics found;
   std::vector<Model> models =
       granny::make_models(document, in_client ? granny::Rules::Metin2 : granny::Rules::Guess, found);
-  append(warnings, std::move(found), package);
   if (!options.model.empty()) GRANARY_CHECK(in_file(package, keep_only(models, options.model)));
-  dress_models(files, package, models, options, warnings);
+  dress_models(files, package, models, options, found);
+  drop_embedded_warnings(found);
+  append(warnings, std::move(found), package);
   return models;
 }
 

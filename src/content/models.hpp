@@ -66,6 +66,9 @@ void dress_models(const FileSource& files, std::string_view package, std::span<M
 // Drops all but the model of that name, or fails with kUnknownModel and the names.
 Result<> keep_only(std::vector<Model>& models, const std::string& name);
 
+// An embedded image that cannot be decoded matters only if a texture then is missing: else its warning goes.
+void drop_embedded_warnings(Diagnostics& of_one_file);
+
 // Sets Material::alpha, alpha_cutoff and two_sided. `role` is not ByPlace. The histogram rule reads the slots' images.
 void apply_material_rules(Model& model, ModelRole role, AlphaRule rule);
 

@@ -37,7 +37,8 @@ std::vector<Candidate> candidates_for(std::string_view path, std::string_view re
 
 std::string Resolved::places() const {
   if (searched.empty()) return "its name leads nowhere inside the client";
-  return "looked for " + join(searched, " and ");
+  const std::string others = join(std::span(searched).first(searched.size() - 1), ", ");
+  return "looked for " + (others.empty() ? "" : others + " and ") + searched.back();
 }
 
 Resolved resolve_file(const FileSource& files, std::string_view path, std::string_view referrer) {

@@ -6,8 +6,10 @@
 
 #include "base/codes.hpp"
 #include "base/disk.hpp"
+#include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "content/root_layout.hpp"
+#include "formats/metin2/codes.hpp"
 
 namespace granary::content {
 namespace {
@@ -42,6 +44,20 @@ class PinnedFile final : public FileSource {
   std::string name_;
   std::string path_;
 };
+
+// A pack that cannot be read fails only the inputs in it. A client has hundreds, so those that lack a key share a line.
+void report_briefly(Diagnostics found, Diagnostics& problems) {
+  const auto lacks_key = [](const Diagnostic& problem) { return problem.is(metin2::kPackNoKey); };
+  std::vector<std::string> locked;
+  for (const Diagnostic& problem : found) {
+    if (lacks_key(problem)) locked.emplace_back(file_name_of(problem.file));
+  }
+  if (locked.size() > 1) {
+    std::erase_if(found, lacks_key);
+    found.push_back(warning(metin2::kPackNoKey, "{} packs need a key that was not given: {}", locked.size(), join(locked, ", ")));
+  }
+  for (Diagnostic& problem : found) problems.push_back(std::move(problem).as(Severity::Warning));
+}
 
 bool has_files_below(const FileSource& files, std::string_view folder) {
   Diagnostics ignored;
@@ -93,8 +109,7 @@ struct Workspace::State {
     if (const auto known = clients.find(roots); known != clients.end()) return known->second;
     Diagnostics found;
     GRANARY_TRY(auto client, open_client({roots, options.keys, options.excluded}, found));
-    // A broken pack fails only the inputs that are in it.
-    for (Diagnostic& problem : found) problems.push_back(std::move(problem).as(Severity::Warning));
+    report_briefly(std::move(found), problems);
     return clients[roots] = std::move(client);
   }
 

@@ -121,6 +121,7 @@ class Inspector {
         if (!slot.image) follow({slot.path}, kUsedTexture);
       }
     }
+    drop_embedded_warnings(facts_.findings);
     for (int lod = 1; lod <= kMaxLod; ++lod) use_if_there(lod_name(package_, lod));
     use_if_there(std::string(without_extension(package_)) + ".mdatr");
     return {};
@@ -235,9 +236,9 @@ class Inspector {
     GRANARY_TRY(const std::vector<metin2::RaceRow> rows, metin2::read_race_list(bytes, facts_.findings));
     for (const metin2::RaceRow& row : rows) {
       if (!reported_.insert(row.name).second || has_script(row)) continue;
-      Diagnostic finding = listing_.missing(kMissingRace, Severity::Warning, "script of", {row.name, row.line},
-                                            {.searched = row.scripts}, package_);
-      facts_.findings.push_back(std::move(finding));
+      const std::string& script = row.scripts.front();
+      const std::string place = row.scripts.size() == 1 ? script : "ymir work/*" + script.substr(folder_of(folder_of(script)).size());
+      facts_.findings.push_back(listing_.missing(kMissingRace, Severity::Warning, "script of", {row.name, row.line}, {.searched = {place}}, package_));
     }
     return {};
   }

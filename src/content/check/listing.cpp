@@ -22,6 +22,18 @@ size_t shared_length(std::string_view a, std::string_view b) {
   return head + (std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin());
 }
 
+// Rules out names that are close but no slip of the hand: x.gr2 for x.dds, hair_1 for hair_6, or _leg for _arm.
+bool could_be_slip(std::string_view a, std::string_view b) {
+  const std::string_view extension = extension_of(a);
+  if (extension != extension_of(b)) {
+    const bool both_sound = metin2::ends_like_a_file(a) && metin2::ends_like_a_file(b);
+    return stem_of(a) == stem_of(b) && !both_sound && shared_length(extension, extension_of(b)) + 2 >= extension.size();
+  }
+  if (a.size() != b.size()) return true;
+  const auto same_but_digits = [](char x, char y) { return x == y || (x >= '0' && x <= '9' && y >= '0' && y <= '9'); };
+  return !std::ranges::equal(a, b, same_but_digits) && shared_length(a, b) + 3 != a.size();
+}
+
 }  // namespace
 
 Listing::Listing(const FileSource& files, std::vector<FileEntry> entries)
@@ -74,10 +86,7 @@ std::string_view Listing::similar_in_folder(std::string_view name) const {
     if (std::max(std::popcount(letters & ~other.letters), std::popcount(other.letters & ~letters)) > kMostNewLetters) {
       continue;
     }
-    // x.gr2 is no misspelling of x.dds, but x.dss is.
-    const bool same_kind = extension_of(other.file) == extension_of(file);
-    if (same_kind || !metin2::ends_like_a_file(file) || !metin2::ends_like_a_file(other.file))
-      files.push_back(other.file);
+    if (could_be_slip(file, other.file)) files.push_back(other.file);
   }
   return nearest_match(file, files);
 }
@@ -85,6 +94,9 @@ std::string_view Listing::similar_in_folder(std::string_view name) const {
 std::string Listing::near_match(const Resolved& missed) const {
   if (missed.searched.empty()) return {};
   const std::string& wanted = missed.searched.front();
+  for (size_t cut = folder_of(wanted).size() + 2; cut < without_extension(wanted).size(); ++cut) {
+    if (std::string with_slash = std::string(wanted).insert(cut, 1, '/'); contains(with_slash)) return with_slash;
+  }
   std::string similar;
   for (const std::string& place : missed.searched) {
     const std::string_view file = similar.empty() ? similar_in_folder(place) : "";
