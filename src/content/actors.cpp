@@ -237,8 +237,7 @@ Result<DressedActor> dress_model(const FileSource& files, std::string_view packa
   if (!options.weapon.empty()) put_figure_first(models);
   const bool is_item = package.starts_with("ymir work/item/");
   shine(files, models, is_item ? kWeaponSphereMap : kArmourSphereMap, loading, options.shine, warnings);
-  DressedActor dressed{.actor = {.name = std::string(stem_of(package))},
-                       .lod_count = lod_count(files, package)};
+  DressedActor dressed{.actor = {.name = std::string(stem_of(package))}, .lod_count = lod_count(files, package)};
   add_parts(dressed.actor, std::move(models), worn, Attachment::Body);
   return dressed;
 }

@@ -54,7 +54,8 @@ void report_briefly(Diagnostics found, Diagnostics& problems) {
   }
   if (locked.size() > 1) {
     std::erase_if(found, lacks_key);
-    found.push_back(warning(metin2::kPackNoKey, "{} packs need a key that was not given: {}", locked.size(), join(locked, ", ")));
+    found.push_back(
+        warning(metin2::kPackNoKey, "{} packs need a key that was not given: {}", locked.size(), join(locked, ", ")));
   }
   for (Diagnostic& problem : found) problems.push_back(std::move(problem).as(Severity::Warning));
 }

@@ -1,5 +1,7 @@
 #include "recipes/actor.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "base/text.hpp"
@@ -13,8 +15,6 @@
 
 namespace granary::recipes {
 namespace {
-
-constexpr std::string_view kVariantRecipe = "variant";
 
 // A part that the model recipe published, line by line. Nothing if the model could not be cooked.
 std::vector<std::string> lines_of(cook::Context& context, std::string_view model, std::string_view part) {
@@ -61,27 +61,10 @@ std::optional<cooked::ActorMotion> cook_motion(cook::Context& context, const con
   }
   for (const metin2::MotionEvent& event : script->events) {
     const float end = std::min(event.time + event.duration, std::numeric_limits<float>::max());
-    motion.events.push_back({event.type, event.time, std::max(end, event.time), event.bone, package_name(event.file.path)});
+    motion.events.push_back(
+        {event.type, event.time, std::max(end, event.time), event.bone, package_name(event.file.path)});
   }
   return motion;
-}
-
-// Each variant reads only its own entry, as the script spells it, so editing one shape cooks no other. Line numbers
-// are left out for the same reason.
-std::vector<cooked::Choice> generate_variants(cook::Context& context, const content::Race& race, std::string_view kind,
-                                              std::span<const metin2::Variant> variants) {
-  std::vector<cooked::Choice> choices;
-  for (const metin2::Variant& variant : variants) {
-    cooked::VariantFile entry{.model = content::model_of(race, variant).path};
-    for (const metin2::SkinRemap& skin : variant.skins) entry.remaps.push_back({skin.source.path, skin.target.path});
-    const std::string part = fmt::format("{}/{}", kind, variant.index);
-    context.publish(part, cooked::write_variant(entry));
-
-    choices.push_back({variant.index, join_name(race.package, part)});
-    context.generate(choices.back().package, kVariantRecipe);
-    context.needs(choices.back().package);
-  }
-  return choices;
 }
 
 Result<> cook_actor(cook::Context& context) {
@@ -125,6 +108,42 @@ void add_remaps(cook::Context& context, cooked::VariantFile& variant, const std:
 }
 
 Result<> cook_variant(cook::Context& context) {
+  GRANARY_TRY(const VariantSource source, load_variant(context));
+  cooked::VariantFile variant{.model = source.model};
+  if (!variant.model.empty()) {
+    add_remaps(context, variant, variant.model, source.skins);
+    // A level that was never made repeats the one before, so that the levels keep their numbers.
+    for (int lod = 1, count = content::lod_count(context, variant.model); lod < count; ++lod) {
+      variant.lods.push_back(content::nearest_lod(context, variant.model, lod));
+      context.needs(variant.lods.back());
+      if (variant.lods.back() != variant.model) add_remaps(context, variant, variant.lods.back(), source.skins);
+    }
+  }
+  context.write(cooked::kSuffix, cooked::write_variant(variant));
+  return {};
+}
+
+}  // namespace
+
+// Each variant reads only its own entry, as the script spells it, so editing one shape cooks no other. Line numbers
+// are left out for the same reason.
+std::vector<cooked::Choice> generate_variants(cook::Context& context, const content::Race& race, std::string_view kind,
+                                              std::span<const metin2::Variant> variants) {
+  std::vector<cooked::Choice> choices;
+  for (const metin2::Variant& variant : variants) {
+    cooked::VariantFile entry{.model = content::model_of(race, variant).path};
+    for (const metin2::SkinRemap& skin : variant.skins) entry.remaps.push_back({skin.source.path, skin.target.path});
+    const std::string part = fmt::format("{}/{}", kind, variant.index);
+    context.publish(part, cooked::write_variant(entry));
+
+    choices.push_back({variant.index, join_name(race.package, part)});
+    context.generate(choices.back().package, kVariantRecipe);
+    context.needs(choices.back().package);
+  }
+  return choices;
+}
+
+Result<VariantSource> load_variant(cook::Context& context) {
   const std::string& script = context.source_name();
   const std::string part = context.name().substr(script.size() + 1);
   GRANARY_TRY(Bytes bytes, context.result(script, part));
@@ -135,21 +154,8 @@ Result<> cook_variant(cook::Context& context) {
   for (const cooked::Remap& remap : entry.remaps) skins.push_back({{remap.from}, {remap.to}});
 
   const Code& if_missing = part.starts_with("hair") ? content::kMissingHair : content::kMissingCostume;
-  cooked::VariantFile variant{.model = need_file(context, {entry.model}, if_missing, script)};
-  if (!variant.model.empty()) {
-    add_remaps(context, variant, variant.model, skins);
-    // A level that was never made repeats the one before, so that the levels keep their numbers.
-    for (int lod = 1, count = content::lod_count(context, variant.model); lod < count; ++lod) {
-      variant.lods.push_back(content::nearest_lod(context, variant.model, lod));
-      context.needs(variant.lods.back());
-      if (variant.lods.back() != variant.model) add_remaps(context, variant, variant.lods.back(), skins);
-    }
-  }
-  context.write(cooked::kSuffix, cooked::write_variant(variant));
-  return {};
+  return VariantSource{need_file(context, {entry.model}, if_missing, script), std::move(skins)};
 }
-
-}  // namespace
 
 std::vector<cook::Recipe> actor_recipes() {
   return {{.name = "actor",

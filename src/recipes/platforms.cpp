@@ -1,5 +1,6 @@
 #include "recipes/platforms.hpp"
 
+#include "recipes/actor.hpp"
 #include "recipes/map.hpp"
 #include "recipes/scene.hpp"
 #include "recipes/texture.hpp"
@@ -10,6 +11,7 @@ std::vector<cook::Platform> platforms() {
   cook::Platform desktop{"desktop"};
   desktop.recipes.push_back(scene_recipe(cooked::VertexPrecision::Full));
   desktop.recipes.push_back(desktop_texture_recipe());
+  desktop.recipes.append_range(actor_recipes());
   desktop.recipes.append_range(map_recipes(PixelFormat::Bc1));
 
   cook::Platform gltf{"gltf"};
@@ -18,6 +20,7 @@ std::vector<cook::Platform> platforms() {
   cook::Platform mobile{"mobile"};
   mobile.recipes.push_back(scene_recipe(cooked::VertexPrecision::Quantised));
   mobile.recipes.push_back(mobile_texture_recipe());
+  mobile.recipes.append_range(actor_recipes());
   mobile.recipes.append_range(map_recipes(PixelFormat::Etc2Rgb));
 
   return {desktop, gltf, mobile};

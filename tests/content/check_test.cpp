@@ -34,7 +34,9 @@ std::string plain(std::string_view message) {
 
 class Check : public test::SampleClient {
  protected:
-  Diagnostics findings(const CheckOptions& options = {}) const { return must(check_client({{root()}}, options)).findings; }
+  Diagnostics findings(const CheckOptions& options = {}) const {
+    return must(check_client({{root()}}, options)).findings;
+  }
 };
 
 TEST_F(Check, FindsNothingInTheSample) { EXPECT_THAT(findings({.unused = true}), IsEmpty()); }
@@ -42,8 +44,8 @@ TEST_F(Check, FindsNothingInTheSample) { EXPECT_THAT(findings({.unused = true}),
 TEST_F(Check, NamesEachDeletedOrMisspelledFileAndItsReferrer) {
   // Nothing names these: the game's code loads them, or they are optional.
   const auto is_unnamed = [](const std::string& path) {
-    constexpr std::array kPatterns{"*.msm",       "*_lod_0?.gr2",    "ymir work/special/**", "ymir work/item/**.gr2",
-                                   "granary.toml", "mapproperty.txt", "*/??????/*",           "setting.txt",
+    constexpr std::array kPatterns{"*.msm",        "*_lod_0?.gr2",    "ymir work/special/**", "ymir work/item/**.gr2",
+                                   "granary.toml", "mapproperty.txt", "*/00*/*",           "setting.txt",
                                    "*.mdatr"};
     return std::ranges::any_of(kPatterns, [&](const char* pattern) { return matches_glob(pattern, path); });
   };
@@ -57,7 +59,8 @@ TEST_F(Check, NamesEachDeletedOrMisspelledFileAndItsReferrer) {
     SCOPED_TRACE(file.path);
     ++tried;
     const Severity severity = std::ranges::contains(only_warnings, file.path) ? Severity::Warning : Severity::Error;
-    const std::string misspelled = std::string(without_extension(file.path)) + "x" + std::string(extension_of(file.path));
+    const std::string misspelled =
+        std::string(without_extension(file.path)) + "x" + std::string(extension_of(file.path));
     fs::rename(at(file.path), at(misspelled));
     for (const bool deleted : {false, true}) {
       if (deleted) fs::remove(at(misspelled));
@@ -111,7 +114,8 @@ TEST_F(Check, ReportsAClipOfAnotherSkeletonAndAModelInAClipsPlace) {
 }
 
 TEST_F(Check, FollowsEffectsToTheirTextures) {
-  test::write_text(at("ymir work/effect/a.mse"), "Group Mesh\n{\nMeshFileName \"a.mde\"\nList TextureFiles\n{\n\"a.ifl\"\n}\n}");
+  test::write_text(at("ymir work/effect/a.mse"),
+                   "Group Mesh\n{\nMeshFileName \"a.mde\"\nList TextureFiles\n{\n\"a.ifl\"\n}\n}");
   test::write_text(at("ymir work/effect/a.ifl"), "frame 1.dds");
   test::write_text(at("ymir work/effect/a.mss"), "SoundData00 0.5 \"sound/a.wav\"");
   fs::copy(test::project_folder() / "tests/formats/metin2/fixtures/shared_counts.mde", at("ymir work/effect/a.mde"));
@@ -150,7 +154,8 @@ TEST_F(Check, SilencesCodesAndQueriesAMisspelledOne) {
 
 TEST(CheckSummary, KeepsOneErrorInSightAmongManyWarnings) {
   CheckReport report{.files = 3};
-  for (uint32_t i = 1; i <= 900; ++i) report.findings.push_back(warning(kMissingCostume, "coat").in("a.msm").at_line(i));
+  for (uint32_t i = 1; i <= 900; ++i)
+    report.findings.push_back(warning(kMissingCostume, "coat").in("a.msm").at_line(i));
   report.findings.push_back(warning(kMissingCostume, "hat").in("b.msm"));
   report.findings.push_back(error(kMissingModel, "wolf").in("c.msm"));
   const std::vector<std::string> lines = summarise(report, false);
@@ -195,7 +200,8 @@ TEST(CorpusCheck, ReportsEveryDanglingReferenceAndNoOther) {
   for (const auto& [file, message] : missing) {
     const size_t start = message.find(":/") + 2;
     const size_t end = message.find(" is missing");
-    EXPECT_TRUE(start < 2 || start > end || !present.contains(package_name(message.substr(start, end - start)))) << message;
+    EXPECT_TRUE(start < 2 || start > end || !present.contains(package_name(message.substr(start, end - start))))
+        << message;
   }
   EXPECT_TRUE(std::ranges::any_of(findings, [](const Diagnostic& finding) {
     return finding.is(kDuplicateProperty) && finding.file.ends_with("/mtthunder_thorn01.prb");

@@ -49,7 +49,10 @@ class Clients : public testing::Test {
 TEST_F(Clients, SearchLooseFilesThenPacksInTheOrderOfTheIndex) {
   put("client/Ymir Work/A.txt", "loose");
   put("client/pack/index", "PACK\r\n*\r\nzpatch\r\n*\r\nabsent\r\npack/\r\nBase\r\n");
-  PackWriter().add("d:/ymir work/a.txt", "patch").add("d:/ymir work/b.txt", "patch").save(folder / "client/pack/ZPatch");
+  PackWriter()
+      .add("d:/ymir work/a.txt", "patch")
+      .add("d:/ymir work/b.txt", "patch")
+      .save(folder / "client/pack/ZPatch");
   PackWriter().add("D:\\YMIR WORK\\B.TXT", "base").add("icon/c.txt", "base").save(folder / "client/pack/base");
   PackWriter().add("icon/c.txt", "unlisted").add("d.txt", "unlisted", Storage::Plain).save(folder / "client/pack/a");
   const auto client = open();
@@ -78,7 +81,8 @@ TEST_F(Clients, MergeAFolderForEachPack) {
     put(place + "Index", "PACK\npc\npatch\n");
     put("client/textureset/a.txt");
     const auto client = open();
-    EXPECT_THAT(names(*client), ElementsAre("keeper_m.msm", "property/a.prb", "textureset/a.txt", "ymir work/pc/a.txt"));
+    EXPECT_THAT(names(*client),
+                ElementsAre("keeper_m.msm", "property/a.prb", "textureset/a.txt", "ymir work/pc/a.txt"));
     EXPECT_EQ(text(*client, "ymir work/pc/a.txt"), "pc");
   }
 }
@@ -101,7 +105,11 @@ TEST_F(Clients, GiveAKoreanNameOneSpelling) {
 }
 
 TEST_F(Clients, NameAMissingOrWrongKeyOnceForEachPackAndGoOn) {
-  PackWriter().add("a", "a", Storage::Encrypted).add("b", "b", Storage::Encrypted).add("c", "c").save(folder / "client/pack/1");
+  PackWriter()
+      .add("a", "a", Storage::Encrypted)
+      .add("b", "b", Storage::Encrypted)
+      .add("c", "c")
+      .save(folder / "client/pack/1");
   PackWriter().add("d", "d").save(folder / "client/pack/2", true);
 
   auto client = open();
@@ -218,7 +226,8 @@ TEST(PackKeys, AreDigitsOrWordsAndAreNeverQuoted) {
   const metin2::PackKeys keys = must(parse_pack_keys(test::kKeysToml));
   EXPECT_EQ(keys.index, test::kIndexKey);
   EXPECT_EQ(keys.data, test::kDataKey);
-  for (const char* bad : {"", "index = \"5ec2e7\"", "data = [1, 2, 3]", "data = [1, 2, 3, -4]", "5ec2e7 = 1", "index = 5ec2e7z"}) {
+  for (const char* bad :
+       {"", "index = \"5ec2e7\"", "data = [1, 2, 3]", "data = [1, 2, 3, -4]", "5ec2e7 = 1", "index = 5ec2e7z"}) {
     const auto result = parse_pack_keys(bad);
     ASSERT_EQ(code_of(result), kBadKeys.id) << bad;
     EXPECT_FALSE(result.error().message.contains("5ec2e7"));

@@ -132,8 +132,10 @@ TEST(Weapons, GoInTheHandsThatTheirKindWants) {
 }
 
 TEST(Clips, AreFoundByNameOrByAnUnambiguousStem) {
-  const std::vector<ClipEntry> clips{{"general/wait", "p/general/wait.msa"}, {"bow/wait", "p/bow/wait.msa"},
-                                     {"bow/attack", "p/bow/attack.msa"},     {"fan/attack", "p/fan/attack.msa"},
+  const std::vector<ClipEntry> clips{{"general/wait", "p/general/wait.msa"},
+                                     {"bow/wait", "p/bow/wait.msa"},
+                                     {"bow/attack", "p/bow/attack.msa"},
+                                     {"fan/attack", "p/fan/attack.msa"},
                                      {"normal_attack1", "p/20.msa"}};
   EXPECT_EQ(must(find_clip(clips, "BOW\\Wait")), clips[1]);
   EXPECT_EQ(must(find_clip(clips, "wait")), clips[0]);
@@ -167,7 +169,8 @@ TEST_F(Subjects, WearShapeZeroAndHairZeroByDefault) {
 }
 
 TEST_F(Subjects, SwapOnlyTheSkinsThatTheirShapeNamesAndShineThere) {
-  const Subject subject = must(open(kKeeperActor, {.shape = 1, .hair = 1, .weapon = "pitchfork", .shine = 50, .lod = 1}));
+  const Subject subject =
+      must(open(kKeeperActor, {.shape = 1, .hair = 1, .weapon = "pitchfork", .shine = 50, .lod = 1}));
   ASSERT_EQ(subject.actor.parts.size(), 3U);
   const Part& body = subject.actor.parts[0];
   EXPECT_EQ(body.package, keeper("keeper_lod_01.gr2"));
@@ -185,7 +188,8 @@ TEST_F(Subjects, SwapOnlyTheSkinsThatTheirShapeNamesAndShineThere) {
 
 TEST_F(Subjects, ShineWithAStandInWhereTheClientHasNoSphereMap) {
   std::filesystem::remove(at(kArmourSphereMap));
-  EXPECT_EQ(must(open(kKeeperActor, {.shine = 100})).actor.parts[0].model->textures.back().image, stand_in_sphere_map());
+  EXPECT_EQ(must(open(kKeeperActor, {.shine = 100})).actor.parts[0].model->textures.back().image,
+            stand_in_sphere_map());
   EXPECT_THAT(warnings, IsEmpty());
 }
 
@@ -289,7 +293,8 @@ TEST(CorpusActors, StrikeWhereTheirScriptsRecordedIt) {
   Workspace workspace;
   Diagnostics warnings;
   float worst = 0;
-  for (const std::string folder : {"warrior/onehand_sword", "warrior/twohand_sword", "sura/onehand_sword", "shaman/fan"}) {
+  for (const std::string folder :
+       {"warrior/onehand_sword", "warrior/twohand_sword", "sura/onehand_sword", "shaman/fan"}) {
     for (const char* name : {"/combo_05.msa", "/combo_06.msa"}) {
       SCOPED_TRACE(folder + name);
       const Path path = test::corpus("metin2/ymir work/pc/" + folder + name);
@@ -301,7 +306,8 @@ TEST(CorpusActors, StrikeWhereTheirScriptsRecordedIt) {
         const int32_t bone = find_bone(subject.actor.parts[0].model->skeleton, hit.bone);
         ASSERT_NE(bone, kNoBone);
         for (const metin2::HitSample& row : hit.samples) {
-          worst = std::max(worst, glm::distance(vec3(pose_actor(subject.actor, &motion, row.time)[0][bone][3]), row.bone));
+          worst =
+              std::max(worst, glm::distance(vec3(pose_actor(subject.actor, &motion, row.time)[0][bone][3]), row.bone));
           ++rows;
         }
       }

@@ -237,8 +237,10 @@ class Inspector {
     for (const metin2::RaceRow& row : rows) {
       if (!reported_.insert(row.name).second || has_script(row)) continue;
       const std::string& script = row.scripts.front();
-      const std::string place = row.scripts.size() == 1 ? script : "ymir work/*" + script.substr(folder_of(folder_of(script)).size());
-      facts_.findings.push_back(listing_.missing(kMissingRace, Severity::Warning, "script of", {row.name, row.line}, {.searched = {place}}, package_));
+      const std::string place =
+          row.scripts.size() == 1 ? script : "ymir work/*" + script.substr(folder_of(folder_of(script)).size());
+      facts_.findings.push_back(listing_.missing(kMissingRace, Severity::Warning, "script of", {row.name, row.line},
+                                                 {.searched = {place}}, package_));
     }
     return {};
   }

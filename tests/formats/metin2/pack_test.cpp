@@ -81,7 +81,8 @@ TEST(Snappy, ReadsEachKindOfElement) {
     return unpack_entry(entry, test::wrap_stream(as_bytes(stream), 16, test::kDataKey, "MCSP"), kKeys);
   };
   EXPECT_EQ(as_text(must(read(kStream))), "wxyzwxyzwwxxxx!?");
-  for (size_t size = 0; size < kStream.size(); ++size) EXPECT_EQ(code_of(read(kStream.substr(0, size))), kPackCorrupt.id);
+  for (size_t size = 0; size < kStream.size(); ++size)
+    EXPECT_EQ(code_of(read(kStream.substr(0, size))), kPackCorrupt.id);
 }
 
 TEST(Xtea, MatchesThePublishedVector) {
@@ -98,9 +99,11 @@ TEST(Pack, GivesBackEveryKindOfEntry) {
   test::PackWriter pack;
   std::vector<Bytes> originals;
   for (const Storage storage : {Storage::Plain, Storage::Compressed, Storage::Encrypted}) {
-    for (const size_t size : {0, 1, 256, 9000}) pack.add("d:/a", originals.emplace_back(compressible(random, size)), storage);
+    for (const size_t size : {0, 1, 256, 9000})
+      pack.add("d:/a", originals.emplace_back(compressible(random, size)), storage);
   }
-  for (const Bytes& index : {pack.index(), test::wrap(pack.index(), {}), test::wrap(pack.index(), kKeys.index, "MINE")}) {
+  for (const Bytes& index :
+       {pack.index(), test::wrap(pack.index(), {}), test::wrap(pack.index(), kKeys.index, "MINE")}) {
     const std::vector<PackEntry> entries = must(read_pack_index(index, kKeys));
     ASSERT_EQ(entries.size(), originals.size());
     for (size_t i = 0; i < entries.size(); ++i) EXPECT_EQ(must(unpack(pack, entries[i], kKeys)), originals[i]) << i;
@@ -144,7 +147,8 @@ TEST(Pack, RefusesAnIndexCutAtAnyLengthOrWithEntriesOfAnotherSize) {
 }
 
 TEST(Pack, ReadsBothFormsOfTheIndexFile) {
-  for (const char* text : {"PACK\r\n*\r\nPatch\r\nd:/ymir work/ui/\r\nETC\r\npack/\r\npack\r\n", "pack\npatch\netc\nPack"}) {
+  for (const char* text :
+       {"PACK\r\n*\r\nPatch\r\nd:/ymir work/ui/\r\nETC\r\npack/\r\npack\r\n", "pack\npatch\netc\nPack"}) {
     EXPECT_THAT(must(read_pack_order(as_bytes(text))), testing::ElementsAre("patch", "etc", "pack"));
   }
 }

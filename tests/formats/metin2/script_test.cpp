@@ -38,7 +38,8 @@ std::vector<std::string> paths_of(const std::vector<Reference>& references) {
 }
 
 TEST_F(Scripts, ReadKeysGroupsAndLists) {
-  const ScriptBlock root = parse("Name \"a b\\\" 7\nGROUP Outer\n{\n\tList Rows\n\t{\n\t\t1 2\n\t\t\"}\"\n\t}\n}\nFlag\n");
+  const ScriptBlock root =
+      parse("Name \"a b\\\" 7\nGROUP Outer\n{\n\tList Rows\n\t{\n\t\t1 2\n\t\t\"}\"\n\t}\n}\nFlag\n");
   EXPECT_THAT(root.find("NAME")->values, ElementsAre("a b\\", "7"));
   const ScriptBlock* rows = root.block("outer")->block("ROWS");
   ASSERT_EQ(rows->lines.size(), 2U);
@@ -56,7 +57,8 @@ TEST_F(Scripts, SkipCommentsOnlyAtTheStartOfALine) {
 
 TEST_F(Scripts, TakeTheRestOfTheLineWhereAQuoteIsLost) {
   const ScriptBlock root = parse("A d:/ymir work/a.gr2\"\nB \"d:/ymir work/b.gr2\nList L\n{\nd:/ymir work/c.dds\"\n}");
-  EXPECT_THAT(paths_of(named_files(root)), ElementsAre("d:/ymir work/a.gr2", "d:/ymir work/b.gr2", "d:/ymir work/c.dds"));
+  EXPECT_THAT(paths_of(named_files(root)),
+              ElementsAre("d:/ymir work/a.gr2", "d:/ymir work/b.gr2", "d:/ymir work/c.dds"));
   EXPECT_THAT(codes_of(warnings), ElementsAre(kLostQuote.id, kLostQuote.id, kLostQuote.id));
   EXPECT_EQ(warnings[1].line, 2U);
 }

@@ -1,0 +1,50 @@
+// `check` on the corpus's client, beside only loading its Granny files through the same file system.
+
+#include <atomic>
+
+#include "base/parallel.hpp"
+#include "content/check/check.hpp"
+#include "content/read.hpp"
+#include "content/resolver.hpp"
+#include "formats/granny/reader.hpp"
+#include "support/bench.hpp"
+
+namespace granary::bench {
+namespace {
+
+void load_granny_files(const content::ClientOptions& options) {
+  Diagnostics problems;
+  const auto client = must(content::open_client(options, problems));
+  std::vector<FileEntry> files = must(client->list("", problems));
+  std::erase_if(files, [](const FileEntry& file) { return !content::is_granny_name(file.name); });
+  std::atomic<size_t> models = 0;
+  parallel_for(files.size(), [&](size_t i) {
+    Diagnostics warnings;
+    if (const auto document = content::read_with(granny::read_document, *client, files[i].name, warnings)) {
+      models += granny::make_models(*document, granny::Rules::Metin2, warnings).size();
+    }
+  });
+  if (models == 0) abandon("no model was loaded");
+}
+
+void run(const Path& root) {
+  const content::ClientOptions options{.roots = {root}};
+  const auto check = [&] {
+    if (must(content::check_client(options, {})).findings.empty()) abandon("the check found nothing");
+  };
+  const auto load = [&] { load_granny_files(options); };
+
+  const std::vector<double> cpu = race({check, load}, 2);
+  report({"check, processor time", cpu[0], "loading the .gr2 files", cpu[1], "s", at_most(1.5)});
+  const std::vector<double> wall = race({check, load, [&] { with_jobs(1, check); }}, 3, Clock::Wall);
+  report({"check, on all cores", wall[0], "loading the .gr2 files", wall[1], "s", at_most(1.5)});
+  report(
+      {"check, on one core", wall[2], "on " + std::to_string(job_count()), wall[0], "s", at_least(0.75 * job_count())});
+}
+
+}  // namespace
+}  // namespace granary::bench
+
+int main() {
+  if (const auto corpus = granary::bench::corpus()) granary::bench::run(*corpus / "metin2");
+}

@@ -1,2 +1,0 @@
-include(support/lzo.cmake)
-target_link_libraries(${suite} PRIVATE granary_sample)
