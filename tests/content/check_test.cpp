@@ -44,8 +44,14 @@ TEST_F(Check, FindsNothingInTheSample) { EXPECT_THAT(findings({.unused = true}),
 TEST_F(Check, NamesEachDeletedOrMisspelledFileAndItsReferrer) {
   // Nothing names these: the game's code loads them, or they are optional.
   const auto is_unnamed = [](const std::string& path) {
-    constexpr std::array kPatterns{"*.msm",        "*_lod_0?.gr2",    "ymir work/special/**", "ymir work/item/**.gr2",
-                                   "granary.toml", "mapproperty.txt", "*/00*/*",           "setting.txt",
+    constexpr std::array kPatterns{"*.msm",
+                                   "*_lod_0?.gr2",
+                                   "ymir work/special/**",
+                                   "ymir work/item/**.gr2",
+                                   "granary.toml",
+                                   "mapproperty.txt",
+                                   "*/00*/*",
+                                   "setting.txt",
                                    "*.mdatr"};
     return std::ranges::any_of(kPatterns, [&](const char* pattern) { return matches_glob(pattern, path); });
   };
