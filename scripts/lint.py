@@ -33,6 +33,13 @@ def passes(command: list[str], files: list[Path]) -> bool:
     return not files or subprocess.run([*command, *files], cwd=ROOT, check=False).returncode == 0
 
 
+def eslint_passes(files: list[Path]) -> bool:
+    if not files:
+        return True
+    modules = subprocess.check_output([ROOT / "scripts/node_tools.sh"], text=True).strip()
+    return passes(["env", f"NODE_PATH={modules}", f"{modules}/.bin/eslint", "--max-warnings=0"], files)
+
+
 @cache
 def compile_flags() -> dict[Path, list[str]]:
     """Each compiled source's flags, less those of the precompiled header, which only its compiler can read."""
@@ -132,6 +139,7 @@ def main() -> int:
             passes(["ruff", "check", "--quiet"], python),
             passes(["mypy", "--no-error-summary"], python),
             passes(["shellcheck", "--external-sources"], shell),
+            eslint_passes([file for file in files if file.suffix in {".js", ".mjs", ".cjs"}]),
             tidy_all(files),
         ]
     print(f"lint: {len(files)} files, {'clean' if all(results) else 'FAILED'}")
