@@ -1,6 +1,7 @@
 #include "recipes/platforms.hpp"
 
 #include "recipes/actor.hpp"
+#include "recipes/gltf.hpp"
 #include "recipes/map.hpp"
 #include "recipes/scene.hpp"
 #include "recipes/texture.hpp"
@@ -16,6 +17,7 @@ std::vector<cook::Platform> platforms() {
 
   cook::Platform gltf{"gltf"};
   gltf.recipes.push_back(png_texture_recipe());
+  gltf.recipes.append_range(gltf_recipes());
 
   cook::Platform mobile{"mobile"};
   mobile.recipes.push_back(scene_recipe(cooked::VertexPrecision::Quantised));
