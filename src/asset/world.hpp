@@ -36,11 +36,18 @@ struct SectorPlace {
   auto operator<=>(const SectorPlace&) const = default;
 };
 
+// "001002" for column 1 and row 2, and back.
+std::string sector_name(SectorPlace place);
+std::optional<SectorPlace> parse_sector_name(std::string_view name);
+
 // Of its north-west corner.
 inline vec2 corner_of(SectorPlace place) { return vec2(place.column, -static_cast<float>(place.row)) * kSectorSize; }
 
 // Stored in cooked files: add to the end.
 enum class PropKind : uint8_t { Building, DungeonBlock, Tree, Effect, Other };
+
+// "building", "dungeon block"
+std::string_view to_string(PropKind kind);
 
 constexpr bool has_model(PropKind kind) { return kind == PropKind::Building || kind == PropKind::DungeonBlock; }
 

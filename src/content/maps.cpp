@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/format.h>
-
 #include "asset/terrain.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
@@ -212,15 +210,6 @@ class SectorLoader {
 };
 
 }  // namespace
-
-std::string sector_name(SectorPlace place) { return fmt::format("{:03}{:03}", place.column, place.row); }
-
-std::optional<SectorPlace> parse_sector_name(std::string_view name) {
-  if (name.size() != 6 || name.find_first_not_of("0123456789") != std::string_view::npos) return std::nullopt;
-  uint32_t digits = 0;
-  for (const char digit : name) digits = digits * 10 + (digit - '0');
-  return SectorPlace{digits / 1000, digits % 1000};
-}
 
 std::string SectorSource::file(SectorPlace place, std::string_view name) const {
   return join_name(join_name(folder, sector_name(place)), name);

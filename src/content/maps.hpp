@@ -14,10 +14,6 @@ namespace granary::content {
 inline constexpr std::string_view kMapSettingFile = "setting.txt";
 inline constexpr std::string_view kObjectsFile = "areadata.txt";
 
-// "001002" for column 1 and row 2, and back.
-std::string sector_name(SectorPlace place);
-std::optional<SectorPlace> parse_sector_name(std::string_view name);
-
 // Whether the folder's setting.txt is a map's: by its keys, or by the sectors beside it.
 bool is_map(const FileSource& files, std::string_view folder);
 

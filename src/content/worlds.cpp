@@ -80,7 +80,7 @@ Result<> add_sectors(World& world, const LoadSector& load, Diagnostics& problems
           .in(join_name(world.name, only ? sector_name(*only) : std::string(kMapSettingFile))));
 }
 
-void add_scenery(World& world, const LoadModels& load_file, const LoadTexture& load_image, AlphaRule alpha,
+void add_scenery(World& world, const LoadModels& load_file, const LoadTexture& load_image, const WorldOptions& options,
                  Diagnostics& warnings) {
   std::set<std::string> files;
   std::set<uint8_t> painted;
@@ -97,6 +97,7 @@ void add_scenery(World& world, const LoadModels& load_file, const LoadTexture& l
   }
   auto models = load_each<std::vector<Model>>(files, Severity::Warning, warnings, load_file);
   for (auto& [file, in_file] : models) {
+    if (!options.decode_model_textures) break;
     for (Model& model : in_file) {
       for (TextureSlot& slot : model.textures) slots.push_back(&slot);
     }
@@ -111,7 +112,7 @@ void add_scenery(World& world, const LoadModels& load_file, const LoadTexture& l
   for (auto& [file, in_file] : models) {
     for (Model& model : in_file) {
       model.placement = {};
-      if (alpha != AlphaRule::Default) apply_material_rules(model, ModelRole::Building, alpha);
+      if (options.alpha != AlphaRule::Default) apply_material_rules(model, ModelRole::Building, options.alpha);
       world.models[file].push_back(std::make_shared<const Model>(std::move(model)));
     }
   }
@@ -158,7 +159,7 @@ Result<World> load_cooked_world(const FileSource& files, const MapInput& input, 
     return std::make_shared<const Texture>(cooked::read_texture(granary_file_texture(&file.view)));
   };
   GRANARY_CHECK(add_sectors(world, load, problems));
-  add_scenery(world, load_file, load_image, options.alpha, problems);
+  add_scenery(world, load_file, load_image, options, problems);
   return world;
 }
 
@@ -194,7 +195,7 @@ void load_scenery(const FileSource& files, World& world, const WorldOptions& opt
   const auto load_image = [&](const std::string& package, Diagnostics& found) {
     return options.cache != nullptr ? options.cache->load(files, package, found) : load_texture(files, package, found);
   };
-  add_scenery(world, load_file, load_image, options.alpha, warnings);
+  add_scenery(world, load_file, load_image, options, warnings);
 }
 
 }  // namespace granary::content

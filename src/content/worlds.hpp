@@ -22,6 +22,7 @@ struct WorldOptions {
   AlphaRule alpha = AlphaRule::Default;
   TextureCache* cache = nullptr;
   std::vector<std::string>* files_read = nullptr;  // Receives their names, sorted.
+  bool decode_model_textures = true;  // If not, only the ground's are read, and models' just have their packages.
 };
 
 // Sectors, models and textures are each read once, in parallel. A sector that cannot be read is left out, and is an

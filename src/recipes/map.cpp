@@ -37,7 +37,7 @@ Result<SplitMap> split_map(cook::Context& context) {
 
   SplitMap split{std::move(source.map)};
   for (const SectorPlace place : split.map.sectors) {
-    const std::string& package = split.sectors.emplace_back(join_name(folder, content::sector_name(place)));
+    const std::string& package = split.sectors.emplace_back(join_name(folder, sector_name(place)));
     context.generate(package, kSectorRecipe);
     context.needs(package);
     context.external_actor(source.sectors.file(place, content::kObjectsFile));
@@ -56,7 +56,7 @@ Result<Sector> read_sector(cook::Context& context) {
   const auto find_property = [&](uint32_t id) {
     return std::string(as_text(context.result(context.source_name(), property_part(id)).value_or(Bytes())));
   };
-  const SectorPlace place = *content::parse_sector_name(file_name_of(context.name()));
+  const SectorPlace place = *parse_sector_name(file_name_of(context.name()));
   GRANARY_TRY(Sector sector, content::load_sector(context, source, place, find_property, context.diagnostics()));
 
   for (const std::string& picture : {sector.shadow.package, sector.minimap}) {

@@ -7,6 +7,7 @@
 #include "base/virtual_path.hpp"
 #include "formats/granny/writer.hpp"
 #include "formats/image/image.hpp"
+#include "sample/farm.hpp"
 #include "sample/keeper.hpp"
 
 namespace granary::sample {
@@ -106,6 +107,7 @@ void add_keeper(std::vector<File>& all) {
 std::vector<File> generate() {
   std::vector<File> all;
   add_keeper(all);
+  farm::add_farm(all);
   std::ranges::sort(all, {}, &File::path);
   return all;
 }

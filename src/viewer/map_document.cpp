@@ -17,8 +17,6 @@ constexpr float kHurry = 4;
 constexpr float kSecondsPerNotch = 0.25f;
 constexpr vec4 kOutlineColour{1, 0.8f, 0.1f, 1};
 
-constexpr std::array<std::string_view, 5> kKindNames{"building", "dungeon block", "tree", "effect", "other"};
-
 // Rightwards, upwards and forwards. Letters are the viewer's shortcuts unless the right button is held.
 vec3 wanted_travel(bool with_letters) {
   const auto held = [&](ImGuiKey key, ImGuiKey letter) {
@@ -172,7 +170,7 @@ void MapDocument::show_object() const {
   const Placement& placement = *chosen_->placement;
   const Prop& prop = chosen_->sector->props[placement.prop];
   show_field("Name", prop.name);
-  show_field("Kind", kKindNames.at(std::to_underlying(prop.kind)));
+  show_field("Kind", to_string(prop.kind));
   show_field("Id", std::to_string(prop.id));
   show_field("Place", describe_place(placement.transform[3]));
   const float heading = glm::degrees(std::atan2(placement.transform[0].y, placement.transform[0].x));
@@ -210,7 +208,7 @@ void MapDocument::show_panels(PanelContext& /*context*/) {
   }
   if (!section("Selection", std::nullopt)) return;
   if (!chosen_) return dim_paragraph("Click an object or the ground.");
-  show_field("Sector", content::sector_name(chosen_->sector->place));
+  show_field("Sector", sector_name(chosen_->sector->place));
   chosen_->placement != nullptr ? show_object() : show_ground();
 }
 
