@@ -1,0 +1,100 @@
+#include "cli/cook_report.hpp"
+
+#include <array>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "cli/output.hpp"
+
+namespace granary::cli {
+namespace {
+
+using cook::PlatformReport;
+
+struct Group {
+  std::string_view key;
+  std::string_view done;
+  std::string_view planned;
+  std::vector<std::string> PlatformReport::* names;
+};
+
+constexpr std::array<Group, 6> kGroups{{
+    {"cooked", "cooked", "to cook", &PlatformReport::cooked},
+    {"from_cache", "from cache", "to take from cache", &PlatformReport::from_cache},
+    {"restored", "restored", "to restore", &PlatformReport::restored},
+    {"spared", "spared", "spared", &PlatformReport::spared},
+    {"removed", "removed", "to remove", &PlatformReport::removed},
+    {"failed", "failed", "failed", &PlatformReport::failed},
+}};
+
+// A summary names packages only while there are no more than this in a group.
+constexpr size_t kMaxNamed = 8;
+constexpr size_t kSlowest = 3;
+
+void print_platform(const PlatformReport& platform, bool dry_run) {
+  std::vector<std::string> counts;
+  for (const Group& group : kGroups) {
+    const std::vector<std::string>& names = platform.*group.names;
+    const std::string_view word = dry_run ? group.planned : group.done;
+    if (!names.empty() || counts.empty()) counts.push_back(fmt::format("{} {}", names.size(), word));
+    if (names.size() > kMaxNamed && !dry_run && group.key != "failed") continue;
+    for (const std::string& name : names) print_line(fmt::format("{}: {} {}", platform.platform, word, name));
+  }
+  counts.push_back(fmt::format("{} unchanged", platform.unchanged));
+  if (platform.skipped != 0) counts.push_back(fmt::format("{} skipped", platform.skipped));
+  const std::string mode =
+      platform.full_because.empty() ? "iterative cook" : "full cook, since " + platform.full_because;
+  print_line(fmt::format("{}: {} ({})", platform.platform, join(counts, ", "), mode));
+  if (dry_run || platform.timings.size() < 2) return;
+  for (size_t i = 0; i < std::min(kSlowest, platform.timings.size()); ++i) {
+    const cook::Timing& timing = platform.timings[i];
+    print_line(fmt::format("  {:8} {:6.3f} s  {}", i == 0 ? "slowest:" : "", timing.seconds, timing.package));
+  }
+}
+
+}  // namespace
+
+Diagnostics diagnostics_of(const cook::CookReport& report) {
+  Diagnostics all = report.diagnostics;
+  std::set<std::string> seen;
+  for (const PlatformReport& platform : report.platforms) {
+    for (const Diagnostic& diagnostic : platform.diagnostics) {
+      if (seen.insert(to_string(diagnostic)).second) all.push_back(diagnostic);
+    }
+  }
+  return all;
+}
+
+void print_cook_json(const cook::CookReport& report, const Diagnostics& diagnostics, double seconds) {
+  JsonWriter json;
+  const auto write_platform = [&](const PlatformReport& platform) {
+    json.field("mode", platform.full_because.empty() ? "iterative" : "full");
+    if (!platform.full_because.empty()) json.field("reason", platform.full_because);
+    for (const Group& group : kGroups) json.key(group.key).values(platform.*group.names);
+    json.field("unchanged", platform.unchanged);
+    json.field("skipped", platform.skipped);
+    json.key("seconds").object([&] {
+      for (const cook::Timing& timing : platform.timings)
+        json.field(timing.package, static_cast<float>(timing.seconds));
+    });
+  };
+  json.object([&] {
+    json.key("platforms").object([&] {
+      for (const PlatformReport& platform : report.platforms) {
+        json.key(platform.platform).object([&] { write_platform(platform); });
+      }
+    });
+    json.key("diagnostics").values(diagnostics);
+    json.field("seconds", static_cast<float>(seconds));
+  });
+  print_json(json);
+}
+
+void print_cook_summary(const cook::CookReport& report, bool dry_run, double seconds) {
+  for (const PlatformReport& platform : report.platforms) print_platform(platform, dry_run);
+  print_line(fmt::format("{} in {:.2f} s", dry_run ? "Dry run, nothing written," : "Done", seconds));
+}
+
+}  // namespace granary::cli

@@ -1,0 +1,247 @@
+#include "cook/cook.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+#include "base/parallel.hpp"
+#include "base/virtual_path.hpp"
+#include "cook/codes.hpp"
+#include "cook/lock.hpp"
+#include "cook/platform_cook.hpp"
+
+namespace granary::cook {
+namespace {
+
+// What a cook or a diff starts from. The scan and the loading of the registries run side by side.
+struct Start {
+  std::unique_ptr<OpenFile> lock;
+  Listing scanned;
+  const Listing* listing = nullptr;
+  std::vector<std::unique_ptr<Registry>> registries;  // Null in a shard.
+  std::optional<Sources> sources;
+};
+
+Result<> check_not_empty(const Listing& listing, const FileSource& source) {
+  if (std::ranges::any_of(listing.files, [](const FileEntry& file) { return file.name != kConfigName; })) return {};
+  return Failure(error(kNoSources, "it holds no source files, so nothing was changed").in(source.origin("")));
+}
+
+Result<> open_start(const Project& project, const CookOptions& options, Start& start) {
+  Disk& disk = *project.disk;
+  const bool writes = !options.dry_run && !options.shard;
+  start.listing = options.listing;
+  const auto take_listing = [&]() -> Result<> {
+    if (start.listing == nullptr) {
+      GRANARY_TRY(start.scanned, scan(*project.source));
+      start.listing = &start.scanned;
+    }
+    return check_not_empty(*start.listing, *project.source);
+  };
+  // A mistyped root must not leave an output folder behind.
+  if (disk.status(project.state_folder()).kind == FileKind::Absent) GRANARY_CHECK(take_listing());
+  if (!options.shard) {
+    GRANARY_TRY(start.lock, lock_output(disk, project.state_folder(), writes, options.stop, options.waiting));
+  }
+
+  Result<> listed;
+  start.registries.resize(project.platforms.size());
+  parallel_for(1 + (options.shard ? 0 : start.registries.size()), [&](size_t task) {
+    if (task == 0) {
+      listed = take_listing();
+    } else {
+      const std::string& platform = project.platforms[task - 1].name;
+      start.registries[task - 1] = std::make_unique<Registry>(disk, project.state_folder(), platform, writes);
+    }
+  });
+  GRANARY_CHECK(listed);
+  start.sources.emplace(*project.source, start.listing->files, disk.now_ns());
+  for (const auto& registry : start.registries) {
+    if (registry) start.sources->remember(registry->records());
+  }
+  return {};
+}
+
+// Hands out the indices in order, so that the slow work at the front starts first.
+void for_each_in_order(size_t count, const std::atomic<bool>& stop, const std::function<void(size_t)>& body) {
+  std::atomic<size_t> next = 0;
+  parallel_for(std::min<size_t>(job_count(), count), [&](size_t /*thread*/) {
+    for (size_t i = next++; i < count && !stop; i = next++) body(i);
+  });
+}
+
+void hash_unknown(const Sources& sources, const std::atomic<bool>& stop, const std::function<bool(size_t)>& wanted) {
+  std::vector<size_t> unknown;
+  for (size_t i = 0; i < sources.files().size(); ++i) {
+    if (sources.is_unknown(i) && wanted(i)) unknown.push_back(i);
+  }
+  for_each_in_order(unknown.size(), stop, [&](size_t i) { sources.content(unknown[i]); });
+}
+
+struct Visit {
+  Graph* graph;
+  Node* node;
+};
+
+// One task takes a package through every platform, so that they can share what it decodes. Changed sources come
+// first, the largest at the front: a large one left to the end would keep one core busy alone.
+std::vector<std::span<const Visit>> order_tasks(std::vector<Visit>& visits, const Sources& sources) {
+  const auto name_of = [](const Visit& visit) { return visit.node->name; };
+  if (!visits.empty() && visits.front().graph != visits.back().graph) std::ranges::stable_sort(visits, {}, name_of);
+  std::vector<std::span<const Visit>> tasks;
+  tasks.reserve(visits.size());
+  for (size_t first = 0, end = 0; first < visits.size(); first = end) {
+    for (end = first + 1; end < visits.size() && name_of(visits[end]) == name_of(visits[first]);) ++end;
+    tasks.emplace_back(&visits[first], end - first);
+  }
+  const auto is_changed = [&](std::span<const Visit> task) {
+    return task[0].node->previous == nullptr || sources.is_unknown(task[0].node->file);
+  };
+  const auto unchanged = std::ranges::stable_partition(tasks, is_changed);
+  std::ranges::stable_sort(tasks.begin(), unchanged.begin(), std::greater<>(), [&](std::span<const Visit> task) {
+    return sources.files()[task[0].node->file].version.size;
+  });
+  return tasks;
+}
+
+void visit_waves(const Run& run, std::deque<PlatformCook>& cooks) {
+  std::vector<std::vector<Node*>> waves;
+  waves.reserve(cooks.size());
+  for (PlatformCook& cook : cooks) waves.push_back(cook.graph().first_wave());
+  std::atomic<size_t> done = 0;
+  for (size_t total = 0; !run.stop;) {
+    std::vector<Visit> visits;
+    for (size_t i = 0; i < cooks.size(); ++i) {
+      for (Node* node : waves[i]) visits.push_back({&cooks[i].graph(), node});
+    }
+    if (visits.empty()) return;
+    const std::vector<std::span<const Visit>> tasks = order_tasks(visits, run.sources);
+    total += tasks.size();
+    for_each_in_order(tasks.size(), run.stop, [&](size_t i) {
+      Decoded decoded;
+      for (const Visit& visit : tasks[i]) visit.graph->visit(*visit.node, decoded);
+      if (run.options.progress) run.options.progress(++done, total);
+    });
+    for (size_t i = 0; i < cooks.size(); ++i) waves[i] = cooks[i].graph().next_wave(waves[i]);
+  }
+}
+
+// A mistyped root would ship nothing, and a mistyped --only would seem to succeed.
+void report_idle_patterns(const Run& run, const Start& start, Diagnostics& problems) {
+  const auto matches_source = [&](const Glob& glob) {
+    return std::ranges::any_of(run.sources.files(), [&](const FileEntry& file) { return glob.matches(file.name); });
+  };
+  const auto matches_record = [&](const Glob& glob) {
+    return std::ranges::any_of(start.registries, [&](const auto& registry) {
+      return registry &&
+             std::ranges::any_of(registry->records(), [&](const Record& r) { return glob.matches(r.name); });
+    });
+  };
+  for (const Glob& root : run.project.config.roots) {
+    if (matches_source(root)) continue;
+    problems.push_back(warning(kNoMatch, "the root '{}' matches no source", root.text()).in(kConfigName));
+  }
+  for (const Glob& only : run.options.only) {
+    if (matches_source(only) || matches_record(only)) continue;
+    problems.push_back(warning(kNoMatch, "--only '{}' matches no package", only.text()));
+  }
+}
+
+void clear_staging(const Project& project) {
+  const std::string staging = project.state_folder() + "/staging";
+  for (const FolderEntry& entry : project.disk->list(staging, false).value_or(std::vector<FolderEntry>{})) {
+    std::ignore = project.disk->remove_file(join_name(staging, entry.name));
+  }
+}
+
+Result<> cook_platforms(const Run& run, Start& start, CookReport& report) {
+  std::deque<PlatformCook> cooks;
+  for (size_t i = 0; i < run.project.platforms.size(); ++i) {
+    GRANARY_CHECK(cooks.emplace_back(run, run.project.platforms[i], start.registries[i].get()).begin());
+  }
+  visit_waves(run, cooks);
+  if (!run.options.shard) {
+    hash_unknown(run.sources, run.stop, [&](size_t i) { return run.selects(run.sources.files()[i].name); });
+  }
+  // The journals hold all that was finished, exactly as after a kill.
+  if (run.stop) return fail(kInterrupted, "the cook was stopped");
+  for (PlatformCook& cook : cooks) {
+    GRANARY_TRY(PlatformReport finished, cook.finish());
+    report.platforms.push_back(std::move(finished));
+  }
+  return {};
+}
+
+}  // namespace
+
+bool CookReport::failed() const {
+  const auto has_error = [](const Diagnostics& d) {
+    return std::ranges::contains(d, Severity::Error, &Diagnostic::severity);
+  };
+  return has_error(diagnostics) || std::ranges::any_of(platforms, has_error, &PlatformReport::diagnostics);
+}
+
+Result<Listing> scan(const FileSource& source) {
+  Listing listing;
+  GRANARY_TRY(listing.files, source.list("", listing.problems));
+  // Those names are the recipes'. They could not be shipped anyway, having a colon.
+  std::erase_if(listing.files, [](const FileEntry& file) { return file.name.starts_with(kScriptPrefix); });
+  return listing;
+}
+
+Result<CookReport> cook(const Project& project, const CookOptions& options) {
+  assert(!options.shard || (options.shared_cache != nullptr && options.shard->index < options.shard->count));
+  Start start;
+  GRANARY_CHECK(open_start(project, options, start));
+
+  const std::atomic<bool> never = false;
+  Run run{project, options, *start.sources, options.stop != nullptr ? *options.stop : never};
+  std::optional<BoundedStore> local_store;
+  std::optional<Cache> local;
+  std::optional<Cache> shared;
+  if (!options.shard) {
+    local_store.emplace(*project.disk, project.state_folder() + "/cache", project.config.local_cache_bytes);
+    run.local = &local.emplace(*local_store, run.writes());
+  }
+  if (options.shared_cache != nullptr) {
+    run.shared = &shared.emplace(*options.shared_cache, !options.dry_run && !options.cache_read_only);
+  }
+
+  CookReport report{.diagnostics = start.listing->problems};
+  report_idle_patterns(run, start, report.diagnostics);
+  if (run.writes()) clear_staging(project);
+  GRANARY_CHECK(cook_platforms(run, start, report));
+  if (run.writes()) local_store->trim();
+  if (std::optional<Diagnostic> fault = shared ? shared->fault() : std::nullopt) {
+    report.diagnostics.push_back(std::move(*fault));
+  }
+  return report;
+}
+
+Result<std::vector<PlatformDiff>> diff(const Project& project, bool recurse, Diagnostics& problems) {
+  Start start;
+  GRANARY_CHECK(open_start(project, {.dry_run = true}, start));
+  append(problems, start.listing->problems, {});
+  const Sources& sources = *start.sources;
+  hash_unknown(sources, false, [](size_t /*index*/) { return true; });
+
+  std::vector<PlatformDiff> diffs;
+  for (size_t p = 0; p < project.platforms.size(); ++p) {
+    const std::vector<Record> scripts = scripts_of(project.platforms[p]);
+    std::vector<CurrentPackage> current;
+    current.reserve(sources.files().size() + scripts.size());
+    for (size_t i = 0; i < sources.files().size(); ++i)
+      current.push_back({sources.files()[i].name, sources.content(i)});
+    for (const Record& script : scripts) current.push_back({script.name, script.content});
+    std::ranges::inplace_merge(current, current.end() - std::ssize(scripts), {}, &CurrentPackage::name);
+
+    const Differences differences = compute_differences(start.registries[p]->records(), current, recurse);
+    PlatformDiff& found = diffs.emplace_back(project.platforms[p].name);
+    for (const auto& [name, state] : differences.packages) found.packages.emplace_back(name, state);
+    for (const auto& [generator, parts] : differences.generated) {
+      found.generated[std::string(generator)].assign(parts.begin(), parts.end());
+    }
+  }
+  return diffs;
+}
+
+}  // namespace granary::cook

@@ -1,0 +1,98 @@
+#pragma once
+
+// The incremental cook. After any history it leaves the bytes of a clean cook, having done only the work that the
+// change requires. It knows no game format; docs/cooking.md tells how it decides.
+
+#include <atomic>
+#include <map>
+
+#include "cook/cache_store.hpp"
+#include "cook/config.hpp"
+#include "cook/differences.hpp"
+#include "cook/recipe.hpp"
+#include "cook/writer.hpp"
+
+namespace granary::cook {
+
+inline constexpr std::string_view kConfigName = "granary.toml";
+
+struct Project {
+  const FileSource* source = nullptr;
+  std::vector<Platform> platforms;
+  Config config;
+  std::string output;  // The folder OUT, as to_text gives it.
+  Disk* disk = &real_disk();
+
+  std::string state_folder() const { return output + "/.granary"; }
+};
+
+// What a scan of the sources found.
+struct Listing {
+  std::vector<FileEntry> files;  // Sorted by name.
+  Diagnostics problems;
+};
+
+Result<Listing> scan(const FileSource& source);
+
+struct Shard {
+  size_t index = 0;
+  size_t count = 1;
+};
+
+struct CookOptions {
+  bool full = false;     // Run every recipe, whatever the registry and the caches hold.
+  bool dry_run = false;  // Write nothing.
+  bool verify = false;   // Also run the recipes of what is kept, and compare.
+  std::vector<Glob> only;
+  WriterKind writer = loose_writer();
+  CacheStore* shared_cache = nullptr;
+  bool cache_read_only = false;
+  std::optional<Shard> shard;        // Cook that share into the shared cache, and leave the output alone.
+  const Listing* listing = nullptr;  // Stands in for the scan.
+
+  const std::atomic<bool>* stop = nullptr;                  // Ends the cook early with kInterrupted.
+  std::function<void(size_t done, size_t total)> progress;  // Called by any thread.
+  std::function<void()> waiting;                            // Called once, if another cook has the output.
+};
+
+struct Timing {
+  std::string package;
+  double seconds = 0;
+};
+
+// Each list is sorted, and no package is in two of them.
+struct PlatformReport {
+  std::string platform;
+  std::string full_because;             // A clause; empty if the cook was iterative.
+  std::vector<std::string> cooked;      // The recipe ran, and gave something.
+  std::vector<std::string> from_cache;  // A cache had the result.
+  std::vector<std::string> restored;    // Unchanged, but an output was damaged.
+  std::vector<std::string> spared;      // Something that it refers to changed, but nothing that it read.
+  std::vector<std::string> removed;
+  std::vector<std::string> failed;
+  size_t unchanged = 0;
+  size_t skipped = 0;  // Its recipe had nothing to write, or does not support it.
+  Diagnostics diagnostics;
+  std::vector<Timing> timings;  // Of the recipes that ran, slowest first.
+};
+
+struct CookReport {
+  std::vector<PlatformReport> platforms;
+  Diagnostics diagnostics;  // About no one platform.
+
+  bool failed() const;
+};
+
+// An error means that the cook as a whole could not go on. Packages that fail are in the report.
+Result<CookReport> cook(const Project& project, const CookOptions& options);
+
+struct PlatformDiff {
+  std::string platform;
+  std::vector<std::pair<std::string, State>> packages;
+  std::map<std::string, std::vector<std::string>> generated;
+};
+
+// Each package's state, as compute_differences gives it. Writes nothing.
+Result<std::vector<PlatformDiff>> diff(const Project& project, bool recurse, Diagnostics& problems);
+
+}  // namespace granary::cook

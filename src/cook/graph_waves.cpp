@@ -1,0 +1,115 @@
+// Which packages a cook visits.
+
+#include <algorithm>
+
+#include "cook/codes.hpp"
+#include "cook/graph.hpp"
+#include "cook/shards.hpp"
+
+namespace granary::cook {
+
+Graph::Graph(const Run& run, const Platform& platform, Registry* registry, PackageWriter* writer)
+    : run_(run),
+      platform_(platform),
+      registry_(registry),
+      writer_(writer),
+      cook_number_(registry != nullptr ? registry->header().cook + 1 : 1),
+      sources_(run.sources.files().size()) {
+  for (const Recipe& recipe : platform.recipes) recipe_hashes_.push_back(hash_of(recipe));
+  std::span<Record> records = registry != nullptr ? registry->records() : std::span<Record>();
+  for (size_t i = 0; i < sources_.size(); ++i) {
+    Node& node = sources_[i];
+    node.name = run.sources.files()[i].name;
+    node.file = i;
+    const auto recipe =
+        std::ranges::find_if(platform.recipes, [&](auto& r) { return r.claims && r.claims(node.name); });
+    if (recipe != platform.recipes.end()) node.recipe = &*recipe;
+    node.never_cook = matches_any(run.project.config.never_cook, node.name);
+    node.selected = run.selects(node.name);
+    for (int order = -1; order < 0 && !records.empty();) {
+      order = records.front().name.compare(node.name);
+      if (order == 0) node.previous = &records.front();
+      if (order <= 0) records = records.subspan(1);
+    }
+  }
+}
+
+Node* Graph::find_source(std::string_view name) {
+  const std::optional<size_t> index = run_.sources.find(name);
+  return index ? &sources_[*index] : nullptr;
+}
+
+void Graph::enqueue(Node& node, bool wanted, std::vector<Node*>& wave) {
+  if (node.recipe == nullptr || node.never_cook || node.queued) return;
+  node.queued = true;
+  node.wanted = wanted;
+  wave.push_back(&node);
+}
+
+std::vector<Node*> Graph::first_wave() {
+  std::vector<Node*> wave;
+  if (const std::optional<Shard>& shard = run_.options.shard) {
+    const std::vector<size_t> shards =
+        assign_shards(run_.sources.files(), platform_, run_.project.config, shard->count);
+    for (Node& node : sources_) {
+      if (node.selected && shards[node.file] == shard->index) enqueue(node, true, wave);
+    }
+    return wave;
+  }
+
+  const std::vector<Glob>& roots = run_.project.config.roots;
+  const bool partial = !run_.options.only.empty();
+  for (Node& node : sources_) {
+    if (partial ? node.selected : roots.empty() || matches_any(roots, node.name)) enqueue(node, true, wave);
+  }
+  if (!partial) return wave;
+  // A generated package that is asked for alone needs its generator evaluated, but not shipped.
+  for (const Record& record : registry_->records()) {
+    if (record.generator.empty() || !run_.selects(record.name)) continue;
+    if (Node* generator = find_source(record.generator)) enqueue(*generator, false, wave);
+  }
+  return wave;
+}
+
+void Graph::generate(Node& generator, std::vector<Node*>& wave) {
+  for (const Generated& part : generator.record->work.generated) {
+    if (!generator.selected && !run_.selects(part.name)) continue;
+    const auto recipe = std::ranges::find(platform_.recipes, part.recipe, &Recipe::name);
+    if (recipe == platform_.recipes.end()) {
+      problems_.push_back(error(kUnfinished, "there is no recipe '{}' for it", part.recipe).in(part.name));
+      continue;
+    }
+    const Node* source = find_source(part.name);
+    const Node* owner = source != nullptr ? source : generated_by_.emplace(part.name, &generator).first->second;
+    if (source != nullptr || owner != &generator) {
+      problems_.push_back(error(kOutputClash, "it generates '{}', a name that belongs to '{}'", part.name, owner->name)
+                              .in(generator.name));
+      continue;
+    }
+    Node& node = generated_.emplace_back();
+    node.name = part.name;
+    node.recipe = &*recipe;
+    node.generator = &generator;
+    node.file = generator.file;
+    node.previous = registry_ != nullptr ? registry_->find(part.name) : nullptr;
+    node.never_cook = matches_any(run_.project.config.never_cook, part.name);
+    node.selected = true;
+    enqueue(node, true, wave);
+  }
+}
+
+std::vector<Node*> Graph::next_wave(std::span<Node* const> wave) {
+  const bool follows_edges = !run_.project.config.roots.empty() && run_.options.only.empty() && !run_.options.shard;
+  std::vector<Node*> next;
+  for (Node* node : wave) {
+    if (node->record == nullptr) continue;
+    if (node->generator == nullptr) generate(*node, next);
+    if (!follows_edges) continue;
+    for (const std::string& name : node->record->work.hard_edges) {
+      if (Node* target = find_source(name)) enqueue(*target, true, next);
+    }
+  }
+  return next;
+}
+
+}  // namespace granary::cook

@@ -1,0 +1,66 @@
+#include "cook/manifest.hpp"
+
+#include <array>
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "base/virtual_path.hpp"
+
+namespace granary::cook {
+namespace {
+
+constexpr std::string_view kFirstLine = "granary manifest 1";
+constexpr size_t kHashDigits = 32;
+
+// A change to one file rewrites every line, so this is several times as fast as formatting them.
+void append_line(std::string& text, const OutputFile& file) {
+  std::array<char, kHashDigits + 24> start{};
+  for (size_t i = 0; i < 16; ++i) {
+    start[15 - i] = "0123456789abcdef"[(file.hash.high >> (4 * i)) & 15];
+    start[31 - i] = "0123456789abcdef"[(file.hash.low >> (4 * i)) & 15];
+  }
+  start[kHashDigits] = ' ';
+  char* end = std::to_chars(&start[kHashDigits + 1], &start.back(), file.size).ptr;
+  *end++ = ' ';
+  text.append(start.data(), end).append(file.name).push_back('\n');
+}
+
+std::optional<OutputFile> read_line(std::string_view line) {
+  const std::optional<Hash> hash = parse_hash(line.substr(0, kHashDigits));
+  if (!hash || !line.substr(kHashDigits).starts_with(' ')) return std::nullopt;
+  line.remove_prefix(kHashDigits + 1);
+  uint64_t size = 0;
+  const auto [end, problem] = std::from_chars(line.data(), line.data() + line.size(), size);
+  line.remove_prefix(end - line.data());
+  if (problem != std::errc{} || !line.starts_with(' ') || !is_safe_name(line.substr(1))) return std::nullopt;
+  return OutputFile{std::string(line.substr(1)), *hash, size};
+}
+
+}  // namespace
+
+std::string write_manifest(std::string_view platform, std::string_view writer, std::span<const OutputFile> files) {
+  std::string text = fmt::format("{}\nplatform {}\nwriter {}\n", kFirstLine, platform, writer);
+  size_t size = text.size();
+  for (const OutputFile& file : files) size += kHashDigits + 14 + file.name.size();
+  text.reserve(size);
+  for (const OutputFile& file : files) append_line(text, file);
+  return text;
+}
+
+std::vector<OutputFile> read_manifest(std::string_view text) {
+  std::vector<std::string_view> lines = split(text, '\n');
+  for (std::string_view& line : lines) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+  }
+  if (lines.empty() || !lines.front().ends_with(kFirstLine)) return {};
+  lines.pop_back();  // What follows the last line end was cut short.
+  std::vector<OutputFile> files;
+  for (const std::string_view line : lines) {
+    if (auto file = read_line(line)) files.push_back(std::move(*file));
+  }
+  return files;
+}
+
+}  // namespace granary::cook

@@ -1,0 +1,317 @@
+#include "cook/platform_cook.hpp"
+
+#include <algorithm>
+
+#include "base/codes.hpp"
+#include "cook/codes.hpp"
+#include "cook/manifest.hpp"
+
+namespace granary::cook {
+namespace {
+
+bool is_shipped(const Record* record) { return record != nullptr && record->kind == Kind::Cooked; }
+
+void add_output_names(const Record& record, std::vector<std::string>& names) {
+  for (const Artifact& output : record.work.outputs) names.push_back(record.name + output.name);
+}
+
+// Changes a field of a record, which then needs storing.
+template <class T>
+void update(Record& record, T& field, T value) {
+  if (std::exchange(field, value) != value) record.checksum = 0;
+}
+
+}  // namespace
+
+std::vector<Record> scripts_of(const Platform& platform) {
+  std::vector<Record> scripts;
+  scripts.reserve(platform.recipes.size());
+  for (const Recipe& recipe : platform.recipes) {
+    scripts.push_back({std::string(kScriptPrefix) + recipe.name, Kind::Script, hash_of(recipe)});
+  }
+  std::ranges::sort(scripts, {}, &Record::name);
+  return scripts;
+}
+
+PlatformCook::PlatformCook(const Run& run, const Platform& platform, Registry* registry)
+    : run_(run),
+      registry_(registry),
+      header_(registry != nullptr ? registry->header() : RegistryHeader{}),
+      folder_(*run.project.disk, run.project.output + "/" + platform.name, run.project.state_folder() + "/staging"),
+      writer_(registry != nullptr ? run.options.writer.open(folder_, header_.container) : nullptr),
+      graph_(run, platform, registry, writer_.get()),
+      scripts_(scripts_of(platform)),
+      report_{.platform = platform.name} {
+  if (registry != nullptr && registry->records().empty()) report_.full_because = registry->problem();
+  if (registry == nullptr) report_.full_because = "a shard keeps no registry";
+  if (run.options.full) report_.full_because = "--full was given";
+}
+
+bool PlatformCook::selects(const Record& record) const {
+  return run_.selects(record.name) || (!record.generator.empty() && run_.selects(record.generator));
+}
+
+Result<> PlatformCook::begin() {
+  if (!run_.options.only.empty() && !header_.writer.empty() && header_.writer != run_.options.writer.name) {
+    return fail(kUsage, "--only cannot change between loose files and an archive; cook everything once");
+  }
+  if (!run_.writes()) return {};
+  auto node = graph_.sources().begin();
+  for (const Record& record : registry_->records()) {
+    if (node != graph_.sources().end() && node->previous == nullptr) {
+      node = std::find_if(node, graph_.sources().end(), [](const Node& n) { return n.previous != nullptr; });
+    }
+    if (node != graph_.sources().end() && node->previous == &record) {
+      ++node;
+    } else if (is_shipped(&record) && selects(record) && !run_.sources.find(record.source())) {
+      // A failure here is met again, and reported, when the cook ends.
+      for (const Artifact& output : record.work.outputs) std::ignore = folder_.remove(record.name + output.name);
+    }
+  }
+  return {};
+}
+
+void PlatformCook::gather_rows() {
+  std::vector<Row> present;
+  present.reserve(graph_.sources().size() + graph_.generated().size() + scripts_.size());
+  for (Node& node : graph_.sources()) present.push_back({node.name, &node});
+  for (Node& node : graph_.generated()) present.push_back({node.name, &node});
+  for (Record& script : scripts_) present.push_back({.name = script.name, .after = &script});
+  const auto unsorted = present.begin() + std::ssize(graph_.sources());
+  std::ranges::sort(unsorted, present.end(), {}, &Row::name);
+  std::ranges::inplace_merge(present, unsorted, {}, &Row::name);
+
+  rows_.reserve(present.size());
+  auto next = present.begin();
+  for (Record& record : registry_ != nullptr ? registry_->records() : std::span<Record>()) {
+    const auto is_its = [&] {
+      return next->node != nullptr ? next->node->previous == &record : next->name == record.name;
+    };
+    while (next != present.end() && !is_its() && next->name < record.name) rows_.push_back(*next++);
+    rows_.push_back(next != present.end() && is_its() ? *next++ : Row{record.name});
+    rows_.back().before = &record;
+    rows_.back().shipped_before = is_shipped(&record);
+  }
+  rows_.insert(rows_.end(), next, present.end());
+}
+
+// The record of a package for which no recipe's work is to be remembered.
+Record* PlatformCook::bare_record(const Row& row, Kind kind, Hash content, uint64_t token) {
+  const Node* generator = row.node != nullptr ? row.node->generator : nullptr;
+  const std::string_view generator_name = generator != nullptr ? generator->name : "";
+  Record* before = row.before;
+  if (before != nullptr && before->recipe.empty() && before->kind == kind && before->content == content &&
+      before->generator == generator_name) {
+    update(*before, before->source_token, token);
+    return before;
+  }
+  return &bare_records_.emplace_back(std::string(row.name), kind, content, token, std::string(generator_name));
+}
+
+void PlatformCook::decide(Row& row) {
+  Node* node = row.node;
+  if (node == nullptr) {
+    const bool partial = !run_.options.only.empty();
+    if (row.after != nullptr) {
+      row.after = partial && row.before != nullptr ? row.before : bare_record(row, Kind::Script, row.after->content, 0);
+    } else if (!selects(*row.before)) {
+      row.after = row.before;
+    }
+    return;
+  }
+  if (!node->selected || (run_.options.shard && !node->queued)) {
+    row.after = row.before;
+    return;
+  }
+
+  const bool is_source = node->generator == nullptr;
+  const uint64_t token = is_source ? run_.sources.token(node->file) : 0;
+  const Kind idle = node->never_cook ? Kind::NeverCookPlaceholder : Kind::Uncooked;
+  if (node->record == nullptr || node->trouble) {
+    row.after = bare_record(row, idle, is_source ? run_.sources.content(node->file) : Hash{}, token);
+    return;
+  }
+  row.after = node->record;
+  update(*row.after, row.after->source_token, token);
+  update(*row.after, row.after->kind, node->wanted && row.after->work.ships() ? Kind::Cooked : idle);
+}
+
+bool PlatformCook::has_changes() const {
+  return std::ranges::any_of(rows_, [](const Row& row) {
+    return row.after != row.before || (row.after != nullptr && row.after->checksum == 0);
+  });
+}
+
+// Sorted by name. Packages that claim the same output both fail, so that neither wins by its thread's luck.
+std::vector<OutputFile> PlatformCook::list_outputs() {
+  std::vector<OutputFile> files;
+  files.reserve(rows_.size());
+  for (const Row& row : rows_) {
+    if (!is_shipped(row.after)) continue;
+    for (const Artifact& output : row.after->work.outputs) {
+      std::string name;
+      name.reserve(row.name.size() + output.name.size());
+      name.append(row.name).append(output.name);
+      files.push_back({std::move(name), output.hash, output.size});
+    }
+  }
+  if (std::ranges::adjacent_find(files, std::greater_equal<>(), &OutputFile::name) == files.end()) return files;
+  std::ranges::stable_sort(files, {}, &OutputFile::name);
+  if (std::ranges::adjacent_find(files, {}, &OutputFile::name) == files.end()) return files;
+
+  std::map<std::string, std::vector<Row*>> claims;
+  for (Row& row : rows_) {
+    if (!is_shipped(row.after)) continue;
+    for (const Artifact& output : row.after->work.outputs) claims[row.after->name + output.name].push_back(&row);
+  }
+  for (const auto& [name, rivals] : claims) {
+    if (rivals.size() == 1) continue;
+    const Diagnostic clash =
+        error(kOutputClash, "'{}' and '{}' both write '{}'", rivals[0]->name, rivals[1]->name, name);
+    for (Row* row : rivals) {
+      if (row->node != nullptr) row->node->trouble = std::make_unique<Diagnostic>(clash);
+      row->after = bare_record(*row, Kind::Uncooked, row->after->content, row->after->source_token);
+    }
+  }
+  return list_outputs();
+}
+
+void PlatformCook::find_spared() {
+  std::vector<CurrentPackage> current;
+  current.reserve(rows_.size());
+  for (const Row& row : rows_) {
+    if (row.after != nullptr && row.after->generator.empty()) current.push_back({row.name, row.after->content});
+  }
+  const Differences differences = compute_differences(registry_->records(), current, true);
+  for (const PackageState& package : differences.packages) {
+    if (package.state.change != Change::Modified) continue;
+    std::vector<std::string_view> candidates{package.name};
+    if (const auto parts = differences.generated.find(package.name); parts != differences.generated.end()) {
+      candidates.insert(candidates.end(), parts->second.begin(), parts->second.end());
+    }
+    for (const std::string_view name : candidates) {
+      const Row& row = *std::ranges::lower_bound(rows_, name, {}, &Row::name);
+      if (row.node == nullptr || !row.node->wanted || row.after != row.before || !is_shipped(row.after)) continue;
+      update(*row.after, row.after->history.spared_in, graph_.cook_number());
+    }
+  }
+}
+
+void PlatformCook::report_row(const Row& row) {
+  const auto list_in = [&](std::vector<std::string>& names) { names.emplace_back(row.name); };
+  const Node* node = row.node;
+  if (node != nullptr && node->predicted && node->progress != Node::Progress::Evaluated) return list_in(report_.cooked);
+  if (node != nullptr && (node->selected || node->trouble)) {
+    const Diagnostic* trouble = node->obstacle ? node->obstacle.get() : node->trouble.get();
+    if (node->record != nullptr) append(report_.diagnostics, node->record->work.diagnostics, row.name);
+    if (trouble != nullptr) report_.diagnostics.push_back(Diagnostic(*trouble).in(row.name));
+    if (node->seconds > 0) report_.timings.push_back({std::string(row.name), node->seconds});
+    if (trouble != nullptr || (node->record != nullptr && node->record->work.failed())) return list_in(report_.failed);
+  }
+  if (row.shipped_before && !is_shipped(row.after)) return list_in(report_.removed);
+  if (node == nullptr || node->record == nullptr || !node->selected) return;
+  if (!node->record->work.ships() && node->record->work.parts.empty()) {
+    ++report_.skipped;
+    return;
+  }
+  switch (node->outcome) {
+    case Outcome::Cooked: return list_in(report_.cooked);
+    case Outcome::FromCache: return list_in(report_.from_cache);
+    case Outcome::Restored: return list_in(report_.restored);
+    case Outcome::Kept: break;
+  }
+  if (node->record->history.spared_in == graph_.cook_number()) return list_in(report_.spared);
+  ++report_.unchanged;
+}
+
+// Only files that a record, the journal or the manifest proves to be ours are ever removed.
+void PlatformCook::remove_stale(std::span<const OutputFile> shipped, bool manifest_intact) {
+  std::vector<std::string> unexplained = std::exchange(header_.strays, {});
+  if (!manifest_intact) {
+    const Bytes manifest = folder_.disk().read(folder_.path_of(kManifestName)).value_or(Bytes{});
+    for (OutputFile& file : read_manifest(as_text(manifest))) unexplained.push_back(std::move(file.name));
+  }
+  const auto is_wanted = [&](const std::string& name) {
+    return writer_->is_loose() && std::ranges::binary_search(shipped, name, {}, &OutputFile::name);
+  };
+  std::erase_if(unexplained, is_wanted);
+  // A partial cook cannot tell whether the sources of these are still there.
+  std::vector<std::string> owned;
+  (run_.options.only.empty() ? owned : header_.strays) = std::move(unexplained);
+
+  owned.insert(owned.end(), registry_->unaccounted().begin(), registry_->unaccounted().end());
+  const bool other_writer = header_.writer != run_.options.writer.name;
+  for (const Row& row : rows_) {
+    const bool unchanged = row.after == row.before && is_shipped(row.after) && !other_writer;
+    if (row.shipped_before && !unchanged) add_output_names(*row.before, owned);
+    if (row.node != nullptr && row.node->committed && row.node->trouble) add_output_names(*row.node->record, owned);
+  }
+  for (std::string& name : owned) {
+    if (is_wanted(name)) continue;
+    if (Result<> removed = folder_.remove(name); !removed) {
+      report_.diagnostics.push_back(std::move(removed.error()));
+      header_.strays.push_back(std::move(name));
+    }
+  }
+}
+
+Result<> PlatformCook::write_manifest_of(std::span<const OutputFile> shipped, bool manifest_intact) {
+  header_.writer = run_.options.writer.name;
+  const std::string text = write_manifest(report_.platform, header_.writer, shipped);
+  const Hash hash = hash_text(text);
+  if (manifest_intact && hash == header_.manifest.hash) return {};
+  GRANARY_CHECK(folder_.write(kManifestName, as_bytes(text)));
+  header_.manifest = {.hash = hash, .size = text.size(), .stamp = folder_.stamp_of(kManifestName)};
+  return {};
+}
+
+Result<> PlatformCook::save(bool changed) {
+  const int64_t now = folder_.disk().now_ns();
+  settle(header_.manifest.stamp, now);
+  settle(header_.container, now);
+  if (run_.options.only.empty()) {
+    header_.roots.clear();
+    for (const Glob& root : run_.project.config.roots) header_.roots.push_back(root.text());
+  }
+  if (!changed && !header_.worked && header_ == registry_->header()) return {};
+
+  header_.cook = graph_.cook_number();
+  header_.worked = false;
+  std::vector<Record*> all;
+  std::vector<std::string_view> gone;
+  all.reserve(rows_.size());
+  for (const Row& row : rows_) {
+    if (row.after == nullptr && row.before != nullptr) gone.push_back(row.name);
+    if (row.after == nullptr) continue;
+    all.push_back(row.after);
+    if (row.after->checksum != 0) continue;
+    for (Artifact& output : row.after->work.outputs) settle(output.stamp, now);
+    header_.worked |= std::max(row.after->history.cook, row.after->history.spared_in) == header_.cook;
+  }
+  return registry_->save(header_, all, gone);
+}
+
+Result<PlatformReport> PlatformCook::finish() {
+  report_.diagnostics = std::move(graph_.problems());
+  gather_rows();
+  for (Row& row : rows_) decide(row);
+  const bool changed = registry_ != nullptr && has_changes();
+  if (changed) find_spared();
+
+  if (run_.writes()) {
+    const bool manifest_intact = folder_.is_intact(kManifestName, header_.manifest);
+    if (changed || !manifest_intact || !header_.strays.empty() || header_.writer != run_.options.writer.name ||
+        writer_->is_unfinished()) {
+      const std::vector<OutputFile> shipped = list_outputs();
+      GRANARY_CHECK(writer_->finish(shipped));
+      remove_stale(shipped, manifest_intact);
+      GRANARY_CHECK(write_manifest_of(shipped, manifest_intact));
+    }
+    GRANARY_CHECK(save(changed));
+  }
+  for (const Row& row : rows_) report_row(row);
+  std::ranges::stable_sort(report_.timings, std::greater<>(), &Timing::seconds);
+  return std::move(report_);
+}
+
+}  // namespace granary::cook

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "cook/graph.hpp"
+
+namespace granary::cook {
+
+// One platform's side of a cook: what comes before and after its graph is visited.
+class PlatformCook {
+ public:
+  // A shard has no registry.
+  PlatformCook(const Run& run, const Platform& platform, Registry* registry);
+
+  Graph& graph() { return graph_; }
+
+  // Removes the outputs of sources that are gone, so that none stands in the way of a new one.
+  Result<> begin();
+  // Removes what else is stale, and writes the manifest and the registry.
+  Result<PlatformReport> finish();
+
+ private:
+  // A name that has a record before this cook, after it, or both.
+  struct Row {
+    std::string_view name;
+    Node* node = nullptr;
+    Record* before = nullptr;
+    Record* after = nullptr;
+    bool shipped_before = false;
+  };
+
+  bool selects(const Record& record) const;
+  void gather_rows();
+  void decide(Row& row);
+  Record* bare_record(const Row& row, Kind kind, Hash content, uint64_t token);
+  bool has_changes() const;
+  std::vector<OutputFile> list_outputs();
+  void find_spared();
+  void report_row(const Row& row);
+  void remove_stale(std::span<const OutputFile> shipped, bool manifest_intact);
+  Result<> write_manifest_of(std::span<const OutputFile> shipped, bool manifest_intact);
+  Result<> save(bool changed);
+
+  const Run& run_;
+  Registry* registry_;
+  RegistryHeader header_;
+  OutputFolder folder_;
+  std::unique_ptr<PackageWriter> writer_;
+  Graph graph_;
+  std::vector<Record> scripts_;
+  std::vector<Row> rows_;  // Sorted by name.
+  std::deque<Record> bare_records_;
+  PlatformReport report_;
+};
+
+// The script packages of a platform, sorted by name.
+std::vector<Record> scripts_of(const Platform& platform);
+
+}  // namespace granary::cook
