@@ -115,7 +115,7 @@ void ActorDocument::move_camera(const Viewport& viewport) {
   }
   if (!viewport.held) return;
 
-  if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && !io.KeyShift) {
+  if ((ImGui::IsMouseDown(ImGuiMouseButton_Left) || ImGui::IsMouseReleased(ImGuiMouseButton_Left)) && !io.KeyShift) {
     orbit.yaw = std::remainder(orbit.yaw - io.MouseDelta.x * kDegreesPerPoint, 360.0f);
     orbit.pitch = std::clamp(orbit.pitch + io.MouseDelta.y * kDegreesPerPoint, -90.0f, 90.0f);
   } else {

@@ -45,14 +45,17 @@ void for_each_part(const Actor& actor, const std::function<void(size_t, const Mo
 }
 
 // A tick box for a run of groups, ticked while any of them shows.
-void show_switch(std::vector<bool>& hidden, size_t first, size_t count, std::string_view label, size_t triangles) {
+void show_switch(std::vector<bool>& hidden, size_t first, size_t count, std::string_view label, size_t triangles,
+                 std::optional<vec3> tint) {
   const auto begin = hidden.begin() + static_cast<ptrdiff_t>(first);
   const auto end = begin + static_cast<ptrdiff_t>(count);
   bool shown = std::find(begin, end, false) != end;
   ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 1);
+  if (tint) ImGui::PushStyleColor(ImGuiCol_CheckMark, {tint->r, tint->g, tint->b, 1});
   if (ImGui::Checkbox(fmt::format("##{} {}", first, count).c_str(), &shown)) std::fill(begin, end, !shown);
+  if (tint) ImGui::PopStyleColor();
   ImGui::SameLine();
-  text(label);
+  text(name_or(label, "(no name)"));
   ImGui::SameLine();
   dim_text(count_of(triangles, "triangle"));
   ImGui::PopStyleVar();
@@ -72,7 +75,8 @@ void show_texture(PanelContext& context, const TextureSlot& slot, const FileSour
   ImGui::BeginGroup();
   if (slot.image) {
     const Image& top = slot.image->levels[0];
-    paragraph(name_or(slot.package, "not from a file of its own"));
+    text(name_or(file_name_of(slot.package), "not from a file of its own"));
+    dim_text(folder_of(slot.package));
     dim_text(fmt::format("{}x{} {}, {}", top.width, top.height, to_string(top.format),
                          count_of(slot.image->levels.size(), "level")));
   } else {
@@ -172,7 +176,9 @@ void ActorDocument::show_clips(PanelContext& context) {
   if (ImGui::BeginChild("clips", {0, rows * ImGui::GetTextLineHeightWithSpacing()})) {
     if (can_rest) offer(-1, "(rest pose)", "");
     for (size_t i = 0; i < clips.size(); ++i) {
-      if (clip_search_.matches(clips[i].name)) offer(static_cast<int>(i), clips[i].name, clips[i].name);
+      if (!clip_search_.matches(clips[i].name)) continue;
+      offer(static_cast<int>(i), clips[i].name, clips[i].name);
+      if (clips[i].name == clip_ && ImGui::IsWindowAppearing()) ImGui::SetScrollHereY();
     }
   }
   ImGui::EndChild();
@@ -188,24 +194,16 @@ void ActorDocument::show_meshes(const PanelContext& context) {
     uint32_t number = 0;
     for (const Mesh& mesh : model.meshes) {
       if (mesh.groups.empty()) continue;
-      const auto tint = [&] {
-        const vec3 colour = render::group_colour(number);
-        const bool by_group = context.style.mode == render::Mode::Groups;
-        ImGui::PushStyleColor(ImGuiCol_CheckMark, by_group ? ImVec4(colour.r, colour.g, colour.b, 1)
-                                                           : ImGui::GetStyleColorVec4(ImGuiCol_SliderGrab));
+      const auto colour_of = [&](uint32_t group) {
+        return context.style.mode == render::Mode::Groups ? std::optional(render::group_colour(group)) : std::nullopt;
       };
-      tint();
-      show_switch(hidden, number, mesh.groups.size(), name_or(mesh.name, "(no name)"), mesh.indices.size() / 3);
-      ImGui::PopStyleColor();
-
+      const size_t groups = mesh.groups.size();
+      show_switch(hidden, number, groups, mesh.name, mesh.indices.size() / 3,
+                  groups == 1 ? colour_of(number) : std::nullopt);
       ImGui::Indent();
       for (const TriangleGroup& group : mesh.groups) {
-        tint();
-        if (mesh.groups.size() > 1) {
-          show_switch(hidden, number, 1, name_or(model.materials[group.material].name, "(no name)"),
-                      group.triangle_count);
-        }
-        ImGui::PopStyleColor();
+        const std::string& material = model.materials[group.material].name;
+        if (groups > 1) show_switch(hidden, number, 1, material, group.triangle_count, colour_of(number));
         ++number;
       }
       ImGui::Unindent();

@@ -71,7 +71,9 @@ void FileTree::show_folder(std::span<const std::string> names, size_t prefix_len
     }
     names = {end, names.end()};
   }
+  ImGui::Indent(ImGui::GetStyle().FramePadding.x);
   for (const std::string* name : files) show_file(*name, std::string_view(*name).substr(prefix_length));
+  ImGui::Unindent(ImGui::GetStyle().FramePadding.x);
 }
 
 void FileTree::show_file(const std::string& name, std::string_view label) {

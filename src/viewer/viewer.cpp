@@ -22,6 +22,7 @@ using Clock = std::chrono::steady_clock;
 
 constexpr float kFilesWidth = 250;
 constexpr float kInspectorWidth = 330;
+constexpr float kWarningsHeight = 150;
 constexpr double kIdleSeconds = 0.25;
 // ImGui lays some things out from the frame before, and takes queued input a little at a time.
 constexpr int kSettlingFrames = 3;
@@ -189,10 +190,11 @@ class Viewer {
     paragraph(session_.input().package);
     const Diagnostics& problems = session_.problems();
     if (!problems.empty() && section("Warnings", problems.size())) {
-      for (const Diagnostic& problem : problems) {
-        show_diagnostic(problem);
-        ImGui::Spacing();
+      ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, kWarningsHeight});
+      if (ImGui::BeginChild("warnings", {0, 0}, ImGuiChildFlags_AutoResizeY)) {
+        for (const Diagnostic& problem : problems) show_diagnostic(problem);
       }
+      ImGui::EndChild();
     }
     if (!session_.document()) return;
     PanelContext context{renderer_, ui_, style_, session_.request().options};
@@ -227,11 +229,12 @@ class Viewer {
     const vec2 corner = to_vec(ImGui::GetCursorScreenPos());
     const vec2 size = glm::max(to_vec(ImGui::GetContentRegionAvail()) - vec2(0, spare), vec2(1));
     ImGui::InvisibleButton("picture", to_imgui(size), ImGuiButtonFlags_MouseButtonMask_);
-    // The frame in which a button goes down may also hold the move that led there.
+    // The frame in which a button goes down may also hold the move that led there, and that in which it comes up the
+    // last of a drag.
     const Viewport viewport{.size = size,
                             .pointer = to_vec(io.MousePos) - corner,
                             .hovered = ImGui::IsItemHovered(),
-                            .held = ImGui::IsItemActive() && !ImGui::IsItemActivated(),
+                            .held = (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) && !ImGui::IsItemActivated(),
                             .has_keys = !io.WantTextInput,
                             .seconds = moving_ ? io.DeltaTime : 0};
     if (viewport.has_keys && !ImGui::IsMouseDown(ImGuiMouseButton_Right)) take_shortcuts();

@@ -38,14 +38,13 @@ void apply_theme() {
   paint({ImGuiCol_PopupBg}, rgb(0x262930));
   paint({ImGuiCol_ScrollbarBg}, rgb(0, 0));
   paint({ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TableBorderLight, ImGuiCol_TableBorderStrong}, rgb(0x141518));
-  paint({ImGuiCol_FrameBg, ImGuiCol_Button}, rgb(0x2e323a));
+  paint({ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_CheckboxSelectedBg}, rgb(0x2e323a));
   paint({ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrab},
         rgb(0x3d424d));
   paint({ImGuiCol_FrameBgActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabHovered}, rgb(0x4a505d));
   paint({ImGuiCol_Header, ImGuiCol_ButtonActive, ImGuiCol_TextSelectedBg}, rgb(0x7a5c22));
-  paint({ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_SeparatorHovered,
-         ImGuiCol_SeparatorActive},
-        rgb(0xe3ad45));
+  paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}, rgb(0x94702a));
+  paint({ImGuiCol_CheckMark, ImGuiCol_SeparatorHovered, ImGuiCol_SeparatorActive}, rgb(0xe3ad45));
 }
 
 void text(std::string_view line) { ImGui::TextUnformatted(printable(line).c_str()); }

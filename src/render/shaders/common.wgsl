@@ -51,8 +51,8 @@ fn direction_of(vector: vec3f) -> vec3f {
 fn studio_light(normal: vec3f) -> vec3f {
   const GROUND = vec3f(0.15, 0.14, 0.13);
   const SKY = vec3f(0.33, 0.35, 0.38);
-  const KEY = vec3f(0.80, 0.78, 0.74);
-  const FILL = vec3f(0.20, 0.21, 0.23);
+  const KEY = vec3f(0.72, 0.70, 0.67);
+  const FILL = vec3f(0.16, 0.17, 0.19);
   const TOP = vec3f(0.10);
   return mix(GROUND, SKY, normal.y * 0.5 + 0.5) + KEY * abs(dot(normal, frame.sun)) +
          FILL * abs(dot(normal, frame.fill)) + TOP * abs(normal.y);
