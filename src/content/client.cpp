@@ -10,6 +10,7 @@
 #include "content/pack_file.hpp"
 #include "content/pack_keys.hpp"
 #include "content/root_layout.hpp"
+#include "formats/archive/archive.hpp"
 #include "formats/metin2/codes.hpp"
 
 namespace granary::content {
@@ -28,23 +29,26 @@ class Layer : public FileSource {
   virtual std::optional<Diagnostic> lock_on(std::string_view /*name*/) const { return std::nullopt; }
 };
 
-class FolderLayer final : public Layer {
+// A folder or an archive, less some of the names at its top.
+class PlainLayer final : public Layer {
  public:
-  FolderLayer(const Path& folder, std::string label, std::vector<std::string> excluded, std::vector<std::string> hidden)
-      : files_(to_text(folder), std::move(excluded)), label_(std::move(label)), hidden_(std::move(hidden)) {}
+  PlainLayer(std::unique_ptr<FileSource> files, std::string label, std::vector<std::string> hidden = {})
+      : files_(std::move(files)), label_(std::move(label)), hidden_(std::move(hidden)) {}
 
   Result<std::vector<FileEntry>> list(std::string_view folder, Diagnostics& problems) const override {
-    Result<std::vector<FileEntry>> entries = files_.list(folder, problems);
+    Result<std::vector<FileEntry>> entries = files_->list(folder, problems);
     if (entries && !hidden_.empty()) std::erase_if(*entries, [&](const FileEntry& file) { return hides(file.name); });
     return entries;
   }
 
   std::optional<FileVersion> version(std::string_view name) const override {
-    return hides(name) ? std::nullopt : files_.version(name);
+    return hides(name) ? std::nullopt : files_->version(name);
   }
 
-  Result<Bytes> read(std::string_view name) const override { return hides(name) ? not_found(name) : files_.read(name); }
-  std::string origin(std::string_view name) const override { return files_.origin(name); }
+  Result<Bytes> read(std::string_view name) const override {
+    return hides(name) ? not_found(name) : files_->read(name);
+  }
+  std::string origin(std::string_view name) const override { return files_->origin(name); }
 
   Result<> add_holders(Holders& holders) const override {
     Diagnostics ignored;
@@ -56,7 +60,7 @@ class FolderLayer final : public Layer {
  private:
   bool hides(std::string_view name) const { return !name.contains('/') && std::ranges::contains(hidden_, name); }
 
-  FolderSource files_;
+  std::unique_ptr<FileSource> files_;
   std::string label_;
   std::vector<std::string> hidden_;
 };
@@ -172,26 +176,39 @@ class PackLayer final : public Layer {
   std::vector<File> files_;
 };
 
+Result<std::unique_ptr<archive::Archive>> open_archive(const std::string& path) {
+  GRANARY_TRY(std::unique_ptr<OpenFile> file, real_disk().open(path, OpenMode::Read));
+  return in_file(path, archive::Archive::open(std::move(file), path));
+}
+
 class LayeredClient final : public Client {
  public:
   explicit LayeredClient(std::vector<Path> excluded) : excluded_(std::move(excluded)) {}
 
   // Labels start with `label`, which tells roots apart if there are several.
-  void mount(RootLayout layout, const std::string& label, const metin2::PackKeys& keys, Diagnostics& problems) {
+  Result<> mount(RootLayout layout, const std::string& label, const metin2::PackKeys& keys, Diagnostics& problems) {
     std::vector<std::string> excluded;
     for (const Path& folder : excluded_) excluded.push_back(to_text(folder));
     std::vector<std::string> not_loose = excluded;
     for (const Path& folder : layout.hidden_folders) not_loose.push_back(to_text(folder));
     const std::string prefix = label.empty() || label.ends_with('/') ? label : label + '/';
+    const auto label_of = [&](const Path& path) { return prefix + to_text(path.lexically_relative(layout.root)); };
 
-    layers_.push_back(std::make_unique<FolderLayer>(layout.root, label.empty() ? "the loose files" : label,
-                                                    std::move(not_loose), layout.hidden_files));
-    for (const Path& folder : layout.pack_folders) {
-      layers_.push_back(std::make_unique<FolderLayer>(folder, prefix + to_text(folder.lexically_relative(layout.root)),
-                                                      excluded, std::vector<std::string>()));
+    if (layout.archive != layout.root) {
+      add(std::make_unique<FolderSource>(to_text(layout.root), std::move(not_loose)),
+          label.empty() ? "the loose files" : label, layout.hidden_files);
+    }
+    for (const Path& folder : layout.pack_folders)
+      add(std::make_unique<FolderSource>(to_text(folder), excluded), label_of(folder));
+    if (!layout.archive.empty()) {
+      auto opened = open_archive(to_text(layout.archive));
+      if (!opened && layout.archive == layout.root) return Failure(std::move(opened.error()));
+      if (!opened) problems.push_back(std::move(opened.error()));
+      if (opened) add(std::move(*opened), label_of(layout.archive));
     }
     if (!layout.packs.empty()) layers_.push_back(std::make_unique<PackLayer>(layout, prefix, keys, problems));
     layouts_.push_back(std::move(layout));
+    return {};
   }
 
   Result<std::vector<FileEntry>> list(std::string_view folder, Diagnostics& problems) const override {
@@ -257,6 +274,10 @@ class LayeredClient final : public Client {
   }
 
  private:
+  void add(std::unique_ptr<FileSource> files, std::string label, std::vector<std::string> hidden = {}) {
+    layers_.push_back(std::make_unique<PlainLayer>(std::move(files), std::move(label), std::move(hidden)));
+  }
+
   std::vector<Path> excluded_;
   std::vector<RootLayout> layouts_;
   std::vector<std::unique_ptr<Layer>> layers_;
@@ -272,7 +293,7 @@ Result<std::shared_ptr<const Client>> open_client(const ClientOptions& options, 
     GRANARY_TRY(RootLayout layout, read_layout(root, options.excluded));
     if (std::ranges::contains(mounted, layout.root)) continue;
     mounted.push_back(layout.root);
-    client->mount(std::move(layout), options.roots.size() > 1 ? to_text(root) : "", keys, problems);
+    GRANARY_CHECK(client->mount(std::move(layout), options.roots.size() > 1 ? to_text(root) : "", keys, problems));
   }
   return client;
 }

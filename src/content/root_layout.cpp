@@ -9,6 +9,7 @@
 #include "base/virtual_path.hpp"
 #include "content/client.hpp"
 #include "content/pack_file.hpp"
+#include "formats/archive/archive.hpp"
 
 namespace granary::content {
 namespace {
@@ -169,7 +170,14 @@ std::optional<std::string> RootLayout::package_of(const Path& path) const {
   return name_below(root, path);
 }
 
+bool is_archive(const Path& path) {
+  return to_text(path.extension()) == archive::kExtension && status_of(path).kind == FileKind::File;
+}
+
 Result<RootLayout> read_layout(const Path& root, const std::vector<Path>& excluded) {
+  if (is_archive(root)) {
+    return RootLayout{.root = normal_path(root), .archive = normal_path(root), .versions = {status_of(root).version}};
+  }
   const FileKind kind = status_of(root).kind;
   if (kind == FileKind::Absent) return Failure(error(kFileNotFound, "there is no such folder").in(to_text(root)));
   if (kind != FileKind::Folder) return Failure(error(kFileUnreadable, "it is not a folder").in(to_text(root)));
@@ -184,6 +192,11 @@ Result<RootLayout> read_layout(const Path& root, const std::vector<Path>& exclud
   if (!layout.packs.empty() || !layout.pack_folders.empty()) index = top.find("index", FileKind::File);
   if (index) layout.hidden_files.emplace_back("index");
 
+  if (const std::optional<Path> path = top.find("granary.archive", FileKind::File)) {
+    layout.archive = *path;
+    layout.hidden_files.emplace_back("granary.archive");
+    layout.versions.push_back(status_of(*path).version);
+  }
   if (const std::optional<Path> path = top.find("pack", FileKind::Folder)) {
     const Folder pack(*path);
     const std::vector<Path> folders = pack_folders_in(pack, excluded);
@@ -197,9 +210,10 @@ Result<RootLayout> read_layout(const Path& root, const std::vector<Path>& exclud
 
 Location find_root(const Path& input) {
   const Path path = normal_path(input);
-  const bool is_folder = status_of(path).kind == FileKind::Folder;
+  const bool is_folder = status_of(path).kind == FileKind::Folder || is_archive(path);
   const Path own = is_folder ? path : path.parent_path();
   for (Path above = own;; above = above.parent_path()) {
+    if (is_archive(above)) return {above, *name_below(above, path)};
     const Folder folder(above);
     if (folder.is_whole_client()) {
       const Result<RootLayout> layout = read_layout(above);

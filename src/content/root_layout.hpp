@@ -16,6 +16,7 @@ struct RootLayout {
   // In the order to search them: as the Index lists them, then by name.
   std::vector<Path> pack_folders;
   std::vector<Path> packs;  // Their indexes.
+  Path archive;             // A cook's archive in the root, or the root itself; empty if there is none.
   // What belongs to those, and so is no loose file of the root.
   std::vector<Path> hidden_folders;
   std::vector<std::string> hidden_files;  // Package names.
@@ -27,7 +28,10 @@ struct RootLayout {
   std::optional<std::string> package_of(const Path& path) const;
 };
 
-// Fails if `root` is no readable folder.
+// Whether the path is a file named like a cook's archive, which then stands for a folder.
+bool is_archive(const Path& path);
+
+// Fails if `root` is neither a readable folder nor an archive.
 Result<RootLayout> read_layout(const Path& root, const std::vector<Path>& excluded = {});
 
 // Absolute, with no `.`, `..` or slash at the end. Links stay.

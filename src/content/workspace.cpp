@@ -45,6 +45,30 @@ class PinnedFile final : public FileSource {
   std::string path_;
 };
 
+// The same for a folder: what its own root holds there comes first, and is all that the folder lists.
+class PinnedFolder final : public FileSource {
+ public:
+  PinnedFolder(std::shared_ptr<const FileSource> rest, std::string name, std::shared_ptr<const FileSource> own)
+      : rest_(std::move(rest)), name_(std::move(name)), own_(std::move(own)) {}
+
+  Result<std::vector<FileEntry>> list(std::string_view folder, Diagnostics& problems) const override {
+    return (folder == name_ ? own_ : rest_)->list(folder, problems);
+  }
+
+  std::optional<FileVersion> version(std::string_view name) const override { return holder(name).version(name); }
+  Result<Bytes> read(std::string_view name) const override { return holder(name).read(name); }
+  std::string origin(std::string_view name) const override { return holder(name).origin(name); }
+
+ private:
+  const FileSource& holder(std::string_view name) const {
+    return name.starts_with(join_name(name_, "")) && own_->contains(name) ? *own_ : *rest_;
+  }
+
+  std::shared_ptr<const FileSource> rest_;
+  std::string name_;
+  std::shared_ptr<const FileSource> own_;
+};
+
 // A pack that cannot be read fails only the inputs in it. A client has hundreds, so those that lack a key share a line.
 void report_briefly(Diagnostics found, Diagnostics& problems) {
   const auto lacks_key = [](const Diagnostic& problem) { return problem.is(metin2::kPackNoKey); };
@@ -58,6 +82,10 @@ void report_briefly(Diagnostics found, Diagnostics& problems) {
         warning(metin2::kPackNoKey, "{} packs need a key that was not given: {}", locked.size(), join(locked, ", ")));
   }
   for (Diagnostic& problem : found) problems.push_back(std::move(problem).as(Severity::Warning));
+}
+
+FileKind kind_of(const Path& path) {
+  return is_archive(path) ? FileKind::Folder : real_disk().status(to_text(path)).kind;
 }
 
 bool has_files_below(const FileSource& files, std::string_view folder) {
@@ -114,9 +142,22 @@ struct Workspace::State {
     return clients[roots] = std::move(client);
   }
 
+  Result<Input> pin(const Place& place, const Path& path, FileKind kind, Diagnostics& problems) {
+    const auto& [root, package, own_pack] = place.location;
+    GRANARY_TRY(std::shared_ptr<const FileSource> files, client_of(place.roots, problems));
+    if (kind != FileKind::Folder) {
+      files = std::make_shared<PinnedFile>(std::move(files), package, to_text(path));
+    } else if (place.roots.size() > 1) {
+      Diagnostics reported_already;
+      GRANARY_TRY(auto own, client_of({own_pack.empty() ? root : own_pack}, reported_already));
+      files = std::make_shared<PinnedFolder>(std::move(files), package, std::move(own));
+    }
+    return Input{std::move(files), package, kind == FileKind::Folder, root};
+  }
+
   // For a name that is not on the disk. Nothing if the client does not hold it either.
   Result<std::optional<Input>> find_within(const Place& place, Diagnostics& problems) {
-    if (real_disk().status(to_text(place.location.root)).kind != FileKind::Folder) return std::nullopt;
+    if (kind_of(place.location.root) != FileKind::Folder) return std::nullopt;
     GRANARY_TRY(const auto client, client_of(place.roots, problems));
     const std::string& package = place.location.package;
     if (package.empty() || !is_safe_name(package)) return std::nullopt;
@@ -141,15 +182,10 @@ Workspace::~Workspace() = default;
 
 Result<Input> Workspace::locate(const Path& path, Diagnostics& problems) {
   const Path whole = normal_path(path);
-  const FileKind kind = real_disk().status(to_text(whole)).kind;
+  const FileKind kind = kind_of(whole);
   const std::scoped_lock lock(state_->mutex);
   GRANARY_TRY(const State::Place place, state_->place_of(whole, kind));
-  if (kind != FileKind::Absent) {
-    GRANARY_TRY(std::shared_ptr<const FileSource> files, state_->client_of(place.roots, problems));
-    const std::string& package = place.location.package;
-    if (kind != FileKind::Folder) files = std::make_shared<PinnedFile>(std::move(files), package, to_text(whole));
-    return Input{std::move(files), package, kind == FileKind::Folder, place.location.root};
-  }
+  if (kind != FileKind::Absent) return state_->pin(place, whole, kind, problems);
   std::vector<State::Place> places{place};
   if (const std::vector<Path>& roots = state_->options.roots; !roots.empty()) {
     places.insert(places.begin(), {roots, {normal_path(roots[0]), package_name(to_text(path))}});

@@ -189,6 +189,17 @@ TEST_F(Clients, OpenTheVeryFileThatWasNamedThoughAnotherShadowsIt) {
   EXPECT_EQ(text(*input.files, "ymir work/x.txt"), "patch");
 }
 
+TEST_F(Clients, ListOnlyTheFolderThatWasNamedButLookInEveryRoot) {
+  put("base/x.txt", "base");
+  put("base/ymir work/y.txt");
+  put("loose/x.txt", "named");
+  Workspace workspace({{folder / "base"}});
+  const Input input = must(workspace.locate(folder / "loose", problems));
+  EXPECT_THAT(names(*input.files), ElementsAre("x.txt"));
+  EXPECT_EQ(text(*input.files, "x.txt"), "named");
+  EXPECT_TRUE(input.files->contains("ymir work/y.txt"));
+}
+
 TEST_F(Clients, LetAnInputsPathRunOnIntoPacks) {
   PackWriter().add("d:/ymir work/pc/a.txt", "a").add("b.txt", "b", Storage::Encrypted).save(folder / "client/pack/1");
   Workspace found;

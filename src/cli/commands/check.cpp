@@ -4,6 +4,7 @@
 
 #include "cli/input_options.hpp"
 #include "cli/output.hpp"
+#include "cli/project.hpp"
 #include "content/check/summary.hpp"
 
 namespace granary::cli {
@@ -21,6 +22,8 @@ struct CheckFlags {
 
 Result<content::CheckReport> check(const CheckFlags& flags) {
   content::CheckOptions options = flags.check;
+  GRANARY_TRY(const cook::Config config, load_config(flags.root, flags.config));
+  options.silence = config.silence;
   ProgressBar bar("Checking");
   options.progress = [&](size_t done, size_t total) { bar.update(done, total); };
   return content::check_client(flags.client.options(flags.root), options);
@@ -65,7 +68,7 @@ void add_check_command(Command& program) {
                   {"--strict", &flags->strict, "Fail on warnings too"},
                   {"--unused", &flags->check.unused, "Also report assets that no file names"},
                   {"--identical", &flags->check.identical, "Also report files with the same bytes"},
-                  {"--config", &flags->config, "Settings to use in place of ROOT/granary.toml", "FILE"}},
+                  config_option(&flags->config)},
       .run = [flags] { return run(*flags); }};
   flags->client.add_to(command);
   program.subcommands.push_back(std::move(command));
