@@ -95,7 +95,13 @@ class Opener {
     subject_.load_source_clip = finder_;
     subject_.load_motion = [finder = std::move(finder_), actor = subject_.actor](
                                std::string_view name, Diagnostics& warnings) -> Result<std::shared_ptr<const Motion>> {
-      GRANARY_TRY(SourceClip source, finder(name, warnings));
+      Result<SourceClip> found = finder(name, warnings);
+      if (!found && found.error().is(kMissingClip)) {
+        // The clip is known but its animation is gone, so the actor stays at rest.
+        warnings.push_back(std::move(found.error()).as(Severity::Warning));
+        return std::make_shared<const SplineMotion>(Clip());
+      }
+      GRANARY_TRY(SourceClip source, std::move(found));
       warn_of_misfit(source, actor, warnings);
       return std::make_shared<const SplineMotion>(std::move(source.clip));
     };

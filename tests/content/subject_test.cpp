@@ -222,6 +222,15 @@ TEST_F(Subjects, GoOnWithoutAMissingCostumeHairTextureOrLevel) {
   EXPECT_EQ(code_of(open(kKeeperActor)), kMissingModel.id);
 }
 
+TEST_F(Subjects, StayAtRestWhereAClipsAnimationIsMissing) {
+  std::filesystem::remove(at(sample::kKeeperWalk));
+  const Subject subject = must(open(kKeeperActor));
+  const auto motion = must(subject.motion("walk", warnings));
+  EXPECT_TRUE(pose_actor(subject.actor, motion.get(), 0.5f) == pose_actor(subject.actor, nullptr, 0));
+  EXPECT_THAT(codes_of(warnings), ElementsAre(kMissingClip.id));
+  EXPECT_EQ(code_of(open(keeper("walk.msa"))), kMissingClip.id);
+}
+
 TEST_F(Subjects, TakeClipsFromTheFoldersWhereThereIsNoList) {
   std::filesystem::remove(at(keeper("motlist.txt")));
   test::write_text(at(keeper("Fork/Run.MSA")), test::read_text(at(keeper("walk.msa"))));
