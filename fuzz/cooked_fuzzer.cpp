@@ -3,8 +3,10 @@
 // Seeds: *.cooked
 
 #include "asset/pose.hpp"
+#include "asset/terrain.hpp"
 #include "formats/cooked/actor.hpp"
 #include "formats/cooked/builder.hpp"
+#include "formats/cooked/map.hpp"
 #include "formats/cooked/scene.hpp"
 #include "formats/cooked/texture.hpp"
 
@@ -38,6 +40,12 @@ void use_scene(const File& file) {
   }
 }
 
+void use_sector(const granary_sector& view) {
+  Bytes weights(round_up(view.layer_count, 4) * kSectorTiles * kSectorTiles);
+  granary_blend_layers(view.tiles, view.layers, view.layer_count, weights.data());
+  water_model(read_sector(view));
+}
+
 void use(Bytes bytes) {
   const Result<File> file = open_file(std::move(bytes));
   if (!file) return;
@@ -46,7 +54,8 @@ void use(Bytes bytes) {
     case GRANARY_KIND_TEXTURE: read_texture(granary_file_texture(&file->view)); break;
     case GRANARY_KIND_ACTOR: read_actor(granary_file_actor(&file->view)); break;
     case GRANARY_KIND_VARIANT: read_variant(granary_file_variant(&file->view)); break;
-    default: break;
+    case GRANARY_KIND_MAP: read_map(granary_file_map(&file->view)); break;
+    case GRANARY_KIND_SECTOR: use_sector(granary_file_sector(&file->view)); break;
   }
 }
 

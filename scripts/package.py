@@ -18,8 +18,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = Path(os.environ["CONDA_PREFIX"])
-# Loaded while the program runs, so no binary lists them.
-LOADED_LATE = ["libvulkan.so.1", "libvulkan_lvp.so"]
+# Loaded while the program runs, so no binary lists them. Dear ImGui's library links SDL2, which loads SDL3.
+LOADED_LATE = ["libvulkan.so.1", "libvulkan_lvp.so", "libSDL3.so.0"]
 COMPLETIONS = {
     "bash": "share/bash-completion/completions/granary",
     "zsh": "share/granary/completions.zsh",

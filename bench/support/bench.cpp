@@ -55,7 +55,7 @@ void note(std::string_view line) {
 
 std::optional<Path> corpus() {
   const char* shared = std::getenv("GRANARY_SHARED");
-  const Path folder = to_path(shared ? shared : "../shared") / "corpus";
+  Path folder = to_path(shared ? shared : "../shared") / "corpus";
   if (std::filesystem::is_directory(folder)) return folder;
   note("skipped: no corpus; set GRANARY_SHARED to the folder that holds it");
   return std::nullopt;

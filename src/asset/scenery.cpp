@@ -172,7 +172,7 @@ std::optional<Hit> pick(const World& world, const Ray& ray) {
     hit = {ray.origin + ray.direction * distance, &sector, placement};
   };
   for (const Sector& sector : world.sectors) {
-    if (!sector.layers.empty()) consider(sector, nullptr, distance_to_ground(ray, sector));
+    if (world.map.shows_ground && !sector.layers.empty()) consider(sector, nullptr, distance_to_ground(ray, sector));
   }
   for_each_hit(
       world, ray, [](const Prop&) { return true; },

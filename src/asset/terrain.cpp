@@ -16,8 +16,8 @@ void add_cell(std::vector<uint32_t>& indices, const std::array<uint32_t, 4>& cor
 }
 
 vec4 water_colour(float depth) {
-  constexpr vec3 kShallow{0.42f, 0.62f, 0.64f};
-  constexpr vec3 kDeep{0.24f, 0.44f, 0.54f};
+  constexpr vec3 kShallow{0.40f, 0.56f, 0.56f};
+  constexpr vec3 kDeep{0.25f, 0.41f, 0.47f};
   constexpr float kMurkyAt = 250;
   const float murk = glm::clamp(depth / kMurkyAt, 0.0f, 1.0f);
   return {glm::mix(kShallow, kDeep, murk), glm::mix(0.3f, 0.86f, murk)};

@@ -136,6 +136,7 @@ struct Map {
   uint32_t rows = 1;
   glm::ivec2 base_position{0};      // Its origin in the server's coordinates.
   std::vector<GroundLayer> layers;  // By rising number. A tile whose number is not here draws white.
+  bool shows_ground = true;         // If not, the ground only gives heights and attributes.
   Environment environment;
   std::vector<SectorPlace> sectors;  // Those that exist, sorted; all within `columns` and `rows`.
 };

@@ -3,13 +3,10 @@
 #include <map>
 #include <mutex>
 
+#include "base/codes.hpp"
 #include "base/disk.hpp"
 
 namespace granary {
-
-inline constexpr Code kNameClash{"name-clash", "Names ignore letter case and encoding. Remove or rename one file."};
-inline constexpr Code kLinkLoop{"link-loop", "Remove the link, or the folders nested too deep."};
-inline constexpr Code kNotAFile{"not-a-file", "Remove it, or mend the link."};
 
 // The files below a folder, under their package names.
 //

@@ -107,4 +107,10 @@ ClipFit clip_fit(const Clip& clip, const Model& model) {
           .bones = bound.size()};
 }
 
+bool needs_other_model(std::span<const Clip> clips, std::span<const Model> own_models) {
+  return !clips.empty() && std::ranges::all_of(own_models, [&](const Model& model) {
+    return model.meshes.empty() && clip_fit(clips[0], model).matched == 0;
+  });
+}
+
 }  // namespace granary::content

@@ -55,4 +55,7 @@ struct ClipFit {
 };
 ClipFit clip_fit(const Clip& clip, const Model& model);
 
+// Whether a file's clips are meant for another file's model. Exporters leave empty, unmoved models in such files.
+bool needs_other_model(std::span<const Clip> clips, std::span<const Model> own_models);
+
 }  // namespace granary::content

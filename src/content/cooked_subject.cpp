@@ -5,6 +5,7 @@
 #include "base/codes.hpp"
 #include "base/virtual_path.hpp"
 #include "content/codes.hpp"
+#include "content/cooked_files.hpp"
 #include "content/model_search.hpp"
 #include "content/resolver.hpp"
 #include "content/shine.hpp"
@@ -15,8 +16,6 @@
 
 namespace granary::content {
 namespace {
-
-std::string cooked_name(std::string_view package) { return std::string(package).append(cooked::kSuffix); }
 
 // Cooked output under the names of its sources, so that searches by name work on it as they do on a client.
 class BySourceName final : public FileSource {
@@ -45,11 +44,6 @@ Result<std::string_view> source_name(const Input& file) {
   return Failure(error(kUnknownInput, "only a cooked file can go with a cooked figure").in(file.package));
 }
 
-Result<cooked::File> open(const FileSource& files, std::string_view package, granary_kind kind) {
-  GRANARY_TRY(Bytes bytes, files.read(cooked_name(package)));
-  return in_file(cooked_name(package), cooked::open_file(std::move(bytes), kind));
-}
-
 void load_image(const FileSource& files, std::string_view model, TextureSlot& slot, Diagnostics& warnings) {
   if (slot.image) return;
   if (slot.package.empty()) {
@@ -57,7 +51,7 @@ void load_image(const FileSource& files, std::string_view model, TextureSlot& sl
         warning(kMissingTexture, "the texture {} was missing when this was cooked", slot.path).in(cooked_name(model)));
     return;
   }
-  Result<cooked::File> file = open(files, slot.package, GRANARY_KIND_TEXTURE);
+  Result<cooked::File> file = open_cooked_file(files, slot.package, GRANARY_KIND_TEXTURE);
   if (file) {
     slot.image = std::make_shared<const Texture>(cooked::read_texture(granary_file_texture(&file->view)));
   } else if (file.error().is(kFileNotFound)) {
@@ -71,7 +65,7 @@ void load_image(const FileSource& files, std::string_view model, TextureSlot& sl
 
 Result<std::vector<Model>> load_remapped(const FileSource& files, std::string_view package,
                                          std::span<const cooked::Remap> remaps, Diagnostics& warnings) {
-  GRANARY_TRY(const cooked::File scene, open(files, package, GRANARY_KIND_SCENE));
+  GRANARY_TRY(const cooked::File scene, open_cooked_file(files, package, GRANARY_KIND_SCENE));
   std::vector<Model> models = cooked::read_models(scene);
   for (Model& model : models) {
     for (TextureSlot& slot : model.textures) {
@@ -85,7 +79,7 @@ Result<std::vector<Model>> load_remapped(const FileSource& files, std::string_vi
 }
 
 Result<std::shared_ptr<const Motion>> load_motion(const FileSource& files, std::string_view package) {
-  GRANARY_TRY(const cooked::File scene, open(files, package, GRANARY_KIND_SCENE));
+  GRANARY_TRY(const cooked::File scene, open_cooked_file(files, package, GRANARY_KIND_SCENE));
   if (scene.view.clip_count == 0) return Failure(error(kNoAnimation, "it holds no clip").in(cooked_name(package)));
   return cooked::read_motion(scene, 0);
 }
@@ -207,7 +201,7 @@ class CookedOpener {
     GRANARY_TRY(chosen, choose_variant(ids, wanted, unknown));
     cooked::VariantFile worn;
     for (const cooked::Choice& choice : choices) {
-      const Result<cooked::File> file = content::open(*input_.files, choice.package, GRANARY_KIND_VARIANT);
+      const Result<cooked::File> file = open_cooked_file(*input_.files, choice.package, GRANARY_KIND_VARIANT);
       if (!file && chosen == choice.id) return Failure(file.error());
       cooked::VariantFile variant =
           file ? cooked::read_variant(granary_file_variant(&file->view)) : cooked::VariantFile();

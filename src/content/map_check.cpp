@@ -61,7 +61,7 @@ class MapCheck {
 
   MapFindings run(Painted& painted) {
     if (!load()) return std::move(result_);
-    std::set<uint8_t>& numbers = painted[source_.texture_set];
+    std::set<uint8_t>& numbers = painted[source_.texture_set.package];
     check_extent();
 
     const std::vector<SectorPlace>& places = source_.map.sectors;
@@ -97,13 +97,16 @@ class MapCheck {
     Result<MapSource> source = load_map(files_, folder_, found);
     if (source) source_ = std::move(*source);
     if (!source) found.push_back(std::move(source.error()));
+    result_.used = {source_.texture_set.package, source_.environment.package};
     for (Diagnostic& finding : found) {
-      if (!finding.file.empty() && (finding.file == source_.texture_set || finding.file == source_.environment))
-        continue;
-      if (finding.is(kMissingTextureSet)) finding.severity = Severity::Error;
-      result_.findings.push_back(std::move(finding));
+      if (!finding.file.empty() && std::ranges::contains(result_.used, finding.file)) continue;
+      if (finding.is(kMissingEnvironment)) finding.message += files_.suggestion(source_.environment);
+      if (finding.is(kMissingTextureSet)) {
+        finding.message += files_.suggestion(source_.texture_set);
+        finding.severity = Severity::Error;
+      }
+      report(std::move(finding));
     }
-    result_.used = {source_.texture_set, source_.environment};
     return source.has_value();
   }
 
@@ -159,7 +162,7 @@ class MapCheck {
     if (source_.map.layers.empty()) return;
     for (const uint8_t number : sector.layers) {
       if (find_layer(source_.map, number) != nullptr) continue;
-      findings.push_back(warning(kUnknownTile, "{} has no Texture{:03}, which {}", source_.texture_set, number,
+      findings.push_back(warning(kUnknownTile, "{} has no Texture{:03}, which {}", source_.texture_set.package, number,
                                  count_of(std::ranges::count(sector.tiles, number), "tile names", "tiles name"))
                              .in(source_.sectors.file(sector.place, "tile.raw")));
     }

@@ -10,7 +10,6 @@
 #include "content/codes.hpp"
 #include "content/map_codes.hpp"
 #include "content/read.hpp"
-#include "content/resolver.hpp"
 #include "formats/metin2/map_grids.hpp"
 #include "formats/metin2/map_scripts.hpp"
 #include "formats/metin2/property.hpp"
@@ -58,13 +57,12 @@ Resolved find_setting_file(const FileSource& files, const metin2::Reference& nam
 void load_layers(const FileSource& files, std::string_view setting, const metin2::Reference& named, MapSource& source,
                  Diagnostics& warnings) {
   if (named.path.empty()) return warnings.push_back(warning(kMissingTextureSet, "it has no TextureSet").in(setting));
-  const Resolved set = find_setting_file(files, named, setting, "textureset");
+  const Resolved& set = source.texture_set = find_setting_file(files, named, setting, "textureset");
   if (!set) {
     return warnings.push_back(warning(kMissingTextureSet, "the texture set {} is missing; {}", named.path, set.places())
                                   .in(setting)
                                   .at_line(named.line));
   }
-  source.texture_set = set.package;
   for (const metin2::SetTexture& texture : read_or_warn(metin2::read_texture_set, files, set.package, warnings)) {
     const Resolved found = resolve_texture(files, texture.file.path, set.package);
     source.map.layers.emplace_back(metin2::to_layer(texture)).texture.package = found.package;
@@ -78,14 +76,13 @@ void load_layers(const FileSource& files, std::string_view setting, const metin2
 void load_environment(const FileSource& files, std::string_view setting, const metin2::Reference& named,
                       MapSource& source, Diagnostics& warnings) {
   if (named.path.empty()) return;
-  const Resolved found = find_setting_file(files, named, setting, "ymir work/environment");
+  const Resolved& found = source.environment = find_setting_file(files, named, setting, "ymir work/environment");
   if (!found) {
     return warnings.push_back(
         warning(kMissingEnvironment, "the environment {} is missing; {}", named.path, found.places())
             .in(setting)
             .at_line(named.line));
   }
-  source.environment = found.package;
   source.map.environment = read_or_warn(metin2::read_environment, files, found.package, warnings);
 }
 
@@ -226,7 +223,7 @@ bool is_map(const FileSource& files, std::string_view folder) {
 Result<MapSource> load_map(const FileSource& files, std::string_view folder, Diagnostics& warnings) {
   const std::string file = join_name(folder, kMapSettingFile);
   GRANARY_TRY(const metin2::MapSetting setting, read_with(metin2::read_map_setting, files, file, warnings));
-  MapSource source{.map = {setting.columns, setting.rows, setting.base_position},
+  MapSource source{.map = {setting.columns, setting.rows, setting.base_position, {}, setting.shows_ground},
                    .sectors = {std::string(folder), setting.height_scale}};
   load_layers(files, file, setting.texture_set, source, warnings);
   load_environment(files, file, setting.environment, source, warnings);

@@ -7,7 +7,7 @@
 #include <map>
 
 #include "asset/world.hpp"
-#include "base/file_source.hpp"
+#include "content/resolver.hpp"
 
 namespace granary::content {
 
@@ -28,8 +28,8 @@ struct SectorSource {
 struct MapSource {
   Map map;
   SectorSource sectors;
-  std::string texture_set;  // Packages; empty if missing.
-  std::string environment;
+  Resolved texture_set;
+  Resolved environment;
   std::vector<SectorPlace> outside;  // Folders beyond MapSize, which the game never loads.
 };
 

@@ -43,9 +43,9 @@ Result<T> without_file(Result<T> result) {
 
 // Only the drive of the artists' virtual paths may be named.
 bool stays_inside(std::string_view path) {
-  if (path.size() > 2 && to_lower(path[0]) == 'd' && path[1] == ':') path.remove_prefix(3);
-  std::string name(path);
+  std::string name = to_lower(path);
   std::ranges::replace(name, '\\', '/');
+  if (name.starts_with("d:/")) name.erase(0, 3);
   return !name.starts_with('/') && !name.contains(':') && !std::ranges::contains(split(name, '/'), "..");
 }
 

@@ -2,8 +2,7 @@
 
 #include <charconv>
 
-#include <toml++/toml.h>
-
+#include "base/toml.hpp"
 #include "content/codes.hpp"
 
 namespace granary::content {
@@ -35,12 +34,11 @@ Result<toml::table> parse_toml(std::string_view text) {
   // The parser recurses once for each dotted part of a key.
   constexpr size_t kMaxSize = 4096;
   if (text.size() > kMaxSize) return fail(kBadKeys, "it has {} bytes; the limit is {}", text.size(), kMaxSize);
-  try {
-    return toml::parse(text);
-  } catch (const toml::parse_error& problem) {
-    const toml::source_position place = problem.source().begin;
-    return Failure(error(kBadKeys, "it is not valid TOML at column {}", place.column).at_line(place.line));
-  }
+  toml::parse_result parsed = toml::parse(text);
+  if (parsed) return std::move(parsed).table();
+  // The library's own description is left out, since it may quote a key.
+  const toml::source_position place = parsed.error().source().begin;
+  return Failure(error(kBadKeys, "it is not valid TOML at column {}", place.column).at_line(place.line));
 }
 
 }  // namespace

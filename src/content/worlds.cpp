@@ -4,9 +4,12 @@
 #include <mutex>
 #include <set>
 
+#include "asset/block_codec.hpp"
+#include "asset/terrain.hpp"
 #include "base/parallel.hpp"
 #include "base/virtual_path.hpp"
 #include "content/codes.hpp"
+#include "content/cooked_files.hpp"
 #include "formats/cooked/codes.hpp"
 #include "formats/cooked/map.hpp"
 #include "formats/cooked/scene.hpp"
@@ -80,6 +83,28 @@ Result<> add_sectors(World& world, const LoadSector& load, Diagnostics& problems
           .in(join_name(world.name, only ? sector_name(*only) : std::string(kMapSettingFile))));
 }
 
+// Dungeons have a black ground, which follows their floors to give figures a height and so would hide those.
+bool is_ground_under_dungeon(const World& world) {
+  const auto is_black = [](const Texture& texture) {
+    constexpr uint8_t kBlack = 8;
+    const Bytes pixels = decode_image(texture.levels.front()).data;
+    for (size_t i = 0; i < pixels.size(); i += 4) {
+      if (std::max({pixels[i], pixels[i + 1], pixels[i + 2]}) > kBlack) return false;
+    }
+    return true;
+  };
+  bool has_blocks = false;
+  std::set<uint8_t> painted;
+  for (const Sector& sector : world.sectors) {
+    has_blocks = has_blocks || std::ranges::contains(sector.props, PropKind::DungeonBlock, &Prop::kind);
+    painted.insert(sector.layers.begin(), sector.layers.end());
+  }
+  return has_blocks && std::ranges::all_of(painted, [&](uint8_t number) {
+           const GroundLayer* layer = find_layer(world.map, number);
+           return layer != nullptr && layer->texture.image && is_black(*layer->texture.image);
+         });
+}
+
 void add_scenery(World& world, const LoadModels& load_file, const LoadTexture& load_image, const WorldOptions& options,
                  Diagnostics& warnings) {
   std::set<std::string> files;
@@ -108,6 +133,7 @@ void add_scenery(World& world, const LoadModels& load_file, const LoadTexture& l
   for (const TextureSlot* slot : slots) packages.insert(slot->package);
   auto images = load_each<SharedTexture>(packages, Severity::Warning, warnings, load_image);
   for (TextureSlot* slot : slots) slot->image = images[slot->package];
+  if (is_ground_under_dungeon(world)) world.map.shows_ground = false;
 
   for (auto& [file, in_file] : models) {
     for (Model& model : in_file) {
@@ -131,31 +157,36 @@ Result<World> load_source_world(const FileSource& files, const MapInput& input, 
   return world;
 }
 
-std::string cooked_name(std::string_view package) { return std::string(package).append(cooked::kSuffix); }
-
-Result<cooked::File> open_cooked(const FileSource& files, std::string_view package, granary_kind kind) {
-  const std::string name = cooked_name(package);
-  GRANARY_TRY(Bytes bytes, files.read(name));
-  return in_file(name, cooked::open_file(std::move(bytes), kind));
+void warn_if_missing(const TextureSlot& slot, std::string_view package, Diagnostics& warnings) {
+  if (slot.image || !slot.package.empty()) return;
+  warnings.push_back(
+      warning(kMissingTexture, "the texture {} was missing when this was cooked", slot.path).in(cooked_name(package)));
 }
 
 Result<World> load_cooked_world(const FileSource& files, const MapInput& input, const WorldOptions& options,
                                 Diagnostics& problems) {
-  GRANARY_TRY(const cooked::File map, open_cooked(files, join_name(input.folder, kMapSettingFile), GRANARY_KIND_MAP));
+  const std::string setting = join_name(input.folder, kMapSettingFile);
+  GRANARY_TRY(const cooked::File map, open_cooked_file(files, setting, GRANARY_KIND_MAP));
   World world{input.folder, cooked::read_map(granary_file_map(&map.view)), input.only};
+  for (const GroundLayer& layer : world.map.layers) warn_if_missing(layer.texture, setting, problems);
   const auto load = [&](SectorPlace place, Diagnostics&) -> Result<Sector> {
     const std::string package = join_name(input.folder, sector_name(place));
-    GRANARY_TRY(const cooked::File file, open_cooked(files, package, GRANARY_KIND_SECTOR));
+    GRANARY_TRY(const cooked::File file, open_cooked_file(files, package, GRANARY_KIND_SECTOR));
     Sector sector = cooked::read_sector(granary_file_sector(&file.view));
     if (sector.place == place) return sector;
     return Failure(
         error(cooked::kCookedDamaged, "it holds the sector {}", sector_name(sector.place)).in(cooked_name(package)));
   };
-  const auto load_file = [&](const std::string& package, Diagnostics&) {
-    return open_cooked(files, package, GRANARY_KIND_SCENE).transform(cooked::read_models);
+  const auto load_file = [&](const std::string& package, Diagnostics& found) -> Result<std::vector<Model>> {
+    GRANARY_TRY(const cooked::File file, open_cooked_file(files, package, GRANARY_KIND_SCENE));
+    std::vector<Model> models = cooked::read_models(file);
+    for (const Model& model : models) {
+      for (const TextureSlot& slot : model.textures) warn_if_missing(slot, package, found);
+    }
+    return models;
   };
   const auto load_image = [&](const std::string& package, Diagnostics&) -> Result<SharedTexture> {
-    GRANARY_TRY(const cooked::File file, open_cooked(files, package, GRANARY_KIND_TEXTURE));
+    GRANARY_TRY(const cooked::File file, open_cooked_file(files, package, GRANARY_KIND_TEXTURE));
     return std::make_shared<const Texture>(cooked::read_texture(granary_file_texture(&file.view)));
   };
   GRANARY_CHECK(add_sectors(world, load, problems));

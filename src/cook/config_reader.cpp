@@ -1,11 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#define TOML_EXCEPTIONS 0
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
-
 #include "base/encoding.hpp"
+#include "base/toml.hpp"
 #include "cook/codes.hpp"
 #include "cook/config.hpp"
 

@@ -125,16 +125,16 @@ Result<> cook_variant(cook::Context& context) {
 
 }  // namespace
 
-// Each variant reads only its own entry, as the script spells it, so editing one shape cooks no other. Line numbers
-// are left out for the same reason.
+// Each variant reads only its own entry, so editing one shape cooks no other. The entry is lines of paths as the script
+// spells them: the model, then each skin's source and target. Line numbers are left out, since any edit moves them.
 std::vector<cooked::Choice> generate_variants(cook::Context& context, const content::Race& race, std::string_view kind,
                                               std::span<const metin2::Variant> variants) {
   std::vector<cooked::Choice> choices;
   for (const metin2::Variant& variant : variants) {
-    cooked::VariantFile entry{.model = content::model_of(race, variant).path};
-    for (const metin2::SkinRemap& skin : variant.skins) entry.remaps.push_back({skin.source.path, skin.target.path});
+    std::vector<std::string> paths{content::model_of(race, variant).path};
+    for (const metin2::SkinRemap& skin : variant.skins) paths.insert(paths.end(), {skin.source.path, skin.target.path});
     const std::string part = fmt::format("{}/{}", kind, variant.index);
-    context.publish(part, cooked::write_variant(entry));
+    context.publish(part, to_bytes(join(paths, "\n")));
 
     choices.push_back({variant.index, join_name(race.package, part)});
     context.generate(choices.back().package, kVariantRecipe);
@@ -146,15 +146,14 @@ std::vector<cooked::Choice> generate_variants(cook::Context& context, const cont
 Result<VariantSource> load_variant(cook::Context& context) {
   const std::string& script = context.source_name();
   const std::string part = context.name().substr(script.size() + 1);
-  GRANARY_TRY(Bytes bytes, context.result(script, part));
-  GRANARY_TRY(const cooked::File file, cooked::open_file(std::move(bytes)));
-  const cooked::VariantFile entry = cooked::read_variant(granary_file_variant(&file.view));
+  GRANARY_TRY(const Bytes entry, context.result(script, part));
+  const std::vector<std::string_view> paths = split(as_text(entry), '\n');
+  const auto path = [&](size_t i) { return metin2::Reference{std::string(paths[i])}; };
   std::vector<metin2::SkinRemap> skins;
-  skins.reserve(entry.remaps.size());
-  for (const cooked::Remap& remap : entry.remaps) skins.push_back({{remap.from}, {remap.to}});
+  for (size_t i = 1; i + 1 < paths.size(); i += 2) skins.push_back({path(i), path(i + 1)});
 
   const Code& if_missing = part.starts_with("hair") ? content::kMissingHair : content::kMissingCostume;
-  return VariantSource{need_file(context, {entry.model}, if_missing, script), std::move(skins)};
+  return VariantSource{need_file(context, path(0), if_missing, script), std::move(skins)};
 }
 
 std::vector<cook::Recipe> actor_recipes() {

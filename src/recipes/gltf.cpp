@@ -66,7 +66,7 @@ Result<> cook_model(cook::Context& context) {
               content::read_with(granny::read_document, context, name, context.diagnostics()));
   GRANARY_TRY(std::vector<Model> models,
               content::load_models(context, name, document, {.decode_textures = false}, context.diagnostics()));
-  if (models.empty() && !document.clips.empty()) models = skeleton_for(context, document.clips[0]);
+  if (content::needs_other_model(document.clips, models)) models = skeleton_for(context, document.clips[0]);
   std::vector<gltf::Animation> animations;
   animations.reserve(document.clips.size());
   for (Clip& clip : document.clips) animations.push_back({std::string(stem_of(name)), std::move(clip)});

@@ -6,7 +6,11 @@
 #include "base/byte_writer.hpp"
 #include "base/virtual_path.hpp"
 #include "content/maps.hpp"
+#include "content/worlds.hpp"
 #include "formats/cooked/map.hpp"
+#include "formats/gltf/world.hpp"
+#include "formats/image/libraries.hpp"
+#include "recipes/gltf.hpp"
 
 namespace granary::recipes {
 namespace {
@@ -17,6 +21,9 @@ constexpr std::string_view kSectorRecipe = "sector";
 // sector depends on the ids that it places, and on no other property.
 constexpr std::string_view kSectorsPart = "sectors";
 std::string property_part(uint32_t id) { return "property " + std::to_string(id); }
+
+// On gltf, where a sector's ground is baked, it also publishes cooked maps that each hold one layer, and one with none.
+std::string layer_part(uint8_t number) { return "layer " + std::to_string(number); }
 
 bool is_setting(std::string_view name) { return file_name_of(name) == content::kMapSettingFile; }
 
@@ -84,6 +91,41 @@ Result<> cook_sector(cook::Context& context, PixelFormat shadow_format) {
   return {};
 }
 
+Result<> cook_gltf_map(cook::Context& context) {
+  if (!content::is_map(context, folder_of(context.name()))) return {};
+  GRANARY_TRY(const SplitMap split, split_map(context));
+  context.publish(layer_part(0), cooked::write_map({.shows_ground = split.map.shows_ground}, {}));
+  for (const GroundLayer& layer : split.map.layers) {
+    context.publish(layer_part(layer.number), cooked::write_map({.layers = {layer}}, {}));
+  }
+  gltf::Builder builder;
+  gltf::describe_map(builder, split.map);
+  for (const SectorPlace place : split.map.sectors) {
+    const std::string name = sector_name(place);
+    builder.add_node({.name = name, .extras = [name](JsonWriter& json) { json.field("file", name + ".glb"); }});
+  }
+  return write_glb(context, builder);
+}
+
+Result<Map> published_layer(cook::Context& context, uint8_t number) {
+  GRANARY_TRY(Bytes bytes, context.result(context.source_name(), layer_part(number)));
+  GRANARY_TRY(const cooked::File file, cooked::open_file(std::move(bytes), GRANARY_KIND_MAP));
+  return cooked::read_map(granary_file_map(&file.view));
+}
+
+Result<> cook_gltf_sector(cook::Context& context) {
+  World world;
+  GRANARY_TRY(world.map, published_layer(context, 0));
+  GRANARY_TRY(world.sectors.emplace_back(), read_sector(context));
+  for (const uint8_t number : world.sectors[0].layers) {
+    if (const Result<Map> one = published_layer(context, number)) world.map.layers.append_range(one->layers);
+  }
+  content::load_scenery(context, world, {.decode_model_textures = false}, context.diagnostics());
+  gltf::Builder builder = linking_builder(context);
+  gltf::add_world(builder, world);
+  return write_glb(context, builder);
+}
+
 }  // namespace
 
 std::vector<cook::Recipe> map_recipes(PixelFormat shadow_format) {
@@ -91,6 +133,14 @@ std::vector<cook::Recipe> map_recipes(PixelFormat shadow_format) {
           {.name = std::string(kSectorRecipe), .version = 1, .cook = [shadow_format](cook::Context& context) {
              return cook_sector(context, shadow_format);
            }}};
+}
+
+std::vector<cook::Recipe> gltf_map_recipes() {
+  return {{.name = "map", .version = 1, .claims = is_setting, .generates = true, .cook = cook_gltf_map},
+          {.name = std::string(kSectorRecipe),
+           .version = 1,
+           .libraries = image::library_versions(),
+           .cook = cook_gltf_sector}};
 }
 
 }  // namespace granary::recipes

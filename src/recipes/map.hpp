@@ -12,4 +12,8 @@ namespace granary::recipes {
 // shadowmap.raw.
 std::vector<cook::Recipe> map_recipes(PixelFormat shadow_format);
 
+// Each sector is a .glb that holds the meshes that stand on it and links to their textures. The map's .glb has an
+// empty node for each sector.
+std::vector<cook::Recipe> gltf_map_recipes();
+
 }  // namespace granary::recipes

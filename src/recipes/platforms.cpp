@@ -18,6 +18,7 @@ std::vector<cook::Platform> platforms() {
   cook::Platform gltf{"gltf"};
   gltf.recipes.push_back(png_texture_recipe());
   gltf.recipes.append_range(gltf_recipes());
+  gltf.recipes.append_range(gltf_map_recipes());
 
   cook::Platform mobile{"mobile"};
   mobile.recipes.push_back(scene_recipe(cooked::VertexPrecision::Quantised));

@@ -6,6 +6,7 @@
 #include <meshoptimizer.h>
 
 #include "base/text.hpp"
+#include "content/clips.hpp"
 #include "content/model_search.hpp"
 #include "content/models.hpp"
 #include "content/resolver.hpp"
@@ -61,10 +62,11 @@ Result<std::vector<cooked::PackedClip>> pack_clips(cook::Context& context, std::
   if (clips.empty()) return packed;
   const auto tolerance =
       static_cast<float>(context.setting("clip_tolerance").value_or(kDefaultToleranceInMillimetres) / 1000);
-  const std::vector<Model> nearby = own_models.empty() ? rigs_nearby(context) : std::vector<Model>();
+  const std::vector<Model> nearby =
+      content::needs_other_model(clips, own_models) ? rigs_nearby(context) : std::vector<Model>();
   for (const Clip& clip : clips) {
     GRANARY_TRY(packed.emplace_back(),
-                cooked::compress_clip(clip, own_models.empty() ? nearby : own_models, tolerance));
+                cooked::compress_clip(clip, nearby.empty() ? own_models : nearby, tolerance));
     if (const float error = packed.back().error; error > tolerance) {
       context.diagnostics().push_back(warning(cooked::kClipInexact, "the cooked clip may stray {:.2f} mm, not {:g} mm",
                                               error * 1000, tolerance * 1000));

@@ -4,6 +4,7 @@
 
 #include <granary_runtime_map.h>
 
+#include "asset/bake_ground.hpp"
 #include "asset/mips.hpp"
 #include "base/parallel.hpp"
 #include "render/shaders/ground.hpp"
@@ -15,6 +16,10 @@ constexpr size_t kPassLayers = 4;
 constexpr uint32_t kPatchTiles = kSectorTiles / kSectorPatches;
 // The weights' levels stop at texels this many tiles wide, so a layer reaches no further beyond its patch.
 constexpr uint32_t kWeightReach = 4;
+
+constexpr size_t kWeightsSize = image_size(PixelFormat::Rgba8, kSectorTiles, kSectorTiles);
+// The baked picture has a texel for each metre. It takes over where a pixel is this many metres wide.
+constexpr float kBakedFrom = 0.7f;
 
 // Mirrors `Layers` in shaders/ground.wgsl.
 struct LayersUniform {
@@ -30,18 +35,6 @@ gpu::ProgramDesc ground_program(gpu::Blend blend, gpu::Depth depth) {
           .groups = {{Uniform, Sampler, Texture, Texture, Texture, Texture, Texture, Texture}},
           .blend = blend,
           .depth = depth};
-}
-
-// An image for each pass.
-std::vector<Image> layer_weights(const Sector& sector) {
-  constexpr size_t kImageSize = image_size(PixelFormat::Rgba8, kSectorTiles, kSectorTiles);
-  Bytes weights(round_up(sector.layers.size(), kPassLayers) / kPassLayers * kImageSize);
-  granary_blend_layers(sector.tiles.data(), sector.layers.data(), sector.layers.size(), weights.data());
-  std::vector<Image> images;
-  for (ByteView rest = weights; !rest.empty(); rest = rest.subspan(kImageSize)) {
-    images.push_back({PixelFormat::Rgba8, kSectorTiles, kSectorTiles, to_bytes(rest.first(kImageSize))});
-  }
-  return images;
 }
 
 // Whether any weight is above 0 in or near the patch.
@@ -75,11 +68,17 @@ struct GpuGround::Prepared {
   std::vector<Bounds> patches;
   std::vector<std::vector<Image>> weights;  // The levels of each pass,
   std::vector<Patches> shown;               // and where it has any weight.
+  std::shared_ptr<const Texture> baked;
 
   Prepared() = default;
-  explicit Prepared(const Sector& sector) : vertices(ground_vertices(sector)) {
+  Prepared(const Map& map, const Sector& sector) : vertices(ground_vertices(sector)) {
     for (uint32_t i = 0; i < Patches().size(); ++i) patches.push_back(patch_bounds(sector, i));
-    for (Image& image : layer_weights(sector)) {
+    if (!map.shows_ground || sector.layers.empty()) return;
+    Bytes all(round_up(sector.layers.size(), kPassLayers) / kPassLayers * kWeightsSize);
+    granary_blend_layers(sector.tiles.data(), sector.layers.data(), sector.layers.size(), all.data());
+    baked = std::make_shared<Texture>(complete_mips({.levels = {bake_ground(map, sector, all, kSectorTiles)}}));
+    for (ByteView rest = all; !rest.empty(); rest = rest.subspan(kWeightsSize)) {
+      Image image{PixelFormat::Rgba8, kSectorTiles, kSectorTiles, to_bytes(rest.first(kWeightsSize))};
       Patches& where = shown.emplace_back();
       for (uint32_t i = 0; i < where.size(); ++i) where[i] = shows_in(image, i);
       std::vector<Image>& levels = weights.emplace_back();
@@ -105,10 +104,8 @@ GpuGround::GpuGround(Renderer& renderer, const World& world)
   const size_t step = 4 * static_cast<size_t>(job_count());
   for (size_t first = 0; first < world.sectors.size(); first += step) {
     std::vector<Prepared> prepared(std::min(step, world.sectors.size() - first));
-    parallel_for(prepared.size(), [&](size_t i) { prepared[i] = Prepared(world.sectors[first + i]); });
-    for (size_t i = 0; i < prepared.size(); ++i) {
-      if (!prepared[i].weights.empty()) sectors_.push_back(upload(world.sectors[first + i], prepared[i]));
-    }
+    parallel_for(prepared.size(), [&](size_t i) { prepared[i] = Prepared(map_, world.sectors[first + i]); });
+    for (size_t i = 0; i < prepared.size(); ++i) sectors_.push_back(upload(world.sectors[first + i], prepared[i]));
   }
 }
 
@@ -121,21 +118,23 @@ GpuGround::GpuSector GpuGround::upload(const Sector& sector, const Prepared& pre
     gpu::TextureDesc weights{.size = {kSectorTiles, kSectorTiles}};
     for (const Image& level : prepared.weights[pass]) weights.levels.emplace_back(level.data);
     const Patches& shown = prepared.shown[pass];
-    uploaded.passes.push_back(
-        {bind(sector, ByteView(sector.layers).subspan(pass * kPassLayers), device.texture(weights)), shown & ~opened,
-         shown & opened});
+    uploaded.passes.push_back({bind(sector, ByteView(sector.layers).subspan(pass * kPassLayers),
+                                    device.texture(weights), sector.shadow.image),
+                               shown & ~opened, shown & opened});
     opened |= shown;
   }
+  uploaded.baked = bind(sector, {}, renderer_.textures().upload(nullptr)->texture, prepared.baked);
   return uploaded;
 }
 
 // Of `layers`, the first kPassLayers are bound.
-std::array<gpu::Bindings, 2> GpuGround::bind(const Sector& sector, ByteView layers, const gpu::Texture& weights) {
+std::array<gpu::Bindings, 2> GpuGround::bind(const Sector& sector, ByteView layers, const gpu::Texture& weights,
+                                             const std::shared_ptr<const Texture>& shadow) {
   const vec2 corner = corner_of(sector.place);
   LayersUniform uniform{.tint = vec4(group_colour(sector.place.column * map_.rows + sector.place.row), 1),
                         .corner = vec4(corner, 0, 0)};
   const size_t first_texture = textures_.size();
-  textures_.push_back(renderer_.textures().upload(sector.shadow.image));
+  textures_.push_back(renderer_.textures().upload(shadow));
   for (size_t i = 0; i < kPassLayers; ++i) {
     const GroundLayer* layer = i < layers.size() ? find_layer(map_, layers[i]) : nullptr;
     textures_.push_back(renderer_.textures().upload(layer != nullptr ? layer->texture.image : nullptr));
@@ -155,12 +154,14 @@ std::array<gpu::Bindings, 2> GpuGround::bind(const Sector& sector, ByteView laye
 }
 
 // One draw for each run of patches in sight.
-void GpuGround::draw_patches(DrawContext& context, const GpuSector& sector, const gpu::Bindings& bindings,
-                             Patches patches, bool as_edges) const {
+void GpuGround::draw_patches(DrawContext& context, const gpu::ProgramDesc& program, const GpuSector& sector,
+                             const gpu::Bindings& bindings, Patches patches) const {
   for (size_t i = 0; i < patches.size(); ++i) {
     patches[i] = patches[i] && context.frustum.may_see(sector.patches[i], kMetin2Basis);
   }
   if (patches.none()) return;
+  const bool as_edges = program.topology == gpu::Topology::Lines;
+  context.use(program);
   context.pass.set_bindings(1, bindings);
   context.pass.set_vertices(0, sector.positions);
   context.pass.set_vertices(1, sector.normals);
@@ -172,26 +173,55 @@ void GpuGround::draw_patches(DrawContext& context, const GpuSector& sector, cons
   }
 }
 
+// Those whose nearest point is too small for detail, or is lost in the fog.
+GpuGround::Patches GpuGround::far_patches(const DrawContext& context, const GpuSector& sector) {
+  const Camera& camera = context.scene.camera;
+  const vec2 pixels(context.size.width, context.size.height);
+  if (context.scene.style.mode != Mode::Textured) return {};
+  if (camera.is_orthographic()) {
+    return glm::all(glm::greaterThanEqual(vec2(camera.box), pixels * kBakedFrom)) ? ~Patches() : Patches();
+  }
+  float limit = kBakedFrom * pixels.y / (2 * std::tan(glm::radians(camera.field_of_view) / 2));
+  if (context.scene.fog) limit = std::min(limit, context.scene.fog->end);
+  const vec4 depth = vec4(camera.forward, -glm::dot(camera.forward, camera.eye)) * kMetin2Basis;
+  Patches beyond;
+  for (size_t i = 0; i < beyond.size(); ++i) {
+    const Bounds& box = sector.patches[i];
+    beyond[i] = glm::dot(depth, vec4(glm::mix(box.min, box.max, glm::lessThan(vec3(depth), vec3(0))), 1)) > limit;
+  }
+  return beyond;
+}
+
 void GpuGround::draw(DrawContext& context) const {
   const Style& style = context.scene.style;
   const size_t encoding = std::to_underlying(context.encoding);
   const bool as_edges = style.mode == Mode::Wireframe;
-  gpu::ProgramDesc program = ground_program(gpu::Blend::None, gpu::Depth::TestAndWrite);
-  if (as_edges) program.topology = gpu::Topology::Lines;
-  if (!as_edges && style.culling != Culling::Off) program.cull = gpu::Cull::Back;
-  context.use(program);
-  for (const GpuSector& sector : sectors_) {
-    for (const LayerPass& pass : sector.passes) {
-      draw_patches(context, sector, pass.bindings.at(encoding), pass.opens, as_edges);
-    }
-  }
-  if (style.mode != Mode::Textured) return;
+  gpu::ProgramDesc opening = ground_program(gpu::Blend::None, gpu::Depth::TestAndWrite);
+  if (as_edges) opening.topology = gpu::Topology::Lines;
+  if (!as_edges && style.culling != Culling::Off) opening.cull = gpu::Cull::Back;
+  gpu::ProgramDesc adding = opening;
+  adding.blend = gpu::Blend::Add;
+  adding.depth = gpu::Depth::Test;
+  gpu::ProgramDesc baked = opening;
+  baked.fragment_entry = "baked";
 
-  program.blend = gpu::Blend::Add;
-  program.depth = gpu::Depth::Test;
-  context.use(program);
+  // From front to back, so that little is shaded and then hidden.
+  std::vector<const GpuSector*> order;
   for (const GpuSector& sector : sectors_) {
-    for (const LayerPass& pass : sector.passes) draw_patches(context, sector, pass.bindings.at(encoding), pass.adds);
+    if (!sector.passes.empty()) order.push_back(&sector);
+  }
+  std::ranges::stable_sort(order, {}, [&](const GpuSector* sector) {
+    const vec3 centre = (sector->patches.front().centre() + sector->patches.back().centre()) / 2.0f;
+    return glm::distance(transform_point(kMetin2Basis, centre), context.scene.camera.eye);
+  });
+  for (const GpuSector* sector : order) {
+    const Patches beyond = far_patches(context, *sector);
+    for (const LayerPass& pass : sector->passes) {
+      draw_patches(context, opening, *sector, pass.bindings.at(encoding), pass.opens & ~beyond);
+      if (style.mode != Mode::Textured) continue;
+      draw_patches(context, adding, *sector, pass.bindings.at(encoding), pass.adds & ~beyond);
+    }
+    draw_patches(context, baked, *sector, sector->baked.at(encoding), beyond);
   }
 }
 
@@ -200,15 +230,15 @@ void GpuGround::draw_attributes(DrawContext& context) {
     const Sector& source = *sector.source;
     if (!sector.attributes.handle) {
       const Bytes colours = attribute_colours(source.attributes);
-      sector.attributes =
-          bind(source, {}, context.device.texture({.size = {kSectorTiles, kSectorTiles}, .levels = {colours}}))[0];
+      sector.attributes = bind(
+          source, {}, context.device.texture({.size = {kSectorTiles, kSectorTiles}, .levels = {colours}}), nullptr)[0];
     }
     // A dungeon's floors hide its ground.
-    const bool is_covered = std::ranges::contains(source.props, PropKind::DungeonBlock, &Prop::kind);
+    const bool is_covered =
+        !map_.shows_ground || std::ranges::contains(source.props, PropKind::DungeonBlock, &Prop::kind);
     gpu::ProgramDesc program = ground_program(gpu::Blend::Alpha, is_covered ? gpu::Depth::Ignore : gpu::Depth::Test);
     program.fragment_entry = "marks";
-    context.use(program);
-    draw_patches(context, sector, sector.attributes, Patches().set());
+    draw_patches(context, program, sector, sector.attributes, Patches().set());
   }
 }
 

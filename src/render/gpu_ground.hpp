@@ -14,7 +14,8 @@ class GpuGround {
   // `world` must outlive it.
   GpuGround(Renderer& renderer, const World& world);
 
-  // Patches out of sight are left out, as are the layers that a patch does not show.
+  // Patches out of sight are left out, as are the layers that a patch does not show. One that is too far away to show
+  // its layers' detail is drawn from a baked picture, in one pass.
   void draw(DrawContext& context) const;
   // Tints blocked tiles red, and safe zones green.
   void draw_attributes(DrawContext& context);
@@ -35,14 +36,17 @@ class GpuGround {
     gpu::Buffer normals;
     std::vector<Bounds> patches;
     std::vector<LayerPass> passes;
+    std::array<gpu::Bindings, 2> baked;
     gpu::Bindings attributes;  // Made when first drawn.
   };
 
   struct Prepared;
   GpuSector upload(const Sector& sector, const Prepared& prepared);
-  std::array<gpu::Bindings, 2> bind(const Sector& sector, ByteView layers, const gpu::Texture& weights);
-  void draw_patches(DrawContext& context, const GpuSector& sector, const gpu::Bindings& bindings, Patches patches,
-                    bool as_edges = false) const;
+  std::array<gpu::Bindings, 2> bind(const Sector& sector, ByteView layers, const gpu::Texture& weights,
+                                    const std::shared_ptr<const Texture>& shadow);
+  static Patches far_patches(const DrawContext& context, const GpuSector& sector);
+  void draw_patches(DrawContext& context, const gpu::ProgramDesc& program, const GpuSector& sector,
+                    const gpu::Bindings& bindings, Patches patches) const;
 
   Renderer& renderer_;
   const Map& map_;

@@ -165,7 +165,7 @@ Result<gpu::Texture> Renderer::draw(const Scene& scene, gpu::Size size) {
                            .depth = targets_.depth.raw,
                            .clear = {clear.r, clear.g, clear.b, clear.a}};
   const Result<> drawn = device_.render(desc, [&](gpu::Pass& pass) {
-    DrawContext context{device_, pass, scene, frustum, encoding, frame};
+    DrawContext context{device_, pass, scene, frustum, size, encoding, frame};
     draw_custom(context, Phase::BeforeOpaque);
     record_draws(context, draws.opaque);
     draw_lines(context, lines_, 0, scene.lines.size(), gpu::Depth::Test);

@@ -16,6 +16,7 @@ struct DrawContext {
   gpu::Pass& pass;
   const Scene& scene;
   const Frustum& frustum;
+  gpu::Size size;
   gpu::Encoding encoding;  // The view to take of colour textures.
   const gpu::Bindings& frame;
 

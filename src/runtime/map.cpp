@@ -95,6 +95,7 @@ granary_map granary_file_map(const granary_file* file) {
   map.columns = record.columns;
   map.rows = record.rows;
   map.base_position = record.base_position;
+  map.shows_ground = record.shows_ground;
   map.environment = &record.environment;
   map.sky = record.sky.in(file->bytes);
   map.sky_count = record.sky.count;

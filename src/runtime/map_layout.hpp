@@ -30,6 +30,7 @@ struct Map {
   uint32_t columns;
   uint32_t rows;
   int32_t base_position[2];
+  uint32_t shows_ground;
   granary_environment environment;
   Array<granary_sky_stop> sky;
   Array<Layer> layers;

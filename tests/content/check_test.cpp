@@ -57,7 +57,7 @@ TEST_F(Check, NamesEachDeletedOrMisspelledFileAndItsReferrer) {
   };
   const std::vector<std::string> only_warnings{keeper("keeper_feast.dds"), keeper("hair/ponytail.gr2"),
                                                keeper("hair/beard.gr2"), keeper("hair/hair_feast.dds"),
-                                               keeper("motlist.txt")};
+                                               keeper("motlist.txt"), "ymir work/environment/farm.msenv"};
   size_t tried = 0;
   for (const sample::File& file : sample::files()) {
     // A map names a property by its id.

@@ -11,6 +11,8 @@
 #include "cli/overwrite.hpp"
 #include "content/codes.hpp"
 #include "content/gltf_export.hpp"
+#include "content/worlds.hpp"
+#include "formats/gltf/world.hpp"
 #include "formats/image/image.hpp"
 
 namespace granary::cli {
@@ -34,6 +36,13 @@ struct Destination {
   bool has_extension = true;  // If not, it gets the one that suits the input.
 };
 
+// Also of "map/" and ".".
+Path name_of(const Path& input) {
+  std::error_code ignored;
+  const Path whole = std::filesystem::absolute(input, ignored).lexically_normal();
+  return (whole.has_filename() ? whole : whole.parent_path()).filename();
+}
+
 class Exporter {
  public:
   explicit Exporter(const ExportFlags& flags) : flags_(flags), workspace_(flags.client.options()) {}
@@ -45,13 +54,15 @@ class Exporter {
     const Result<content::Input> located = workspace_.locate(input, problems);
     report(problems);
     if (!located) return give_up(located.error());
-    if (located->is_folder) return export_folder(input, output);
+    const std::optional<content::MapInput> map = content::find_map(*located);
+    if (located->is_folder && !map) return export_folder(input, output);
 
     std::error_code ignored;
     const bool into_folder = !output.has_filename() || std::filesystem::is_directory(output, ignored);
     inputs_.push_back(input);
     problems.clear();
-    const Result<> done = export_one(input, {into_folder ? output / input.filename() : output, !into_folder}, problems);
+    const Destination destination{into_folder ? output / name_of(input) : output, !into_folder};
+    const Result<> done = map ? export_map(*map, destination, problems) : export_one(input, destination, problems);
     report(problems);
     if (!done) return give_up(Diagnostic(done.error()).in(flags_.input));
     return std::ranges::contains(problems, Severity::Error, &Diagnostic::severity) ? Exit::Failed : Exit::Done;
@@ -121,6 +132,18 @@ class Exporter {
     gltf::add_actor(builder, subject.actor, clips, animation, found);
     append(problems, std::move(found), subject.package);
     return write_gltf(builder, path, sources);
+  }
+
+  Result<> export_map(const content::MapInput& map, const Destination& destination, Diagnostics& problems) {
+    GRANARY_TRY(const Path path, gltf_path_for(destination));
+    std::vector<std::string> packages;
+    GRANARY_TRY(const World world,
+                content::load_world(map, {flags_.actor.options().alpha, nullptr, &packages}, problems));
+    for (const std::string& package : packages) inputs_.push_back(to_path(map.files->origin(package)));
+    gltf::Builder builder;
+    gltf::describe_map(builder, world.map);
+    gltf::add_world(builder, world);
+    return write_gltf(builder, path, inputs_);
   }
 
   // The first extension is the default.

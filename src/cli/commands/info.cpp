@@ -1,13 +1,17 @@
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "base/codes.hpp"
 #include "base/virtual_path.hpp"
 #include "cli/info/description.hpp"
+#include "cli/info/map.hpp"
 #include "cli/input_options.hpp"
 #include "cli/output.hpp"
 #include "cli/overwrite.hpp"
 #include "content/codes.hpp"
 #include "content/resolver.hpp"
+#include "content/worlds.hpp"
 #include "formats/cooked/file.hpp"
 #include "formats/granny/container.hpp"
 #include "formats/granny/reader.hpp"
@@ -63,13 +67,19 @@ Result<> describe(Description& out, const InfoFlags& flags, Diagnostics& warning
   const bool wants_granny = flags.tree || !flags.dump_folder.empty();
   if (is_script && wants_granny) return fail(kUsage, "--tree and --dump-sections are for Granny files");
   // Such a file says all by itself, so no client is opened for it.
-  if (std::error_code ignored; !is_script && std::filesystem::is_regular_file(path, ignored)) {
+  if (std::error_code ignored;
+      !is_script && file_name_of(name) != content::kMapSettingFile && std::filesystem::is_regular_file(path, ignored)) {
     GRANARY_TRY(Bytes file, read_file(path));
     return describe_file(out, flags, name, std::move(file), warnings);
   }
 
   content::Workspace workspace(flags.client.options());
   GRANARY_TRY(const content::Input input, workspace.locate(path, warnings));
+  if (const auto map = wants_granny ? std::nullopt : content::find_map(input)) {
+    GRANARY_TRY(const World world, content::load_world(*map, {.decode_model_textures = false}, warnings));
+    describe_world(out, world);
+    return {};
+  }
   if (input.is_folder) return fail(content::kUnknownInput, "it is a folder, and no map's");
   if (name.ends_with(".msa")) return describe_motion_script(out, input, warnings);
   if (!is_script) {
@@ -97,7 +107,7 @@ Exit run_info(const InfoFlags& flags) {
   } else {
     for (const std::string& line : description.lines) print_line(line);
   }
-  return Exit::Done;
+  return std::ranges::contains(warnings, Severity::Error, &Diagnostic::severity) ? Exit::Failed : Exit::Done;
 }
 
 }  // namespace

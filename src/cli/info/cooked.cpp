@@ -5,7 +5,9 @@
 #include "asset/block_codec.hpp"
 #include "base/text.hpp"
 #include "cli/info/description.hpp"
+#include "cli/info/map.hpp"
 #include "formats/cooked/actor.hpp"
+#include "formats/cooked/map.hpp"
 #include "formats/cooked/scene.hpp"
 #include "formats/cooked/texture.hpp"
 #include "formats/image/image.hpp"
@@ -110,7 +112,9 @@ Result<> describe_cooked(Description& out, Bytes bytes) {
     case GRANARY_KIND_VARIANT:
       describe_cooked_variant(out, cooked::read_variant(granary_file_variant(&file.view)));
       break;
-    default: break;
+    case GRANARY_KIND_MAP: describe_map(out, cooked::read_map(granary_file_map(&file.view))); break;
+    case GRANARY_KIND_SECTOR: describe_sector(out, cooked::read_sector(granary_file_sector(&file.view))); break;
+    case GRANARY_KIND_NONE: std::unreachable();
   }
   return {};
 }

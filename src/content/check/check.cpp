@@ -11,9 +11,12 @@
 #include "base/virtual_path.hpp"
 #include "content/check/inspect.hpp"
 #include "content/codes.hpp"
+#include "content/map_check.hpp"
+#include "content/map_codes.hpp"
 #include "formats/granny/codes.hpp"
 #include "formats/image/codes.hpp"
 #include "formats/metin2/codes.hpp"
+#include "formats/metin2/map_codes.hpp"
 
 namespace granary::content {
 namespace {
@@ -165,7 +168,8 @@ std::vector<std::string_view> known_codes() {
   const auto add = [&](const auto&... lists) {
     (std::ranges::transform(lists, std::back_inserter(ids), &Code::id), ...);
   };
-  add(kBaseCodes, granny::kGrannyCodes, image::kImageCodes, metin2::kMetin2Codes, kContentCodes);
+  add(kBaseCodes, granny::kGrannyCodes, image::kImageCodes, metin2::kMetin2Codes, metin2::kMapFileCodes, kMapCodes,
+      kContentCodes);
   return ids;
 }
 
@@ -206,13 +210,21 @@ Result<CheckReport> check_client(const ClientOptions& client_options, const Chec
 
   std::vector<FileFacts> facts(report.files);
   std::atomic<size_t> done = 0;
-  parallel_for(facts.size(), [&](size_t i) {
+  MapFindings maps;
+  parallel_for(facts.size() + 1, [&](size_t job) {
+    if (job == 0) {
+      maps = check_maps(listing);
+      return;
+    }
+    const size_t i = job - 1;
     facts[i] = inspect(*client, listing, listing.entries()[i].name, options.identical);
     if (options.progress) options.progress(++done, facts.size());
   });
   for (FileFacts& file : facts) std::ranges::move(std::exchange(file.findings, {}), std::back_inserter(findings));
 
   CrossChecker cross(listing, facts, findings);
+  append(findings, std::move(maps.findings), {});
+  for (const std::string& name : maps.used) cross.use(name);
   cross.references();
   cross.property_ids();
   if (options.identical) cross.identical_files();

@@ -107,17 +107,20 @@ std::string Listing::near_match(const Resolved& missed) const {
   // Every monster has a wait.msa, which says nothing; a name that is nearly unique has probably moved.
   constexpr size_t kMostNamesakes = 3;
   if (same.size() > kMostNamesakes && !similar.empty()) return similar;
-  const auto closeness = [&](std::string_view name) { return shared_length(name, wanted); };
-  const std::string_view moved = std::ranges::max(same, {}, [&](const Name& n) { return closeness(n.whole); }).whole;
-  return closeness(similar) > closeness(moved) ? similar : std::string(moved);
+  const bool is_one_slip = shared_length(file_name_of(similar), file_name_of(wanted)) + 1 >= file_name_of(wanted).size();
+  if (is_one_slip) return similar;
+  return std::string(std::ranges::max(same, {}, [&](const Name& n) { return shared_length(n.whole, wanted); }).whole);
+}
+
+std::string Listing::suggestion(const Resolved& missed) const {
+  const std::string near = near_match(missed);
+  return near.empty() ? "" : "; did you mean " + near + '?';
 }
 
 Diagnostic Listing::missing(const Code& code, Severity severity, std::string_view noun,
                             const metin2::Reference& reference, const Resolved& missed,
                             std::string_view referrer) const {
-  const std::string near = near_match(missed);
-  return error(code, "the {} {} is missing; {}{}", noun, reference.path, missed.places(),
-               near.empty() ? "" : "; did you mean " + near + '?')
+  return error(code, "the {} {} is missing; {}{}", noun, reference.path, missed.places(), suggestion(missed))
       .as(severity)
       .in(referrer)
       .at_line(reference.line);

@@ -24,6 +24,8 @@ class Listing final : public FileSource {
 
   // A file of the same name in another folder, or of a similar name in a folder that was searched; or empty.
   std::string near_match(const Resolved& missed) const;
+  // "; did you mean ...?", or empty.
+  std::string suggestion(const Resolved& missed) const;
 
   // "the `noun` PATH is missing; looked for ...; did you mean ...?", at the reference's line of `referrer`.
   Diagnostic missing(const Code& code, Severity severity, std::string_view noun, const metin2::Reference& reference,

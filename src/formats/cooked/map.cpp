@@ -76,6 +76,7 @@ Bytes write_map(const Map& map, std::span<const std::string> sector_packages) {
   return builder.finish(GRANARY_KIND_MAP, layout::Map{.columns = map.columns,
                                                       .rows = map.rows,
                                                       .base_position = {map.base_position.x, map.base_position.y},
+                                                      .shows_ground = map.shows_ground,
                                                       .environment = environment_record(map.environment),
                                                       .sky = builder.records(map.environment.sky, stop_record),
                                                       .layers = builder.records(map.layers, layer_record),
@@ -108,6 +109,7 @@ Map read_map(const granary_map& view) {
   Map map{.columns = view.columns,
           .rows = view.rows,
           .base_position = {view.base_position[0], view.base_position[1]},
+          .shows_ground = view.shows_ground != 0,
           .environment = read_environment(view)};
   for (uint32_t i = 0; i < view.layer_count; ++i) {
     const granary_layer layer = granary_map_layer(&view, i);

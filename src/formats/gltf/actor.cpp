@@ -250,7 +250,7 @@ class FigureBuilder {
       joints[i] = joint;
     }
 
-    const uint32_t matrices = builder_.add_accessor({memory_of(skin.inverse_binds), 16});
+    const uint32_t matrices = builder_.add_accessor({memory_of(skin.inverse_binds), 16, Accessor::Float, Use::InverseBinds});
     const auto [known, is_new] = skins_.try_emplace({skin.joints, matrices}, builder_.size_of(List::Skins));
     if (!is_new) return known->second;
     return builder_.add(List::Skins, [&](JsonWriter& json) {

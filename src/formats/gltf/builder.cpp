@@ -245,7 +245,8 @@ std::string Builder::json(const Layout& layout) const {
       json.field("buffer", 0);
       json.field("byteOffset", view.offset);
       json.field("byteLength", view.size);
-      if (view.use != Use::Other) json.field("target", view.use == Use::Vertices ? 34962 : 34963);
+      if (view.use == Use::Vertices) json.field("target", 34962);
+      if (view.use == Use::Indices) json.field("target", 34963);
     });
   });
   text.pop_back();

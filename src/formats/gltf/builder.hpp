@@ -38,7 +38,7 @@ struct Node {
   Fields extras;  // Called when the file is written, so it must own what it captures.
 };
 
-enum class Use : uint8_t { Other, Vertices, Indices };
+enum class Use : uint8_t { Other, Vertices, Indices, InverseBinds };
 
 struct Accessor {
   ByteView data;

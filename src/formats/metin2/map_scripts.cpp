@@ -149,6 +149,7 @@ Result<MapSetting> read_map_setting(ByteView bytes, Diagnostics& warnings) {
   }
   MapSetting setting{.columns = static_cast<uint32_t>(size->integer(0)),
                      .rows = static_cast<uint32_t>(size->integer(1)),
+                     .shows_ground = script.integer("TerrainVisible", 1) != 0,
                      .texture_set = reference_in(script, "TextureSet"),
                      .environment = reference_in(script, "Environment")};
   if (const ScriptLine* scale = script.find("HeightScale")) {
@@ -173,10 +174,11 @@ Result<MapSetting> read_map_setting(ByteView bytes, Diagnostics& warnings) {
 
 std::string write_map_setting(const MapSetting& setting) {
   return fmt::format(
-      "ScriptType\tMapSetting\r\n\r\nCellScale\t200\r\nHeightScale\t{:f}\r\n\r\nViewRadius\t128\r\n\r\n"
-      "MapSize\t{}\t{}\r\nBasePosition\t{}\t{}\r\nTextureSet\t{}\r\nEnvironment\t{}\r\n",
-      setting.height_scale, setting.columns, setting.rows, setting.base_position.x, setting.base_position.y,
-      setting.texture_set.path, setting.environment.path);
+             "ScriptType\tMapSetting\r\n\r\nCellScale\t200\r\nHeightScale\t{:f}\r\n\r\nViewRadius\t128\r\n\r\n"
+             "MapSize\t{}\t{}\r\nBasePosition\t{}\t{}\r\nTextureSet\t{}\r\nEnvironment\t{}\r\n",
+             setting.height_scale, setting.columns, setting.rows, setting.base_position.x, setting.base_position.y,
+             setting.texture_set.path, setting.environment.path) +
+         (setting.shows_ground ? "" : "TerrainVisible\t0\r\n");
 }
 
 Result<Reference> read_parent_map(ByteView bytes, Diagnostics& warnings) {

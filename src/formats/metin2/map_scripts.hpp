@@ -13,6 +13,7 @@ struct MapSetting {
   uint32_t rows = 1;
   float height_scale = 0.5f;
   glm::ivec2 base_position{0};
+  bool shows_ground = true;
   Reference texture_set;
   Reference environment;
 };

@@ -64,6 +64,14 @@ fn fragment(ground: Ground) -> @location(0) vec4f {
   return vec4f(fogged(paint * lighting * shade, depth) - others * fogged(vec3f(0.0), depth), 1.0);
 }
 
+// Here `shadow` holds all the layers too, baked.
+@fragment
+fn baked(ground: Ground) -> @location(0) vec4f {
+  let lighting = select(ground.vertex_light, light(direction_of(ground.normal_and_depth.xyz)), studio);
+  let paint = textureSample(shadow, clamping, ground.place / SECTOR_SIZE).rgb;
+  return vec4f(fogged(paint * lighting, ground.normal_and_depth.w), 1.0);
+}
+
 // Here `weights` holds a colour for each tile.
 @fragment
 fn marks(ground: Ground) -> @location(0) vec4f {

@@ -38,6 +38,7 @@ typedef enum granary_status {
 } granary_status;
 
 typedef enum granary_kind {
+  GRANARY_KIND_NONE = 0, /* Of a granary_file that is not open. */
   GRANARY_KIND_TEXTURE = 1,
   GRANARY_KIND_SCENE = 2, /* What a .gr2 becomes: any number of models and of clips. Most hold just one. */
   GRANARY_KIND_ACTOR = 3,

@@ -47,6 +47,7 @@ typedef struct granary_map {
   uint32_t columns;
   uint32_t rows;
   const int32_t* base_position; /* x and y of its origin in the server's coordinates. */
+  uint32_t shows_ground;        /* If 0, the ground only gives heights and attributes. */
   const granary_environment* environment;
   const granary_sky_stop* sky; /* A gradient, from the top down. */
   uint32_t sky_count;

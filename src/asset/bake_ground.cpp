@@ -1,0 +1,107 @@
+#include "asset/bake_ground.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "asset/mips.hpp"
+#include "asset/terrain.hpp"
+
+namespace granary {
+namespace {
+
+// The two texels that one coordinate falls between.
+struct Tap {
+  uint32_t first = 0;
+  uint32_t second = 0;
+  float share = 0;  // Of the second.
+};
+
+// For the middles of `count` even steps from `start` over `length`, in widths of an image with `size` texels.
+std::vector<Tap> taps_along(double start, double length, uint32_t count, uint32_t size, bool repeats) {
+  std::vector<Tap> taps(count);
+  for (uint32_t i = 0; i < count; ++i) {
+    const double uv = start + length * (i + 0.5) / count;
+    const double texel =
+        repeats ? (uv - std::floor(uv)) * size - 0.5 + size : std::clamp(uv * size - 0.5, 0.0, size - 1.0);
+    const auto first = static_cast<uint32_t>(texel);
+    taps[i] = {first % size, (first + 1) % size, static_cast<float>(texel - first)};
+  }
+  return taps;
+}
+
+// Samples Rgba8 pixels bilinearly, at the pixels of the baked picture.
+class Sampler {
+ public:
+  Sampler(Bytes pixels, glm::uvec2 size, glm::dvec2 start, glm::dvec2 length, uint32_t side, bool repeats)
+      : pixels_(std::move(pixels)),
+        width_(size.x),
+        columns_(taps_along(start.x, length.x, side, size.x, repeats)),
+        rows_(taps_along(start.y, length.y, side, size.y, repeats)) {}
+
+  // From 0 to 255.
+  vec4 at(uint32_t x, uint32_t y) const {
+    const auto [left, right, across] = columns_[x];
+    const auto [top, bottom, down] = rows_[y];
+    const std::array corners{texel(left, top), texel(right, top), texel(left, bottom), texel(right, bottom)};
+    if (std::ranges::count(corners, corners[0]) == 4) return corners[0];
+    return glm::mix(glm::mix(vec4(corners[0]), vec4(corners[1]), across),
+                    glm::mix(vec4(corners[2]), vec4(corners[3]), across), down);
+  }
+
+ private:
+  glm::u8vec4 texel(size_t x, size_t y) const { return load<glm::u8vec4>(&pixels_[4 * (y * width_ + x)]); }
+
+  Bytes pixels_;
+  uint32_t width_;
+  std::vector<Tap> columns_;
+  std::vector<Tap> rows_;
+};
+
+// The texture is first reduced until its texels are as large as the picture's. With none it is white.
+Sampler sampler_of(const Texture* texture, glm::dvec2 start, glm::dvec2 repeats_across, uint32_t side, bool repeats) {
+  if (texture == nullptr) return {Bytes(4, 255), {1, 1}, start, repeats_across, side, repeats};
+  const Image& top = texture->levels.front();
+  const glm::dvec2 wanted = glm::round(static_cast<double>(side) / glm::max(glm::abs(repeats_across), 1e-3));
+  const glm::uvec2 size = glm::clamp(wanted, glm::dvec2(1), glm::dvec2(top.width, top.height));
+  const auto is_large_enough = [&](const Image& level) { return level.width >= size.x && level.height >= size.y; };
+  const Image& level = *std::find_if(texture->levels.rbegin(), texture->levels.rend(), is_large_enough);
+  return {resize_image(level, size.x, size.y).data, size, start, repeats_across, side, repeats};
+}
+
+}  // namespace
+
+Image bake_ground(const Map& map, const Sector& sector, ByteView weights, uint32_t side) {
+  constexpr size_t kImageSize = image_size(PixelFormat::Rgba8, kSectorTiles, kSectorTiles);
+  std::vector<Sampler> masks;
+  for (; !weights.empty(); weights = weights.subspan(kImageSize)) {
+    masks.emplace_back(to_bytes(weights.first(kImageSize)), glm::uvec2(kSectorTiles), glm::dvec2(0), glm::dvec2(1),
+                       side, false);
+  }
+  std::vector<Sampler> paints;
+  for (const uint8_t number : sector.layers) {
+    const GroundLayer* found = find_layer(map, number);
+    const GroundLayer layer = found != nullptr ? *found : GroundLayer();
+    const glm::dvec2 across = glm::dvec2(layer.scale) * double{kSectorSize};
+    const glm::dvec2 start = across * glm::dvec2(sector.place.column, sector.place.row) + glm::dvec2(layer.offset);
+    paints.push_back(sampler_of(layer.texture.image.get(), start, across, side, true));
+  }
+  const Sampler shadow = sampler_of(sector.shadow.image.get(), glm::dvec2(0), glm::dvec2(1), side, false);
+
+  Image baked{PixelFormat::Rgba8, side, side, Bytes(image_size(PixelFormat::Rgba8, side, side))};
+  for (uint32_t y = 0; y < side; ++y) {
+    for (uint32_t x = 0; x < side; ++x) {
+      vec4 colour(0);
+      for (size_t i = 0; i < masks.size(); ++i) {
+        const vec4 weight = masks[i].at(x, y);
+        for (int channel = 0; channel < 4; ++channel) {
+          if (weight[channel] > 0) colour += paints[4 * i + channel].at(x, y) * weight[channel];
+        }
+      }
+      const vec3 shaded = glm::min(colour * shadow.at(x, y) / (255.0f * 255) + 0.5f, 255.0f);
+      store(&baked.data[4 * (size_t{y} * side + x)], glm::u8vec4(shaded, 255));
+    }
+  }
+  return baked;
+}
+
+}  // namespace granary

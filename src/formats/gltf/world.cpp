@@ -1,0 +1,178 @@
+#include "formats/gltf/world.hpp"
+
+#include <fmt/format.h>
+#include <granary_runtime_map.h>
+
+#include "asset/bake_ground.hpp"
+#include "asset/pose.hpp"
+#include "asset/scenery.hpp"
+#include "asset/terrain.hpp"
+#include "base/parallel.hpp"
+#include "formats/gltf/mesh.hpp"
+
+namespace granary::gltf {
+namespace {
+
+constexpr uint32_t kBakedSide = 1024;  // Four pixels a metre.
+constexpr size_t kWeightsSize = image_size(PixelFormat::Rgba8, kSectorTiles, kSectorTiles);
+
+// From a turn and a move in the map's space to the same in display space.
+Trs to_display(const mat4& transform) {
+  constexpr mat3 kTurn{1, 0, 0, 0, 0, -1, 0, 1, 0};
+  return {transform_point(kMetin2Basis, transform[3]), glm::quat_cast(kTurn * mat3(transform) * glm::transpose(kTurn))};
+}
+
+TextureSlot made_texture(const std::string& name, Image image) {
+  return {.path = name + ".png", .image = std::make_shared<Texture>(Texture{.levels = {std::move(image)}})};
+}
+
+struct Ground {
+  Model model;
+  std::vector<TextureSlot> weights;
+};
+
+Ground make_ground(const Map& map, const Sector& sector) {
+  Bytes weights(round_up(sector.layers.size(), 4) / 4 * kWeightsSize);
+  granary_blend_layers(sector.tiles.data(), sector.layers.data(), sector.layers.size(), weights.data());
+  const std::string name = sector_name(sector.place) + "_ground";
+
+  Mesh mesh = ground_vertices(sector);
+  mesh.indices = ground_indices();
+  mesh.groups = {{.triangle_count = static_cast<uint32_t>(mesh.indices.size() / 3)}};
+  for (const vec3 position : mesh.positions) {
+    constexpr float kHalfPixel = 0.5f / kBakedSide;  // Keeps the opposite edge out of the filter.
+    mesh.uv0.push_back(glm::clamp(vec2(position.x, -position.y) / kSectorSize, kHalfPixel, 1 - kHalfPixel));
+  }
+  Ground ground{{.name = name,
+                 .meshes = {std::move(mesh)},
+                 .materials = {{.name = name, .stages = {{.texture = 0}}}},
+                 .textures = {made_texture(name, bake_ground(map, sector, weights, kBakedSide))}}};
+  for (ByteView rest = weights; !rest.empty(); rest = rest.subspan(kWeightsSize)) {
+    ground.weights.push_back(
+        made_texture(fmt::format("{}_weights{}", name, ground.weights.size()),
+                     {PixelFormat::Rgba8, kSectorTiles, kSectorTiles, to_bytes(rest.first(kWeightsSize))}));
+  }
+  return ground;
+}
+
+void write_index(JsonWriter& json, Index index) { index ? json.value(*index) : json.null(); }
+
+class WorldBuilder {
+ public:
+  WorldBuilder(Builder& builder, const World& world) : builder_(builder), world_(world) {}
+
+  void add_sector(const Sector& sector, const std::optional<Ground>& ground) {
+    const std::string name = sector_name(sector.place);
+    const uint32_t root = builder_.add_node({.name = unique_name(name, names_)});
+    const Trs corner{transform_point(kMetin2Basis, {corner_of(sector.place), 0})};
+    if (ground) {
+      builder_.add_node({.name = unique_name(ground->model.name, names_),
+                         .parent = root,
+                         .pose = corner,
+                         .mesh = add_still_model(builder_, ground->model, {}, kMetin2Basis),
+                         .extras = describe_layers(sector, ground->weights)});
+    }
+    if (const std::shared_ptr<const Model> water = water_model(sector)) {
+      builder_.add_node(
+          {unique_name(name + "_water", names_), root, corner, add_still_model(builder_, *water, {}, kMetin2Basis)});
+    }
+    for (const Placement& placement : sector.placements) add_placement(sector.props[placement.prop], placement, root);
+  }
+
+ private:
+  // What an importer needs to blend the ground itself, as sharply as the game does.
+  Fields describe_layers(const Sector& sector, std::span<const TextureSlot> weights) {
+    std::vector<Index> masks(weights.size());
+    for (size_t i = 0; i < masks.size(); ++i) masks[i] = builder_.add_texture(weights[i]);
+    std::vector<std::pair<Index, vec4>> layers;
+    for (const uint8_t number : sector.layers) {
+      const GroundLayer* layer = find_layer(world_.map, number);
+      layers.emplace_back(layer != nullptr ? builder_.add_texture(layer->texture) : Index(),
+                          layer != nullptr ? vec4(layer->scale * 100.0f, layer->offset) : vec4(1, 1, 0, 0));
+    }
+    return [masks, layers, shadow = builder_.add_texture(sector.shadow)](JsonWriter& json) {
+      json.key("weights").array([&] {
+        for (const Index mask : masks) write_index(json, mask);
+      });
+      json.key("layers").array([&] {
+        for (const auto& [texture, uv] : layers) {
+          json.object([&] {
+            write_index(json.key("texture"), texture);
+            write_vector(json, "scale", vec2(uv));
+            write_vector(json, "offset", vec2(uv.z, uv.w));
+          });
+        }
+      });
+      write_index(json.key("shadow"), shadow);
+    };
+  }
+
+  Index mesh_of(const Model& model) {
+    const auto [known, is_new] = meshes_.try_emplace(&model);
+    if (is_new) known->second = add_still_model(builder_, model, rest_pose(model), kMetin2Basis);
+    return known->second;
+  }
+
+  void add_placement(const Prop& prop, const Placement& placement, uint32_t parent) {
+    const auto models = models_of(world_, prop);
+    const Fields extras = [prop](JsonWriter& json) {
+      json.field("kind", to_string(prop.kind));
+      json.field("id", prop.id);
+      json.field("property", prop.property);
+      json.field("file", prop.file);
+    };
+    const uint32_t node = builder_.add_node({.name = unique_name(prop.name.empty() ? "object" : prop.name, names_),
+                                             .parent = parent,
+                                             .pose = to_display(placement.transform),
+                                             .mesh = models.size() == 1 ? mesh_of(*models[0]) : Index(),
+                                             .extras = extras});
+    if (models.size() == 1) return;
+    for (const auto& model : models) {
+      builder_.add_node({.name = unique_name(model->name, names_), .parent = node, .mesh = mesh_of(*model)});
+    }
+  }
+
+  Builder& builder_;
+  const World& world_;
+  std::map<const Model*, Index> meshes_;
+  std::map<std::string, uint32_t> names_;
+};
+
+}  // namespace
+
+void add_world(Builder& builder, const World& world) {
+  std::vector<std::optional<Ground>> grounds(world.sectors.size());
+  parallel_for(grounds.size(), [&](size_t i) {
+    if (world.map.shows_ground && !world.sectors[i].layers.empty())
+      grounds[i] = make_ground(world.map, world.sectors[i]);
+  });
+  WorldBuilder adder(builder, world);
+  for (size_t i = 0; i < grounds.size(); ++i) adder.add_sector(world.sectors[i], std::exchange(grounds[i], {}));
+}
+
+void describe_map(Builder& builder, const Map& map) {
+  builder.set_extras([size = glm::uvec2(map.columns, map.rows), environment = map.environment](JsonWriter& json) {
+    json.field("columns", size.x);
+    json.field("rows", size.y);
+    write_vector(json, "sun", vec3(environment.sun.x, environment.sun.z, -environment.sun.y));
+    write_vector(json, "diffuse", environment.scenery.diffuse);
+    write_vector(json, "ambient", environment.scenery.ambient);
+    if (const std::optional<Environment::Fog>& fog = environment.fog) {
+      json.key("fog").object([&] {
+        write_vector(json, "colour", fog->colour);
+        json.field("start", fog->start / 100);
+        json.field("end", fog->end / 100);
+      });
+    }
+    json.key("sky").array([&] {
+      for (const Environment::SkyStop& stop : environment.sky) {
+        json.object([&] {
+          json.field("height", stop.height);
+          write_vector(json, "colour", stop.colour);
+        });
+      }
+    });
+  });
+}
+
+}  // namespace granary::gltf

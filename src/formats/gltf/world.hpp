@@ -1,0 +1,15 @@
+#pragma once
+
+#include "asset/world.hpp"
+#include "formats/gltf/builder.hpp"
+
+namespace granary::gltf {
+
+// A node for each sector, with its ground, its water and a node for each placement below it. Placements of one model
+// share its mesh. glTF has no material that blends layers, so the ground gets a baked picture.
+void add_world(Builder& builder, const World& world);
+
+// Puts the map's size, light, fog and sky into the scene's extras.
+void describe_map(Builder& builder, const Map& map);
+
+}  // namespace granary::gltf

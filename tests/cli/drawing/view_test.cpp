@@ -1,0 +1,220 @@
+// Drives the real window. With its panels hidden it must show exactly what `granary render` draws.
+
+#include "asset/math.hpp"
+#include "asset/mips.hpp"
+#include "base/text.hpp"
+#include "display.hpp"
+
+namespace granary::test {
+namespace {
+
+using namespace sample;
+
+constexpr uint32_t kBackground = 0x32353c;
+constexpr uint32_t kErrorText = 0xff7a6b;
+constexpr uint32_t kPopup = 0x262930;
+constexpr uint32_t kChosen = 0x7a5c22;
+
+const Words kSmall{"--size", "160x240"};
+const Words kLarge{"--size", "800x500"};
+const Words kBare = kSmall + Words{"--no-panels"};
+
+class View : public SampleClient {
+ protected:
+  void SetUp() override {
+    if (!has_program("Xvfb") || !has_program("xdotool")) GTEST_SKIP() << "needs Xvfb and xdotool";
+  }
+
+  // Returns once the input has loaded.
+  void open(const Words& arguments, int scale = 1) {
+    viewer_.reset();
+    display_.emplace(scale);
+    viewer_.emplace(Words{to_text(granary_program()), "view", "--software"} + arguments,
+                    Words{display_->setting(), "WAYLAND_DISPLAY", shader_cache_setting(), "TMPDIR=" + source()});
+    eventually([&] {
+      window_ = trim(act("search --onlyvisible --name .-.Granary"));
+      return !window_.empty() || !viewer_->running();
+    });
+    if (window_.empty()) throw std::runtime_error("no window: " + viewer_->err());
+    act("windowfocus --sync " + window_ + " mousemove 80 120");
+  }
+
+  std::string act(std::string_view words) const { return display_->act(words); }
+
+  // Does `again` before each look. A picture that never comes is kept in the build folder.
+  testing::AssertionResult shows(const Image& expected, std::string_view again = {}) {
+    Image seen;
+    eventually([&] {
+      if (!again.empty()) act(again);
+      seen = display_->screenshot(expected.width, expected.height);
+      return max_difference(seen, expected) <= 2 || !viewer_->running();
+    });
+    if (max_difference(seen, expected) <= 2) return testing::AssertionSuccess();
+    write_bytes(build_folder() / "failures/window.png", image::write_png(seen));
+    return testing::AssertionFailure() << "see failures/window.png in the build folder; " << viewer_->err();
+  }
+
+  // Whether more than `count` pixels of that colour come into the top left `width` by `height`.
+  bool gains(uint32_t colour, size_t count, uint32_t width, uint32_t height, int tolerance = 0) {
+    return eventually([&] { return count_pixels(display_->screenshot(width, height), colour, tolerance) > count; });
+  }
+
+  Image keeper(const Words& flags) const { return rendered(Words{source(kKeeperActor)} + flags); }
+
+  std::optional<Display> display_;
+  std::optional<Process> viewer_;
+  std::string window_;
+};
+
+// Of everything that is not background.
+vec2 centroid(const Image& image) {
+  vec3 sum(0);
+  for (uint32_t i = 0; i < image.width * image.height; ++i) {
+    const uint32_t row = i / image.width;
+    if (load<uint32_t>(&image.data[size_t{i} * 4]) != load<uint32_t>(image.data.data()))
+      sum += vec3(i % image.width, row, 1);
+  }
+  return vec2(sum) / sum.z;
+}
+
+TEST(ViewWithNoDisplay, SaysSoAndSuggestsRender) {
+  const Outcome outcome = run_granary({"view"}, {"DISPLAY", "WAYLAND_DISPLAY"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(outcome.err.contains("no-display") && outcome.err.contains("granary render")) << outcome.err;
+}
+
+TEST_F(View, OpensTheSampleSwitchesModesAndQuitsCleanly) {
+  const size_t file_count = files_below(source()).size();
+  open(kBare);
+  const Image textured = keeper(kSmall);
+  ASSERT_TRUE(shows(textured));
+  for (const auto& [key, mode] : {std::pair("t", "white"), {"n", "normals"}, {"w", "wireframe"}}) {
+    act(fmt::format("key {}", key));
+    ASSERT_TRUE(shows(keeper(kSmall + Words{"--mode", mode}))) << mode;
+    act(fmt::format("key {}", key));
+    ASSERT_TRUE(shows(textured)) << "after " << mode;
+  }
+  act("key g l b");
+  ASSERT_TRUE(shows(keeper(kSmall + Words{"--mode", "groups", "--look", "game", "--skeleton"})));
+
+  act("key ctrl+q");
+  const Outcome outcome = viewer_->wait();
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(outcome.err, "");
+  EXPECT_EQ(files_below(source()).size(), file_count) << "the sample's folder is left behind";
+}
+
+TEST_F(View, ZoomsPansOrbitsFramesAndResizes) {
+  open(Words{source(kKeeperActor)} + kBare);
+  act("click --repeat 2 5");
+  const Image far = keeper(kSmall + Words{"--distance", std::to_string(1 / 0.85 / 0.85)});
+  ASSERT_TRUE(shows(far));
+
+  act("mousedown 3 mousemove 90 100 mouseup 3");
+  EXPECT_TRUE(eventually(
+      [&] { return glm::distance(centroid(display_->screenshot(160, 240)), centroid(far) + vec2(10, -20)) < 2; }));
+
+  act("mousedown 1 mousemove 15 125 mouseup 1 key f");
+  const Words turned{"--yaw", "30", "--pitch", "20"};
+  ASSERT_TRUE(shows(keeper(kSmall + turned)));
+
+  act("windowsize " + window_ + " 301 203");
+  ASSERT_TRUE(shows(keeper(Words{"--size", "301x203"} + turned), "key f"));
+}
+
+TEST_F(View, PlaysAClip) {
+  const Words paused{"--motion", "walk", "--time", "0.3", "--yaw", "70"};
+  open(Words{source(kKeeperActor)} + kBare + paused);
+  std::vector<Image> poses{keeper(kSmall + paused)};
+  ASSERT_TRUE(shows(poses[0]));
+  act("key space");
+  EXPECT_TRUE(eventually([&] {
+    const Image seen = display_->screenshot(160, 240);
+    if (std::ranges::all_of(poses, [&](const Image& pose) { return max_difference(pose, seen) > 50; }))
+      poses.push_back(seen);
+    return poses.size() > 3;
+  }));
+}
+
+TEST_F(View, ReloadsChangedFilesAndOutlivesBadOnes) {
+  std::filesystem::remove(source(kKeeperFaceTexture));
+  open(Words{source(kKeeperActor)} + kBare);
+  ASSERT_TRUE(shows(keeper(kSmall)));
+  write_bytes(source(kKeeperFaceTexture), plain_dds(0x00ff00));
+  ASSERT_TRUE(shows(keeper(kSmall))) << "a texture that was missing";
+  write_bytes(source(kKeeperTexture), plain_dds(0x0000ff));
+  const Image repainted = keeper(kSmall);
+  ASSERT_TRUE(shows(repainted));
+
+  const Bytes model = read_bytes(source(kKeeperModel));
+  write_bytes(source(kKeeperModel), ByteView(model).first(600));
+  EXPECT_TRUE(gains(kErrorText, 30, 160, 240, 40));
+  EXPECT_TRUE(viewer_->err().contains("gr2-truncated")) << viewer_->err();
+  write_bytes(source(kKeeperModel), model);
+  ASSERT_TRUE(shows(repainted));
+}
+
+TEST_F(View, ShowsWhatAWatchingCookHasJustCooked) {
+  const Process cook({to_text(granary_program()), "cook", source(), "-o", out(), "--watch"});
+  const std::string cooked = out(fmt::format("desktop/{}.cooked", kKeeperModel));
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(out("desktop/granary.manifest")); }));
+  open(Words{cooked, "--unlit"} + kBare);
+  ASSERT_TRUE(shows(rendered(Words{cooked, "--unlit"} + kSmall)));
+  write_bytes(source(kKeeperTexture), plain_dds(0x0000ff));
+  EXPECT_TRUE(gains(0x0000ff, 2000, 160, 240, 4)) << cook.err();
+}
+
+TEST_F(View, StartsOnABadFileAndOpensOneThatIsDropped) {
+  write_text(source("bad.gr2"), "not a model");
+  open(Words{source("bad.gr2")} + kBare);
+  EXPECT_TRUE(gains(kErrorText, 30, 160, 240, 40));
+  display_->drop(std::stoul(window_), source(kKeeperWeapon));
+  EXPECT_TRUE(shows(rendered(Words{source(kKeeperWeapon)} + kSmall)));
+}
+
+TEST_F(View, PicksAShapeAndSearchesForAFile) {
+  open(Words{source(kKeeperActor), "--unlit", "--no-anisotropy"} + kLarge);
+  const Words flags = kLarge + Words{"--unlit", "--no-anisotropy"};
+  ASSERT_TRUE(gains(kChosen, 2500, 200, 500)) << "the open file in the tree";
+  act("mousemove 700 103 click 1");
+  ASSERT_TRUE(gains(kPopup, 2000, 800, 200));
+  act("mousemove 700 148 click 1 key h");
+  ASSERT_TRUE(shows(keeper(flags + Words{"--shape", "1"}), "key f"));
+
+  // The name has letters that are shortcuts elsewhere.
+  act("key h");
+  ASSERT_TRUE(gains(kChosen, 2500, 200, 500));
+  act("mousemove 100 57 click 1 type PITCHFORK.gr2");
+  ASSERT_TRUE(eventually(
+      [&] { return act("mousemove 100 81 click 1 getwindowname " + window_).starts_with("pitchfork.gr2"); }));
+  act("key h");
+  ASSERT_TRUE(shows(rendered(Words{source(kKeeperWeapon)} + flags), "key f"));
+}
+
+TEST_F(View, AtAContentScaleOfTwoThePictureAndThePointerUseEveryPixel) {
+  open(Words{source(kKeeperActor)} + kBare, 2);
+  ASSERT_TRUE(shows(keeper({"--size", "320x480"})));
+  act("mousedown 1 mousemove 230 120 mouseup 1 key f");
+  ASSERT_TRUE(shows(keeper({"--size", "320x480", "--yaw", "-30"}))) << "150 pixels are 75 points";
+}
+
+TEST_F(View, AtAContentScaleOfTwoThePanelsAreTwiceAsLargeAndSharp) {
+  const Words arguments = Words{source(kKeeperActor), "--mode", "white"} + kLarge;
+  open(arguments);
+  ASSERT_TRUE(gains(kChosen, 2500, 200, 500));
+  const Image toolbar = display_->screenshot(800, 38);
+  const size_t picture_area = count_pixels(display_->screenshot(800, 500), kBackground);
+
+  open(arguments, 2);
+  ASSERT_TRUE(gains(kChosen, 10000, 400, 1000));
+  const Image doubled = display_->screenshot(1600, 76);
+  EXPECT_GT(ssim(resize_image(doubled, 800, 38), toolbar), 0.85);
+  EXPECT_GT(count_pixels(doubled, 0xdfe2e8, 12), 2 * count_pixels(resize_image(toolbar, 1600, 76), 0xdfe2e8, 12));
+  EXPECT_NEAR(count_pixels(display_->screenshot(1600, 1000), kBackground), picture_area * 4, picture_area / 2);
+
+  act("mousemove 360 38 click 1 key h");
+  ASSERT_TRUE(shows(keeper({"--size", "1600x1000", "--mode", "normals"}), "key f")) << "a click on `normals`";
+}
+
+}  // namespace
+}  // namespace granary::test

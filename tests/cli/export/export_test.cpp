@@ -1,0 +1,139 @@
+#include <gmock/gmock.h>
+
+#include "asset/block_codec.hpp"
+#include "formats/image/image.hpp"
+#include "readers.hpp"
+#include "sample/sample.hpp"
+#include "support/checks.hpp"
+
+namespace granary::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+std::vector<std::string> names_in(const json& list) {
+  std::vector<std::string> names;
+  for (const json& item : list) names.push_back(item["name"]);
+  return names;
+}
+
+class Export : public testing::Test {
+ protected:
+  Export() {
+    for (const sample::File& file : sample::files()) write_bytes(client_ / file.path, file.bytes);
+  }
+
+  Outcome run_export(const Path& input, const Path& output, std::vector<std::string> flags = {}) {
+    flags.insert(flags.begin(), {"export", to_text(input), "-o", to_text(output)});
+    return run_granary(flags);
+  }
+
+  std::vector<std::string> cook(const char* platform) {
+    const Outcome outcome =
+        run_granary({"cook", to_text(client_.path()), "-o", to_text(out_.path()), "--platform", platform, "--json"});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return json::parse(outcome.out)["platforms"][platform]["cooked"];
+  }
+
+  TempFolder client_;
+  TempFolder out_;
+  Path keeper_ = client_ / sample::kKeeperActor;
+};
+
+TEST_F(Export, AnActorStandsUprightInMetresWithAllItsClips) {
+  must_export(keeper_, out_ / "keeper.glb", {"--weapon", to_text(client_ / sample::kKeeperWeapon), "--shine", "50"});
+  expect_valid({out_ / "keeper.glb"});
+  const json file = json_of_glb(out_ / "keeper.glb");
+  EXPECT_THAT(names_in(file["animations"]), testing::IsSupersetOf({"wait", "walk"}));
+  for (const json& picture : file["images"]) EXPECT_FALSE(picture.contains("uri"));
+  for (const json& animation : file["animations"]) {
+    if (animation["name"] == "walk") {
+      EXPECT_GT(animation["extras"]["travel"][2], 0.3);
+    }
+  }
+
+  must_export(client_ / sample::kKeeperModel, out_ / "model.glb");
+  const json bounds = play(out_ / "model.glb", "", {0})["poses"][0]["bounds"];
+  EXPECT_NEAR(bounds[0][1], 0, 0.05);
+  EXPECT_NEAR(bounds[1][1], 1.8, 0.4);
+}
+
+TEST_F(Export, ClipsPlayInPlaceUnlessAskedToTravel) {
+  const auto advance = [&](const std::vector<std::string>& flags) {
+    must_export(client_ / sample::kKeeperWalk, out_ / "walk.glb", flags);
+    EXPECT_THAT(names_in(json_of_glb(out_ / "walk.glb")["animations"]), testing::ElementsAre("walk"));
+    const json poses = play(out_ / "walk.glb", "walk", {0, 100})["poses"];
+    return poses[1]["bounds"][0][2].get<float>() - poses[0]["bounds"][0][2].get<float>();
+  };
+  EXPECT_NEAR(advance({}), 0, 0.05);
+  EXPECT_GT(advance({"--root-motion"}), 0.3);
+}
+
+TEST_F(Export, AGltfHasItsBufferAndPicturesBesideIt) {
+  must_export(keeper_, out_ / "a keeper #1.gltf", {"--no-motions"});
+  expect_valid({out_ / "a keeper #1.gltf"});
+  EXPECT_FALSE(json::parse(read_text(out_ / "a keeper #1.gltf")).contains("animations"));
+  EXPECT_EQ(files_below(out_.path(), ".bin").size(), 1U);
+  EXPECT_GE(files_below(out_.path(), ".png").size(), 2U);
+}
+
+TEST_F(Export, ATextureBecomesAPngButNeverReplacesItself) {
+  must_export(client_ / sample::kKeeperTexture, out_ / "skin.png");
+  Diagnostics warnings;
+  const auto top_of = [&](const Path& path) {
+    return decode_image(must(image::read_image(read_bytes(path), warnings)).levels[0]);
+  };
+  EXPECT_TRUE(top_of(out_ / "skin.png") == top_of(client_ / sample::kKeeperTexture));
+
+  const Outcome onto_itself = run_export(out_ / "skin.png", out_ / "./skin.png");
+  EXPECT_EQ(onto_itself.status, 1);
+  EXPECT_THAT(onto_itself.err, HasSubstr("output-is-source"));
+  EXPECT_EQ(run_export(keeper_, keeper_).status, 2);
+}
+
+TEST_F(Export, AFolderGoesOnPastABrokenFile) {
+  write_bytes(client_ / "ymir work/pc/keeper/broken.gr2",
+              ByteView(read_bytes(client_ / sample::kKeeperModel)).first(500));
+  const Outcome outcome = run_export(client_ / "ymir work", out_ / "all");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("broken.gr2"), HasSubstr("gr2-truncated"), HasSubstr("1 failed")));
+  EXPECT_TRUE(std::filesystem::exists(out_ / "all/pc/keeper/keeper.msm.glb"));
+  expect_valid(files_below(out_.path(), ".glb"));
+}
+
+TEST_F(Export, AnUnknownClipListsTheKnownOnes) {
+  const Outcome outcome = run_export(keeper_, out_ / "x.glb", {"--motion", "dance"});
+  EXPECT_NE(outcome.status, 0);
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("unknown-motion"), HasSubstr("walk")));
+  EXPECT_FALSE(std::filesystem::exists(out_ / "x.glb"));
+}
+
+TEST_F(Export, ACookedActorMovesAsItsSourceDoes) {
+  cook("desktop");
+  must_export(out_ / ("desktop/" + std::string(sample::kKeeperActor) + ".cooked"), out_ / "cooked.glb");
+  must_export(keeper_, out_ / "source.glb");
+  expect_valid({out_ / "cooked.glb"});
+  const json source = play(out_ / "source.glb", "walk", {0.31f})["poses"][0]["bounds"];
+  EXPECT_LT(distance_between(play(out_ / "cooked.glb", "walk", {0.31f})["poses"][0]["bounds"],
+                             {to_vec3(source[0]), to_vec3(source[1])}),
+            0.004f);
+}
+
+TEST_F(Export, ThePlatformSharesItsPicturesAndRecooksOnlyWhatReadAScript) {
+  cook("gltf");
+  expect_valid(files_below(out_ / "gltf", ".glb"));
+  const std::string actor = "gltf/" + std::string(sample::kKeeperActor);
+  const json file = json_of_glb(out_ / (actor + ".glb"));
+  EXPECT_THAT(names_in(file["animations"]), testing::Contains("walk"));
+  EXPECT_EQ(file["images"][0]["uri"], "keeper.dds.png");
+  EXPECT_THAT(json_of_glb(out_ / (actor + "/shape/1.glb"))["images"][0].value("uri", ""),
+              testing::StartsWith("../../keeper"));
+
+  const Path script = client_ / "ymir work/pc/keeper/walk.msa";
+  write_text(script, read_text(script) + "\n\n");
+  EXPECT_THAT(cook("gltf"), testing::ElementsAre(sample::kKeeperActor));
+}
+
+}  // namespace
+}  // namespace granary::test

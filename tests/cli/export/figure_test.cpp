@@ -1,0 +1,164 @@
+// Awkward figures, written by the glTF writer and played by three.js, against Granary's own exact poses.
+
+#include <glm/ext/matrix_transform.hpp>
+
+#include "asset/pose.hpp"
+#include "asset/spline.hpp"
+#include "formats/gltf/actor.hpp"
+#include "readers.hpp"
+#include "support/checks.hpp"
+
+namespace granary::test {
+namespace {
+
+using nlohmann::json;
+
+Mesh blade(std::vector<std::string> bindings, vec3 at) {
+  Mesh mesh{.name = "blade",
+            .positions = {at, at + vec3(40, 0, 5), at + vec3(0, 30, 20)},
+            .normals = std::vector(3, vec3(0, 0, 1)),
+            .indices = {0, 1, 2},
+            .groups = {{0, 0, 1}},
+            .bindings = std::move(bindings)};
+  if (mesh.bindings.size() > 1)
+    mesh.influences = {{{0}, {1, 0, 0, 0}}, {{0, 1}, {0.3f, 0.7f, 0, 0}}, {{1}, {1, 0, 0, 0}}};
+  return mesh;
+}
+
+Model model_of(std::vector<Bone> bones, std::vector<Mesh> meshes) {
+  Model model{.name = "figure",
+              .skeleton = {"", std::move(bones)},
+              .placement = {{0, 5, 90}, glm::angleAxis(1.0f, vec3(0, 0, 1))},
+              .meshes = std::move(meshes),
+              .materials = {{}}};
+  const Pose rest = rest_pose(model);
+  for (size_t i = 0; i < rest.size(); ++i) model.skeleton.bones[i].inverse_bind = glm::inverse(rest[i]);
+  return model;
+}
+
+// "arm" has shear at rest, "hand" only in the clip, and "hand" is also mirrored.
+Model sheared_body() {
+  return model_of(
+      {{"hip", kNoBone, {}},
+       {"arm", 0, {{30, 0, 0}, glm::angleAxis(0.5f, vec3(0, 1, 0)), mat3(1, 0, 0, 0.4f, 1.2f, 0, 0, -0.2f, 0.9f)}},
+       {"hand", 1, {.position = {25, 0, 0}, .scale_shear = mat3(-1)}},
+       {"loose", kNoBone, {.position = {0, 50, 0}}}},
+      {blade({"arm", "hand"}, {30, 20, 90}), blade({"hand"}, {60, 60, 100}), blade({"hip", "absent"}, {-80, 0, 0}),
+       blade({}, {0, -90, 0})});
+}
+
+Clip twisting() {
+  const std::vector<float> knots{0, 0.3f, 0.5f, 1};
+  const Curve turn{2, knots, {0, 0, 0, 1, 0.6f, 0, 0.2f, 0.7f, 0.1f, 0.9f, 0, 0.5f, 0, 0.2f, 1.1f, 0.1f}};
+  const Curve shear{3, knots, {1,    0, 0,    0,    1, 0, 0, 0, 1,  1, 0.8f, 0, 0, 1, 0, 0.3f, 0, 2,
+                               0.2f, 0, 0.5f, 0.4f, 1, 0, 0, 0, -1, 1, 0,    0, 0, 1, 0, 0,    0, 1}};
+  const Curve move{2, knots, {0, 0, 90, 10, 0, 120, -20, 5, 70, 0, 0, 90}};
+  const TrackGroup group{.name = "figure",
+                         .tracks = {{"hip", move, turn}, {"hand", {0, {0}, {25, 0, 0}}, turn, shear}},
+                         .placement = {{7, 0, 0}, glm::angleAxis(0.3f, vec3(1, 0, 0))},
+                         .loop_translation = {0, -150, 0}};
+  return {.duration = 1, .groups = {group}};
+}
+
+Part part_of(Model model, Attachment attachment = Attachment::Body, std::string bone = {}) {
+  return {std::make_shared<const Model>(std::move(model)), "", attachment, std::move(bone)};
+}
+
+class ExportFigure : public testing::Test {
+ protected:
+  void write(const Actor& actor, const Clip& clip, Playback playback = Playback::InPlace) {
+    gltf::Builder builder;
+    Diagnostics warnings;
+    gltf::add_actor(builder, actor, std::array{gltf::Animation{"clip", clip}}, {playback}, warnings);
+    EXPECT_EQ(warnings, Diagnostics());
+    write_bytes(file_, must(builder.glb()));
+    expect_valid({file_});
+  }
+
+  void expect_same_poses(const Actor& actor, const Clip* clip, Playback playback = Playback::InPlace) {
+    std::vector<float> times(clip ? 98 : 1);
+    for (size_t i = 0; i < times.size(); ++i) times[i] = static_cast<float>(i) / 97;
+    const json played = play(file_, clip ? "clip" : "", times)["poses"];
+    const SplineMotion motion(clip ? *clip : Clip());
+    const Model& body = *actor.parts[0].model;
+    for (size_t i = 0; i < times.size(); ++i) {
+      const std::vector<Pose> poses = pose_actor(actor, &motion, times[i], playback);
+      Bounds bounds;
+      for (size_t part = 0; part < poses.size(); ++part)
+        bounds.add(posed_bounds(*actor.parts[part].model, poses[part], body.basis));
+      EXPECT_LT(distance_between(played[i]["bounds"], bounds), 1.74f * gltf::kDefaultTolerance)
+          << times[i];  // A corner is three vertices.
+      for (size_t bone = 0; bone < poses[0].size(); ++bone) {
+        const vec3 joint = to_vec3(played[i]["nodes"].at(body.skeleton.bones[bone].name));
+        EXPECT_LT(glm::distance(joint, transform_point(body.basis, poses[0][bone][3])), gltf::kDefaultTolerance);
+      }
+    }
+  }
+
+  TempFolder folder_;
+  Path file_ = folder_ / "figure.glb";
+};
+
+TEST_F(ExportFigure, ShearIsKeptByHelpersOnTheBonesThatHaveIt) {
+  const Actor actor{"actor", {part_of(sheared_body())}};
+  const Clip clip = twisting();
+  write(actor, clip);
+  expect_same_poses(actor, nullptr);
+  expect_same_poses(actor, &clip);
+  const json file = json_of_glb(file_);
+  std::vector<std::string> helpers;
+  for (const json& node : file["nodes"]) {
+    if (node["name"].get<std::string>().ends_with("_shear")) helpers.push_back(node["name"]);
+  }
+  EXPECT_EQ(helpers, (std::vector<std::string>{"arm_shear", "hand_shear"}));
+}
+
+TEST_F(ExportFigure, AMirroringBasisAndRootMotionAreBakedIn) {
+  Model body = sheared_body();
+  body.basis = glm::scale(glm::translate(mat4(1), vec3(1, 2, 3)), vec3(0.02f, 0.02f, -0.02f));
+  const Actor actor{"actor", {part_of(body)}};
+  const Clip clip = twisting();
+  write(actor, clip, Playback::WithRootMotion);
+  expect_same_poses(actor, &clip, Playback::WithRootMotion);
+}
+
+TEST_F(ExportFigure, HairAndAWeaponFollowTheBody) {
+  Model body = sheared_body();
+  body.meshes.clear();  // So that these two decide the bounds.
+  const Model hair =
+      model_of({{"other", kNoBone, {}}, {"arm", 0, {.position = {3, 3, 3}}}, {"lock", 1, {.position = {0, 9, 0}}}},
+               {blade({"arm", "lock"}, {0, 0, 100})});
+  const Model sword = model_of({{"grip", kNoBone, {.position = {0, 0, 10}}}}, {blade({"grip"}, {0, 0, 200})});
+  const Actor actor{"actor",
+                    {part_of(body), part_of(hair, Attachment::ByName), part_of(sword, Attachment::ToBone, "hand")}};
+  const Clip clip = twisting();
+  write(actor, clip);
+  expect_same_poses(actor, &clip);
+}
+
+TEST_F(ExportFigure, MorphTargetsFollowTheTracksOfTheirNames) {
+  Model body = model_of({}, {blade({}, {0, 0, 0})});
+  body.meshes[0].morph_targets = {{"idle", std::vector(3, vec3(500, 0, 0))},
+                                  {"rise", std::vector(3, vec3(0, 0, 100)), std::vector(3, vec3(1, 0, -1))}};
+  write({"actor", {part_of(body)}}, {.duration = 2, .groups = {{.scalars = {{"rise", {1, {0, 2}, {0, 1}}}}}}});
+  EXPECT_LT(distance_between(play(file_, "clip", {0.5f})["poses"][0]["bounds"], {{0, 0.25f, -0.3f}, {0.4f, 0.45f, 0}}),
+            1e-5f);
+  EXPECT_EQ(json_of_glb(file_)["meshes"][0]["extras"]["targetNames"], json({"idle", "rise"}));
+}
+
+TEST_F(ExportFigure, AStraightMoveTakesTwoKeysAndAStillClipKeepsItsLength) {
+  const Actor actor{"actor",
+                    {part_of(model_of({{"hip", kNoBone, {}}, {"arm", 0, {}}}, {blade({"hip", "arm"}, {0, 0, 0})}))}};
+  write(actor,
+        {.duration = 3, .groups = {{.tracks = {{"arm", {1, {0, 1, 2, 3}, {0, 0, 0, 1, 0, 0, 2, 0, 0, 3, 0, 0}}}}}}});
+  const json file = json_of_glb(file_);
+  const json& samplers = file["animations"][0]["samplers"];
+  ASSERT_EQ(samplers.size(), 1U);
+  EXPECT_EQ(file["accessors"][samplers[0]["input"].get<size_t>()]["count"], 2);
+
+  write(actor, {.duration = 3});
+  EXPECT_EQ(play(file_, "clip", {0})["duration"], 3);
+}
+
+}  // namespace
+}  // namespace granary::test

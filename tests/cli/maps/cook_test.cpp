@@ -1,0 +1,171 @@
+#include "formats/cooked/map.hpp"
+#include "map_client.hpp"
+#include "sample/farm.hpp"
+
+namespace granary::test {
+namespace {
+
+using Objects = std::vector<metin2::AreaObject>;
+
+class CookedFarm : public MapClient {
+ protected:
+  CookedFarm() {
+    add_farm();
+    cook();
+  }
+
+  Path output(const std::string& package) const { return outside("out/desktop/" + package + ".cooked"); }
+
+  // Every package whose output was written, from a recipe or from the cache.
+  Names recook(const std::string& platform = "desktop") {
+    report = cook(platform);
+    expect_same_as_clean_cook(platform);
+    Names written = report["cooked"];
+    written.append_range(report["from_cache"].get<Names>());
+    return written;
+  }
+
+  nlohmann::json report;
+};
+
+TEST_F(CookedFarm, MovingAnObjectWithinASectorRewritesThatSectorAlone) {
+  edit_objects("farm/000000", [](Objects& objects) { objects[0].position.x -= 500; });
+  EXPECT_EQ(recook(), Names{"farm/000000"});
+  const cooked::File file = must(cooked::open_file(read_bytes(output("farm/000000"))));
+  const granary_sector sector = granary_file_sector(&file.view);
+  const granary_prop granary = granary_sector_prop(&sector, 0);
+  EXPECT_STREQ(granary.file, "ymir work/zone/farm/granary.gr2");
+  EXPECT_EQ(granary.placements[0].transform.m[12], 24600);
+}
+
+TEST_F(CookedFarm, MovingAnObjectAcrossABorderRewritesBothSectors) {
+  metin2::AreaObject moved;
+  edit_objects("farm/000000", [&](Objects& objects) {
+    moved = objects.front();
+    objects.erase(objects.begin());
+  });
+  moved.position.x += 2000;
+  edit_objects("farm/001000", [&](Objects& objects) { objects.push_back(moved); });
+  EXPECT_EQ(recook(), (Names{"farm/000000", "farm/001000"}));
+}
+
+TEST_F(CookedFarm, ShrinkingTheMapRemovesTheSurplusSectors) {
+  replace("farm/setting.txt", "MapSize\t2\t2", "MapSize\t2\t1");
+  EXPECT_EQ(recook(), Names{"farm/setting.txt"});
+  EXPECT_EQ(report["removed"], (Names{"farm/000001", "farm/001001"}));
+  EXPECT_FALSE(exists(output("farm/000001")));
+
+  remove_all(at("farm/001000"));
+  EXPECT_EQ(recook(), Names{"farm/setting.txt"});
+  EXPECT_EQ(report["removed"], Names{"farm/001000"});
+  EXPECT_TRUE(exists(output("farm/000000")));
+}
+
+TEST_F(CookedFarm, DeletingTheMapRemovesAllThatItGenerated) {
+  remove_all(at("farm"));
+  EXPECT_EQ(recook(), Names{});
+  EXPECT_EQ(report["removed"], (Names{"farm/000000", "farm/000001", "farm/001000", "farm/001001", "farm/setting.txt"}));
+  EXPECT_FALSE(exists(outside("out/desktop/farm")));
+}
+
+TEST_F(CookedFarm, APropertyRecooksOnlyTheSectorsThatPlaceIt) {
+  write_text(at("property/new.prb"), "YPRT\n5\npropertytype Building\nbuildingfile x.gr2\n");
+  EXPECT_EQ(recook(), Names{"farm/setting.txt"});
+  replace("property/farm/mill.prb", "mill.gr2", "granary.gr2");
+  EXPECT_EQ(recook(), (Names{"farm/000000", "farm/setting.txt"}));
+}
+
+TEST_F(CookedFarm, AnUnknownPropertyIsFollowedWhenItComes) {
+  rename(at("property/farm/mill.prb"), outside("mill.prb"));
+  EXPECT_EQ(recook(), (Names{"farm/000000", "farm/setting.txt"}));
+  EXPECT_TRUE(has(report["err"], "unknown-property"));
+  rename(outside("mill.prb"), at("property/mill.prb"));
+  EXPECT_EQ(recook(), (Names{"farm/000000", "farm/setting.txt"}));
+  EXPECT_FALSE(has(report["err"], "unknown-property"));
+}
+
+TEST_F(CookedFarm, LightAndPaintRecookNoSector) {
+  replace("ymir work/environment/farm.msenv", "6000", "7000");
+  replace("textureset/farm.txt", "wheat.dds", "sand.dds");
+  EXPECT_EQ(recook(), Names{"farm/setting.txt"});
+}
+
+TEST_F(CookedFarm, ASectorWithTruncatedHeightsFailsAloneByName) {
+  const Bytes whole = read_bytes(at("farm/001000/height.raw"));
+  write_bytes(at("farm/001000/height.raw"), ByteView(whole).first(20000));
+  report = cook("desktop", 1);
+  EXPECT_EQ(report["failed"], Names{"farm/001000"});
+  EXPECT_TRUE(has(report["err"], "farm/001000/height.raw")) << report["err"];
+  EXPECT_FALSE(exists(output("farm/001000")));
+  EXPECT_TRUE(exists(output("farm/001001")));
+  expect_same_as_clean_cook();
+
+  for (const Path& input : {at("farm"), outside("out/desktop/farm")}) {
+    remove(outside("rest.png"));
+    const Outcome drawn = run_granary({"render", input, "-o", outside("rest.png"), "--size", "64x64"});
+    EXPECT_EQ(drawn.status, 1);
+    EXPECT_TRUE(has(drawn.err, "farm/001000")) << drawn.err;
+    EXPECT_TRUE(exists(outside("rest.png")));
+  }
+  write_bytes(at("farm/001000/height.raw"), whole);
+  EXPECT_EQ(recook(), Names{"farm/001000"});
+}
+
+TEST_F(CookedFarm, AsARootShipsWhatItUsesAndNoMore) {
+  write_text(at("granary.toml"), "roots = [\"farm/setting.txt\"]\n");
+  edit_objects("farm/000000", [](Objects& objects) {
+    std::erase_if(objects, [](const auto& o) { return o.property == sample::farm::property_id(sample::farm::kMill); });
+  });
+  EXPECT_EQ(recook(), Names{"farm/000000"});
+  EXPECT_EQ(report["removed"], Names{"ymir work/zone/farm/mill.gr2"});
+}
+
+TEST_F(CookedFarm, LooksLikeItsSourceWithThatGone) {
+  const Names street{"--eye", "258,270", "--look", "game"};
+  const Image source = picture(at("farm"), street);
+  const Image source_sector = picture(at("farm/001000"), {"--top"});
+  cook("mobile");
+  remove_all(at(""));
+  EXPECT_GT(ssim(source, picture(outside("out/desktop/farm"), street)), 0.99);
+  EXPECT_GT(ssim(source, picture(outside("out/mobile/farm/setting.txt.cooked"), street)), 0.97);
+  EXPECT_GT(ssim(source_sector, picture(output("farm/001000"), {"--top"})), 0.99);
+}
+
+TEST_F(CookedFarm, OnGltfRecooksOneSectorAndLinksItsTextures) {
+  cook("gltf");
+  edit_objects("farm/001001", [](Objects& objects) { objects[0].angles.z += 10; });
+  std::filesystem::copy_file(at("ymir work/zone/farm/stone.dds"), at("ymir work/zone/farm/planks.dds"),
+                             std::filesystem::copy_options::overwrite_existing);
+  const Names written = recook("gltf");
+  EXPECT_EQ(std::ranges::count_if(written, [](const std::string& name) { return name.starts_with("farm/"); }), 1);
+  EXPECT_EQ(written.at(0), "farm/001001");
+}
+
+using CookedTown = MapClient;
+
+TEST_F(CookedTown, RecooksOneSectorForAMovedBuildingAndNoneForARepaint) {
+  REQUIRE_CORPUS();
+  add_from_corpus(
+      {"metin2_map_a1", "property", "textureset", "ymir work/zone", "ymir work/terrainmaps", "ymir work/environment"});
+  const auto is_sector = [](const std::string& name) {
+    return name.starts_with("metin2_map_a1/0") && name.size() == 20;
+  };
+  EXPECT_EQ(std::ranges::count_if(cook()["cooked"].get<Names>(), is_sector), 20);
+
+  replace("metin2_map_a1/001001/areadata.txt", "48686.042969", "48286.042969");
+  EXPECT_EQ(cook()["cooked"], Names{"metin2_map_a1/001001"});
+  const std::string moved = why("metin2_map_a1/001001");
+  EXPECT_TRUE(has(moved, "'metin2_map_a1/001001/areadata.txt' changed")) << moved;
+
+  const std::string texture = "TEXTURE";
+  Bytes pixels = read_bytes(at(texture));
+  pixels.at(1000) ^= 0xFF;
+  write_bytes(at(texture), pixels);
+  EXPECT_EQ(cook()["cooked"], Names{texture});
+  const std::string spared = why("metin2_map_a1/002002");
+  EXPECT_TRUE(has(spared, "spared")) << spared;
+  EXPECT_TRUE(has(why(texture), "'" + texture + "' changed"));
+}
+
+}  // namespace
+}  // namespace granary::test

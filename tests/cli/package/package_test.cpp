@@ -1,0 +1,97 @@
+// The archive that `./dev package` makes, and the two ways that another project takes the runtime.
+
+#include <cstdlib>
+
+#include <gmock/gmock.h>
+
+#include "base/text.hpp"
+#include "sample/sample.hpp"
+#include "support/images.hpp"
+#include "support/process.hpp"
+
+namespace granary::test {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+std::string output_of(const Words& command) {
+  const Outcome outcome = run(command);
+  EXPECT_EQ(outcome.status, 0) << join(command, " ") << "\n" << outcome.out << outcome.err;
+  return std::string(trim(outcome.out));
+}
+
+// Builds and runs the example with nothing but the system's own tools.
+void expect_example_to_work(const Words& settings) {
+  const TempFolder folder;
+  const auto with_system_tools = [](Words command, const Words& more = {}) {
+    command.insert(command.begin(), {"env", "-i", "PATH=/usr/bin:/bin"});
+    command.insert(command.end(), more.begin(), more.end());
+    return output_of(command);
+  };
+  copy_tree(project_folder() / "examples/inspect", folder / "project");
+  with_system_tools({"cmake", "-S", folder / "project", "-B", folder / "build"}, settings);
+  with_system_tools({"cmake", "--build", folder / "build"});
+  const Path scene = project_folder() / "tests/formats/cooked/fixtures/v1/scene.cooked";
+  EXPECT_THAT(with_system_tools({folder / "build/inspect", scene, scene}),
+              testing::HasSubstr("1.500 s: 소품 is at 50.00"));
+}
+
+bool has_system_tools() {
+  return std::ranges::all_of(Words{"c++", "cmake", "make", "git"},
+                             [](const auto& tool) { return fs::exists("/usr/bin/" + tool); });
+}
+
+TEST(Embedding, FetchContentNeedsOnlyASystemCompiler) {
+  if (!has_system_tools() || !fs::exists(project_folder() / ".git"))
+    GTEST_SKIP() << "needs a clone, g++, cmake and make";
+  expect_example_to_work({"-DGRANARY_GIT=file://" + to_text(project_folder()),
+                          "-DGRANARY_TAG=" + output_of({"git", "-C", project_folder(), "rev-parse", "HEAD"})});
+}
+
+#ifdef __linux__
+class Package : public testing::Test {
+ protected:
+  static void SetUpTestSuite() {
+    folder.emplace();
+    const Path archive =
+        output_of({"python", project_folder() / "scripts/package.py", build_folder(), folder->path(), "--level", "1"});
+    fs::create_directory(root());
+    output_of({"tar", "-xf", archive, "-C", root(), "--strip-components=1"});
+  }
+  static void TearDownTestSuite() { folder.reset(); }
+  static Path root() { return *folder / "some where"; }
+
+  static inline std::optional<TempFolder> folder;
+};
+
+TEST_F(Package, CooksAndRendersWithNoEnvironmentNoCheckoutAndNoSystemDriver) {
+  if (run({"unshare", "--map-root-user", "--mount", "true"}).status != 0) GTEST_SKIP() << "needs mount namespaces";
+  const std::string script = R"(set -e
+    cd "$1"; model=$2; shift 2
+    for hidden; do [ ! -d "$hidden" ] || /bin/mount -t tmpfs none "$hidden"; done
+    granary() { /usr/bin/env -i ./bin/granary "$@"; }
+    granary sample client
+    granary cook client -o out
+    granary render "out/desktop/$model.cooked" --size 128x128 -o packaged.png)";
+  const std::string model(sample::kKeeperModel);
+  output_of({"unshare", "--map-root-user", "--mount", "/bin/sh", "-c", script, "sh", root(), model, project_folder(),
+             std::getenv("GRANARY_HOME"), "/usr/share/vulkan", "/etc/vulkan"});
+  output_of({granary_program(), "render", root() / "client" / model, "--size", "128x128", "-o", root() / "built.png"});
+  EXPECT_GT(ssim(load_image(root() / "packaged.png"), load_image(root() / "built.png")), 0.99);
+}
+
+TEST_F(Package, HoldsLicencesAndCompletions) {
+  EXPECT_THAT(read_text(root() / "share/granary/licences/README.txt"), testing::HasSubstr("mesa"));
+  EXPECT_THAT(files_below(root() / "share/granary/licences/wgpu-native"), testing::Not(testing::IsEmpty()));
+  EXPECT_THAT(read_text(root() / "share/bash-completion/completions/granary"), testing::HasSubstr("--dry-run"));
+}
+
+TEST_F(Package, FindPackageFindsTheRuntime) {
+  if (!has_system_tools()) GTEST_SKIP() << "needs g++, cmake and make";
+  expect_example_to_work({"-DCMAKE_PREFIX_PATH=" + to_text(root())});
+}
+#endif
+
+}  // namespace
+}  // namespace granary::test

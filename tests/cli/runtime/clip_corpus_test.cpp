@@ -1,0 +1,77 @@
+// Every real clip, cooked by the program and played through the C API, against its source's splines.
+
+#include <atomic>
+#include <random>
+
+#include <gtest/gtest.h>
+
+#include "asset/spline.hpp"
+#include "base/folder_source.hpp"
+#include "base/parallel.hpp"
+#include "content/actors.hpp"
+#include "content/model_search.hpp"
+#include "content/read.hpp"
+#include "formats/cooked/clip_compressor.hpp"
+#include "formats/cooked/player.hpp"
+#include "formats/granny/reader.hpp"
+#include "support/checks.hpp"
+#include "support/process.hpp"
+
+namespace granary::test {
+namespace {
+
+// The file's own models, or those that `granary view` would play the clip on.
+std::vector<Model> models_for(const FileSource& files, const std::string& package, const granny::Document& document) {
+  Diagnostics ignored;
+  if (!document.meshes.empty()) return granny::make_models(document, granny::Rules::Metin2, ignored);
+  const std::string found = content::find_model_for(files, package, document.clips[0]);
+  if (found.empty()) return {};
+  if (!found.ends_with(".msm")) return must(content::load_models(files, found, {.decode_textures = false}, ignored));
+  const content::Race race = must(content::load_race(files, found, ignored));
+  return {*must(content::dress_race(files, race, {.decode_textures = false}, nullptr, ignored)).actor.parts[0].model};
+}
+
+// In metres, at times that the compressor did not look at.
+float worst_error(const cooked::File& scene, const SplineMotion& source, const Model& model) {
+  cooked::Player player = must(cooked::Player::bind(scene, 0, model));
+  std::mt19937 random(3);
+  float worst = 0;
+  for (int i = 0; i < 300; ++i) {
+    const float time = source.duration() * static_cast<float>(i < 2 ? i : (random() % 1000003) / 1000003.0);
+    for (const float error :
+         cooked::pose_errors(model, player.pose(time), source.pose(model, time, Playback::InPlace))) {
+      if (!(error <= worst)) worst = error;
+    }
+  }
+  return worst * cooked::metres_per_unit(model);
+}
+
+TEST(CookedClips, EveryMetin2ClipWithAModelStaysWithinAMillimetre) {
+  REQUIRE_CORPUS();
+  const TempFolder out;
+  ASSERT_EQ(run_granary({"cook", corpus("metin2"), "-o", out.path(), "--only", "*.gr2"}).status, 0);
+  const FolderSource files(to_text(corpus("metin2")));
+  Diagnostics ignored;
+  const std::vector<FileEntry> entries = must(files.list("", ignored));
+  std::vector<float> errors(entries.size(), -1);
+  parallel_for(entries.size(), [&](size_t i) {
+    const std::string& package = entries[i].name;
+    if (!package.ends_with(".gr2")) return;
+    const cooked::File scene = must(cooked::open_file(read_bytes(out / "desktop" / (package + ".cooked"))));
+    if (scene.view.clip_count == 0) return;
+    Diagnostics warnings;
+    const granny::Document document = must(content::read_with(granny::read_document, files, package, warnings));
+    for (const Model& model : models_for(files, package, document)) {
+      const float error = worst_error(scene, SplineMotion(document.clips.at(0)), model);
+      EXPECT_LE(error, 0.001f) << package << " on " << model.name;
+      EXPECT_EQ(granary_file_clip(&scene.view, 0).error, 0.001f) << package;
+      errors[i] = std::max(errors[i], error);
+    }
+  });
+  std::erase(errors, -1);
+  EXPECT_GE(errors.size(), 400u);
+  std::printf("%zu clips; the worst strays %.3f mm\n", errors.size(), std::ranges::max(errors) * 1000);
+}
+
+}  // namespace
+}  // namespace granary::test

@@ -1,0 +1,71 @@
+#include "cook/nginx.hpp"
+
+#include <csignal>
+#include <cstdlib>
+#include <stdexcept>
+#include <thread>
+
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+namespace granary::test {
+namespace {
+
+int free_port() {
+  const int probe = socket(AF_INET, SOCK_STREAM, 0);
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof address;
+  auto* generic = reinterpret_cast<sockaddr*>(&address);
+  const bool bound = bind(probe, generic, size) == 0 && getsockname(probe, generic, &size) == 0;
+  close(probe);
+  if (!bound) throw std::runtime_error("there is no free port");
+  return ntohs(address.sin_port);
+}
+
+void fill_in(std::string& text, const std::string& word, const std::string& value) {
+  for (size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + value.size())) {
+    text.replace(at, word.size(), value);
+  }
+}
+
+}  // namespace
+
+Nginx::Nginx(const std::string& rules, bool tls) {
+  setenv("no_proxy", "127.0.0.1", 1);
+  const std::string folder = to_text(folder_.path());
+  std::string tls_rules;
+  if (tls) {
+    run({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
+         "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", folder + "/key.pem", "-out",
+         to_text(certificate())});
+    tls_rules = "ssl_certificate " + to_text(certificate()) + "; ssl_certificate_key " + folder + "/key.pem;";
+  }
+  const std::string port = std::to_string(free_port());
+  url_ = (tls ? "https" : "http") + ("://127.0.0.1:" + port);
+  std::string config = read_text(project_folder() / "tests/cook/nginx.conf");
+  fill_in(config, "@FOLDER@", folder);
+  fill_in(config, "@PORT@", port);
+  fill_in(config, "@LISTEN@", tls ? "ssl" : "");
+  fill_in(config, "@RULES@", tls_rules + rules);
+  write_text(folder_ / "nginx.conf", config);
+
+  const char* tools = std::getenv("GRANARY_TOOLS");
+  const std::string program = tools != nullptr ? std::string(tools) + "/sbin/nginx" : "nginx";
+  process_.emplace(std::vector<std::string>{program, "-p", folder, "-e", "stderr", "-c", folder + "/nginx.conf"});
+  // It writes this file once it is listening.
+  while (!std::filesystem::exists(folder_ / "nginx.pid")) {
+    if (!process_->running()) throw std::runtime_error("nginx did not start: " + process_->err());
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+std::string Nginx::stop() {
+  process_->signal(SIGTERM);
+  process_->wait();
+  return read_text(folder_ / "access.log");
+}
+
+void Nginx::freeze() { process_->signal(SIGSTOP); }
+
+}  // namespace granary::test

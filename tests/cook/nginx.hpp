@@ -1,0 +1,27 @@
+#pragma once
+
+#include "support/process.hpp"
+
+namespace granary::test {
+
+// A real nginx on a free port of the loopback address, serving an empty cache.
+class Nginx {
+ public:
+  // `rules` go in its server block. With `tls` it has a certificate of its own making.
+  explicit Nginx(const std::string& rules = {}, bool tls = false);
+
+  const std::string& url() const { return url_; }
+  Path store() const { return folder_ / "store"; }
+  Path certificate() const { return folder_ / "certificate.pem"; }
+  // Ends the server and gives its log: "METHOD /path status connection" on each line.
+  std::string stop();
+  // It still accepts connections, and answers none.
+  void freeze();
+
+ private:
+  TempFolder folder_;
+  std::string url_;
+  std::optional<Process> process_;
+};
+
+}  // namespace granary::test

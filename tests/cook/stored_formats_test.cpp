@@ -1,0 +1,144 @@
+// granary.toml, and the frozen fixtures of all that a cook stores.
+
+#include "base/virtual_path.hpp"
+#include "cook/kitchen.hpp"
+#include "cook/manifest.hpp"
+#include "support/paths.hpp"
+
+namespace granary::test {
+namespace {
+
+constexpr std::array kSettings{cook::SettingSpec{"max_texture_size", 1, 16384, true},
+                               cook::SettingSpec{"clip_tolerance", 0.001, 1000}};
+
+Result<cook::Config> parse(std::string_view text) {
+  return cook::read_config(text, {kSettings, {"desktop", "mobile"}});
+}
+Path fixture(std::string_view name) { return project_folder() / "tests/cook/fixtures/v1" / name; }
+
+TEST(Config, Version1ReadsTheSameWithABomAndAnyLineEnd) {
+  const std::string plain = read_text(fixture("granary.toml"));
+  std::string windows = "\xEF\xBB\xBF";
+  for (const char c : plain) windows += c == '\n' ? "\r\n" : std::string(1, c);
+  for (const std::string& text : {plain, windows, plain + "# \xC0\xFC\xBB\xE7"}) {
+    const cook::Config config = must(parse(text));
+    EXPECT_EQ(config.platforms, (std::vector<std::string>{"desktop", "mobile"}));
+    EXPECT_TRUE(matches_any(config.roots, "ymir work/pc/keeper/keeper.msm"));
+    EXPECT_TRUE(matches_any(config.never_cook, "ymir work/drafts/a/b.dds"));
+    EXPECT_EQ(config.setting("desktop", "a/b.dds", "max_texture_size"), 1024);
+    EXPECT_EQ(config.setting("mobile", "a/b.dds", "max_texture_size"), 256);
+    EXPECT_EQ(config.setting("mobile", "a/b.tga", "max_texture_size"), 1024);
+    EXPECT_EQ(config.setting("mobile", "ymir work/pc/walk.gr2", "clip_tolerance"), 0.25);
+    EXPECT_EQ(config.setting("mobile", "walk.gr2", "clip_tolerance"), std::nullopt);
+    EXPECT_EQ(config.local_cache_bytes, 512 << 20);
+    EXPECT_EQ(config.silence, std::vector<std::string>{"link-loop"});
+  }
+}
+
+TEST(Config, MistakesAreNamedWithTheirLine) {
+  const std::pair<std::string, std::string> mistakes[] = {
+      {"\nnever_cock = []", ":2: error: unknown key 'never_cock'; did you mean 'never_cook'?"},
+      {"[[settings]]\nmax_texure_size = 4",
+       ":2: error: unknown key 'max_texure_size'; did you mean 'max_texture_size'?"},
+      {"[check]\nzzz = 1", "the choices are silence"},
+      {"max_texture_size = 4", "belongs under [[settings]]"},
+      {"platforms = ['mobil']", "did you mean 'mobile'?"},
+      {"roots = [1]", "must be a string or a list of strings"},
+      {"cache = 5", "must be a table"},
+      {"[settings]\nmax_texture_size = 0", "a whole number from 1 to 16384"},
+      {"[settings]\nmax_texture_size = 2.5", "a whole number"},
+      {"[settings]\nclip_tolerance = nan", "a number from"},
+      {"\n\nroots = ['", ":3: error"},
+      {"version = 2\nfuture = 1", "config-too-new"},
+      {"\xFF\xFEr", "UTF-16"},
+      {"a = " + std::string(100000, '['), "config-invalid"},
+  };
+  for (const auto& [text, expected] : mistakes) {
+    const Result<cook::Config> config = parse(text);
+    ASSERT_FALSE(config) << expected;
+    EXPECT_TRUE(to_string(config.error()).contains(expected)) << to_string(config.error());
+  }
+  std::string deep_key;
+  for (int i = 0; i < 200000; ++i) deep_key += "a.";
+  EXPECT_EQ(code_of(parse(deep_key + "a = 1")), "config-invalid");
+}
+
+TEST(Config, AGlobsShortCutsAgreeWithThePlainMatcher) {
+  std::mt19937 random(1);
+  const auto spell = [&](std::vector<std::string_view> pieces) {
+    std::string text;
+    for (size_t count = 1 + random() % 5; count != 0; --count) text += pieces[random() % pieces.size()];
+    return package_name(text);
+  };
+  for (int i = 0; i < 20000; ++i) {
+    const std::string pattern = spell({"a", "b", "/", "*", "**", "?"});
+    const std::string name = spell({"a", "b", "/", "ab"});
+    ASSERT_EQ(cook::Glob(pattern).matches(name), matches_glob(pattern, name) || name.starts_with(pattern + "/"))
+        << pattern << " on " << name;
+  }
+}
+
+// The fixture is this project after one whole cook and a second, of an edit to a.tex, that was stopped at its end.
+class Version1 : public Scenario {
+ protected:
+  Version1() {
+    put({{"a.tex", "1"}, {"b.toy", "use a.tex\nname x.tex\nlist m\nskeleton s"}, {"m.map", "0"}, {"m/0.area", "z"}});
+  }
+
+  void install(std::string_view name, const std::string& path) { disk.put(path, read_text(fixture(name))); }
+
+  void install_cache() {
+    for (const auto& [name, bytes] : read_tree(real_disk(), to_text(fixture("cache")))) {
+      disk.put("out/.granary/cache/" + name, bytes);
+    }
+  }
+};
+
+TEST_F(Version1, TheCacheIsUsed) {
+  install_cache();
+  EXPECT_EQ(cook(), "from_cache a.tex b.toy m.map m/0");
+}
+
+TEST_F(Version1, TheRegistryIsUsed) {
+  install_cache();
+  install("pc.sqlite", "out/.granary/pc.sqlite");
+  EXPECT_EQ(cook(), "restored a.tex b.toy m.map m/0");
+  EXPECT_EQ(report.platforms[0].full_because, "");
+}
+
+TEST_F(Version1, TheJournalIsUsed) {
+  install_cache();
+  install("pc.sqlite", "out/.granary/pc.sqlite");
+  install("pc.journal", "out/.granary/pc.journal");
+  put("a.tex", "2");
+  EXPECT_EQ(cook(), "restored a.tex b.toy m.map m/0");
+}
+
+TEST_F(Version1, TheManifestProvesOwnershipAndIsWrittenAlike) {
+  const std::string manifest = read_text(fixture("granary.manifest"));
+  EXPECT_EQ(cook(), "cooked a.tex b.toy m.map m/0");
+  EXPECT_EQ(disk.get("out/pc/granary.manifest"), manifest);
+  const std::vector<cook::OutputFile> whole = cook::read_manifest(manifest);
+  ASSERT_EQ(whole.size(), 4);
+  EXPECT_TRUE(whole[0] == (cook::OutputFile{"a.tex.out", hash_text("pc 1 0 1"), 8}));
+  for (size_t length = 0; length < manifest.size(); ++length) {
+    const std::vector<cook::OutputFile> some = cook::read_manifest(manifest.substr(0, length));
+    EXPECT_TRUE(some.size() < 4 && std::equal(some.begin(), some.end(), whole.begin())) << length;
+  }
+}
+
+TEST_F(Version1, DISABLED_Freeze) {
+  cook();
+  write_text(fixture("granary.manifest"), disk.get("out/pc/granary.manifest"));
+  put("a.tex", "2");
+  std::atomic<bool> stop = false;
+  options.stop = &stop;
+  options.progress = [&](size_t done, size_t) { stop = stop || done == 4; };
+  std::ignore = try_cook();
+  for (const auto& [name, bytes] : read_tree(disk, "out/.granary")) {
+    if (!bytes.empty()) write_text(fixture(name), bytes);
+  }
+}
+
+}  // namespace
+}  // namespace granary::test

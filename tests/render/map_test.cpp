@@ -1,0 +1,120 @@
+// Real maps, against the game's own minimaps and collision files.
+
+#include "base/folder_source.hpp"
+#include "content/read.hpp"
+#include "content/worlds.hpp"
+#include "drawing.hpp"
+#include "formats/metin2/collision.hpp"
+#include "minimaps.hpp"
+#include "asset/pose.hpp"
+
+namespace granary::test {
+namespace {
+
+using glm::ivec2;
+
+const FolderSource& client() {
+  static const FolderSource files(to_text(corpus("metin2")));
+  return files;
+}
+
+// The other answer to the question of pivots: the model stays where the artist's scene had it.
+World with_placements_kept(World world) {
+  Diagnostics ignored;
+  for (auto& [file, models] : world.models) {
+    const auto stored = must(content::load_models(client(), file, {.decode_textures = false}, ignored));
+    for (size_t i = 0; i < models.size(); ++i) {
+      auto kept = std::make_shared<Model>(*models[i]);
+      kept->placement = stored.at(i).placement;
+      models[i] = kept;
+    }
+  }
+  return world;
+}
+
+TEST(Minimaps, EachSectorOfTheTownFitsBetterThanMirroredTurnedOrShifted) {
+  REQUIRE_CORPUS();
+  const World town = load_corpus_map("metin2_map_a1");
+  const Lumas ours = top_view(town);
+  const Lumas theirs = minimaps_of(town);
+  ASSERT_EQ(town.sectors.size(), 20U);
+  for (const Sector& sector : town.sectors) {
+    constexpr int kLast = kSectorTiles - 1;
+    const ivec2 corner = ivec2(sector.place.column, sector.place.row) * (kLast + 1);
+    const auto score = [&](const std::function<ivec2(ivec2)>& move) {
+      Correlation both;
+      for (int y = 0; y <= kLast; ++y) {
+        for (int x = 0; x <= kLast; ++x) both.add(ours.at(corner + move({x, y})), theirs.at(corner + ivec2(x, y)));
+      }
+      return both.value();
+    };
+    double rival = -1;
+    for (int symmetry = 1; symmetry < 8; ++symmetry) {
+      rival = std::max(rival, score([&](ivec2 p) {
+                         if ((symmetry & 4) != 0) p = {p.y, p.x};
+                         return glm::mix(p, kLast - p, glm::bvec2(symmetry & 1, symmetry & 2));
+                       }));
+    }
+    for (const int metres : {1, 2, 8, kLast + 1}) {
+      for (const ivec2 way : {ivec2(1, 0), {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}) {
+        rival = std::max(rival, score([&](ivec2 p) { return p + way * metres; }));
+      }
+    }
+    const double as_drawn = score(std::identity());
+    fmt::println("{}: {:.3f}; the best rival {:.3f}", sector_name(sector.place), as_drawn, rival);
+    EXPECT_GT(as_drawn, rival) << sector_name(sector.place);
+  }
+}
+
+TEST(Minimaps, ShowThatAModelsOwnPlacementIsDropped) {
+  REQUIRE_CORPUS();
+  // The town's placements are all within 1.4 m, or about a pixel, so it can only lean one way.
+  for (const auto& [name, margin] : {std::pair("metin2_map_monkeydungeon", 0.2), {"metin2_map_a1", 0}}) {
+    const World world = load_corpus_map(name);
+    const Lumas dropped = top_view(world);
+    const Lumas kept = top_view(with_placements_kept(world));
+    const Lumas theirs = minimaps_of(world);
+    Correlation with_dropped;
+    Correlation with_kept;
+    for (size_t i = 0; i < theirs.values.size(); ++i) {
+      if (std::abs(dropped.values[i] - kept.values[i]) < 8) continue;
+      with_dropped.add(dropped.values[i], theirs.values[i]);
+      with_kept.add(kept.values[i], theirs.values[i]);
+    }
+    fmt::println("{}: {} pixels differ; dropped {:.3f}, kept {:.3f}", name, with_kept.count, with_dropped.value(),
+                 with_kept.value());
+    EXPECT_GT(with_dropped.value(), with_kept.value() + margin) << name;
+  }
+}
+
+// In centimetres, seen from above: from the corners of a collision file's floors to the model's nearest vertices.
+float mean_gap(const metin2::Collision& collision, const Model& model) {
+  std::vector<vec2> vertices;
+  for (const Mesh& mesh : model.meshes) {
+    const std::vector<mat4> skin = skin_matrices(mesh, model.skeleton, rest_pose(model));
+    for (size_t i = 0; i < mesh.positions.size(); ++i) {
+      vertices.emplace_back(transform_point(vertex_matrix(mesh, skin, i), mesh.positions[i]));
+    }
+  }
+  vec2 sum_and_count(0);
+  for (const metin2::Floor& floor : collision.floors) {
+    for (const vec2 corner : floor.corners) {
+      const auto gap = [&](vec2 vertex) { return glm::distance(vertex, corner); };
+      sum_and_count += vec2(gap(std::ranges::min(vertices, {}, gap)), 1);
+    }
+  }
+  return sum_and_count.x / sum_and_count.y;
+}
+
+TEST(Collision, ShowsTheSameOfTheOneBlockWhosePlacementIsFarOff) {
+  REQUIRE_CORPUS();
+  const std::string cave = "ymir work/zone/dungeon/monkey_dungeon/monkey_dungeon_cave04";
+  Diagnostics ignored;
+  const auto collision = must(content::read_with(metin2::read_collision, client(), cave + ".mdatr", ignored));
+  const World dungeon = load_corpus_map("metin2_map_monkeydungeon");
+  EXPECT_LT(mean_gap(collision, *dungeon.models.at(cave + ".gr2").at(0)), 20);
+  EXPECT_GT(mean_gap(collision, *with_placements_kept(dungeon).models.at(cave + ".gr2").at(0)), 100);
+}
+
+}  // namespace
+}  // namespace granary::test
