@@ -9,6 +9,7 @@
 #include "formats/cooked/map.hpp"
 #include "formats/cooked/scene.hpp"
 #include "formats/cooked/texture.hpp"
+#include "support/fuzz.hpp"
 
 namespace granary::cooked {
 namespace {
@@ -56,6 +57,7 @@ void use(Bytes bytes) {
     case GRANARY_KIND_VARIANT: read_variant(granary_file_variant(&file->view)); break;
     case GRANARY_KIND_MAP: read_map(granary_file_map(&file->view)); break;
     case GRANARY_KIND_SECTOR: use_sector(granary_file_sector(&file->view)); break;
+    case GRANARY_KIND_NONE: fuzz::require(false);
   }
 }
 
@@ -64,8 +66,11 @@ void use(Bytes bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   using namespace granary;
-  cooked::use({data, data + size});
-  if (size < sizeof(layout::Header)) return 0;
+  granary_file file;
+  granary_open(data, size, &file);
+  // Mending rounds the size down, so a large file cut at every length would be tried the same way many times over.
+  constexpr size_t kLarge = 8192;
+  if (size < sizeof(layout::Header) || (size > kLarge && size % layout::kSizeMultiple != 0)) return 0;
   Bytes mended(data, data + size / layout::kSizeMultiple * layout::kSizeMultiple);
   cooked::seal(mended, load<layout::Header>(data).kind);
   cooked::use(std::move(mended));

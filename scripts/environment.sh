@@ -80,6 +80,18 @@ environment_path() {
   echo "$granary_home/envs/$1-$(environment_packages "$1" | sha256 | cut -c1-10)"
 }
 
+# lock FILE: waits until no other living process holds it. It is released when this one exits or removes it.
+lock() {
+  local holder
+  mkdir -p "$(dirname "$1")"
+  until (set -o noclobber && echo $$ >"$1") 2>/dev/null; do
+    [ -e "$1" ] || [ -w "$(dirname "$1")" ] || die "cannot write to $(dirname "$1"); set GRANARY_HOME to another folder"
+    sleep 1
+    holder=$(cat "$1" 2>/dev/null) || continue
+    kill -0 "$holder" 2>/dev/null || rm -f "$1"
+  done
+}
+
 # install_environment NAME: creates it unless it is there, whole.
 install_environment() {
   local prefix manager package packages=()
@@ -87,11 +99,15 @@ install_environment() {
   [ ! -f "$prefix/.complete" ] || return 0
   manager=$(package_manager) || exit
   for package in $(environment_packages "$1"); do packages+=("$package"); done
-  echo "dev: installing the $1 environment into $prefix (once)" >&2
-  rm -rf "$prefix"
-  "$manager" create --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2 ||
-    die "could not install env/$1.txt; the reason is above"
-  touch "$prefix/.complete"
+  lock "$prefix.lock"
+  if [ ! -f "$prefix/.complete" ]; then
+    echo "dev: installing the $1 environment into $prefix (once)" >&2
+    rm -rf "$prefix"
+    "$manager" create --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2 ||
+      die "could not install env/$1.txt; the reason is above"
+    touch "$prefix/.complete"
+  fi
+  rm -f "$prefix.lock"
 }
 
 # Puts the build environment first on PATH, and the tools after it if they are installed. The packages' own

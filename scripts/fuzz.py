@@ -16,7 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build/fuzz-sanitized"
 WORK = BUILD / "work"
-MAX_INPUT_SIZE = 1 << 17
+MAX_INPUT_SIZE = 1 << 17  # Unless a fixture is larger.
 SAMPLES_PER_PATTERN = 6
 SWEEP_RUNS = 5000
 SWEEP_SECONDS = 10
@@ -44,7 +44,8 @@ class Fuzzer:
             shutil.copyfile(seed, seeds / str(index))
         found.mkdir(exist_ok=True)
         artifacts = f"-artifact_prefix={seeds.parent}/"
-        output = self.run(found, seeds, artifacts, f"-max_len={MAX_INPUT_SIZE}", *LIMITS, *flags)
+        longest = max([MAX_INPUT_SIZE, *(fixture.stat().st_size for fixture in self.fixtures)])
+        output = self.run(found, seeds, artifacts, f"-max_len={longest}", *LIMITS, *flags)
         runs, edges = re.findall(r"#(\d+)\s+DONE\s+cov: (\d+)", output)[-1]
         return f"{runs} mutations reaching {edges} edges"
 
@@ -61,8 +62,9 @@ def make_sample() -> list[Path]:
     """The sample client and all that is cooked from it."""
     folder = WORK / "sample"
     shutil.rmtree(folder, ignore_errors=True)
-    cook = ["cook", folder / "client", "-o", folder / "cooked", "--platform", "desktop,mobile", "--archive"]
-    for arguments in (["sample", folder / "client"], cook):
+    loose = ["cook", folder / "client", "-o", folder / "loose", "--platform", "desktop,mobile"]
+    archive = ["cook", folder / "client", "-o", folder / "archived", "--archive"]
+    for arguments in (["sample", folder / "client"], loose, archive):
         subprocess.run([ROOT / "build/bin/granary", *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
     return sorted(filter(Path.is_file, folder.rglob("*")))
 

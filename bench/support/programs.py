@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 GRANARY = os.environ["GRANARY_PROGRAM"]
 
@@ -28,18 +28,24 @@ class Run:
         return found
 
 
-def run(*command: str | Path, stdin: Path = Path(os.devnull), cwd: Path | None = None) -> Run:
-    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err, stdin.open() as given:
+def end_of(file: IO[bytes], size: int) -> str:
+    file.seek(max(file.seek(0, os.SEEK_END) - size, 0))
+    return file.read().decode(errors="replace")
+
+
+def run(
+    *command: str | Path, stdin: Path = Path(os.devnull), cwd: Path | None = None, status: int = 0, tail: int = 10**7
+) -> Run:
+    """The program must exit with `status`. The last `tail` bytes of what it prints are kept."""
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err, stdin.open() as given:
         start = time.perf_counter()
         process = subprocess.Popen(command, stdin=given, stdout=out, stderr=err, cwd=cwd)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
+        _, ending, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
-        out.seek(0)
-        err.seek(0)
-        require(process.returncode == 0, f"{command} failed:\n{err.read()[-2000:]}")
-        err.seek(0)
+        process.returncode = os.waitstatus_to_exitcode(ending)
+        require(process.returncode == status, f"{command} failed:\n{end_of(err, 2000)}")
         peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-        return Run(wall, usage.ru_utime + usage.ru_stime, peak, out.read()[-10_000_000:], err.read())
+        return Run(wall, usage.ru_utime + usage.ru_stime, peak, end_of(out, tail), end_of(err, tail))
 
 
 def race(runners: Sequence[Callable[[], Run]], rounds: int) -> list[Run]:

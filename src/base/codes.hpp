@@ -16,7 +16,7 @@ inline constexpr Code kNotAFile{"not-a-file", "Remove it, or mend the link."};
 inline constexpr Code kOutOfMemory{"out-of-memory", "Use fewer --jobs, or give the program more memory."};
 inline constexpr Code kUsage{"usage", "Run the command with --help."};
 
-inline constexpr std::array kBaseCodes{kFileNotFound, kFileUnreadable, kFileUnwritable,
-                                       kFileTooLarge, kNameClash, kLinkLoop, kNotAFile, kOutOfMemory,    kUsage};
+inline constexpr std::array kBaseCodes{kFileNotFound, kFileUnreadable, kFileUnwritable, kFileTooLarge, kNameClash,
+                                       kLinkLoop,     kNotAFile,       kOutOfMemory,    kUsage};
 
 }  // namespace granary

@@ -187,8 +187,8 @@ class LayeredClient final : public Client {
 
   // Labels start with `label`, which tells roots apart if there are several.
   Result<> mount(RootLayout layout, const std::string& label, const metin2::PackKeys& keys, Diagnostics& problems) {
-    std::vector<std::string> excluded;
-    for (const Path& folder : excluded_) excluded.push_back(to_text(folder));
+    std::vector<std::string> excluded(excluded_.size());
+    std::ranges::transform(excluded_, excluded.begin(), [](const Path& folder) { return to_text(folder); });
     std::vector<std::string> not_loose = excluded;
     for (const Path& folder : layout.hidden_folders) not_loose.push_back(to_text(folder));
     const std::string prefix = label.empty() || label.ends_with('/') ? label : label + '/';

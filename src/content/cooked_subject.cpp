@@ -158,7 +158,7 @@ class CookedOpener {
       subject_.default_clip = subject_.clips[0].name;
       if (const std::vector<std::string> near = models_near(sources, package_); !near.empty()) body.model = near[0];
     }
-    if (!has_meshes && body.model == package_ && !(options_.allow_bare_skeleton && file.view.model_count > 0)) {
+    if (!has_meshes && body.model == package_ && (!options_.allow_bare_skeleton || file.view.model_count == 0)) {
       return fail(kNothingToShow, "it holds no mesh; to play a clip, open its model and give this file to --motion");
     }
     while (sources.contains(lod_name(body.model, body.lods.size() + 1)))

@@ -26,7 +26,7 @@ Result<std::string> partner_of(const Path& path) {
                                                            : own == ".epk"   ? ".eix"
                                                            : own == ".index" ? ".data"
                                                                              : ".index");
-  const std::string as_spelled = to_text(path.parent_path() / to_path(wanted));
+  std::string as_spelled = to_text(path.parent_path() / to_path(wanted));
   if (real_disk().status(as_spelled).kind != FileKind::Absent) return as_spelled;
   const Path folder = path.has_parent_path() ? path.parent_path() : ".";
   for (const FolderEntry& entry : real_disk().list(to_text(folder), false).value_or(std::vector<FolderEntry>())) {

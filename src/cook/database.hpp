@@ -6,7 +6,7 @@
 
 struct sqlite3;
 struct sqlite3_stmt;
-struct sqlite3_vfs;
+struct sqlite3_vfs;  // NOLINT(readability-identifier-naming): SQLite's name
 
 namespace granary::cook {
 

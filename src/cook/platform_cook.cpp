@@ -183,16 +183,23 @@ void PlatformCook::find_spared() {
     if (row.after != nullptr && row.after->generator.empty()) current.push_back({row.name, row.after->content});
   }
   const Differences differences = compute_differences(registry_->records(), current, true);
+  const auto is_modified = [&](std::string_view name) {
+    const State* state = differences.find(name);
+    return state != nullptr && state->change == Change::Modified;
+  };
+  const auto spare = [&](std::string_view name) {
+    const Row& row = *std::ranges::lower_bound(rows_, name, {}, &Row::name);
+    if (row.node == nullptr || !row.node->wanted || row.after != row.before || !is_shipped(row.after)) return;
+    update(*row.after, row.after->history.spared_in, graph_.cook_number());
+  };
   for (const PackageState& package : differences.packages) {
-    if (package.state.change != Change::Modified) continue;
-    std::vector<std::string_view> candidates{package.name};
-    if (const auto parts = differences.generated.find(package.name); parts != differences.generated.end()) {
-      candidates.insert(candidates.end(), parts->second.begin(), parts->second.end());
-    }
-    for (const std::string_view name : candidates) {
-      const Row& row = *std::ranges::lower_bound(rows_, name, {}, &Row::name);
-      if (row.node == nullptr || !row.node->wanted || row.after != row.before || !is_shipped(row.after)) continue;
-      update(*row.after, row.after->history.spared_in, graph_.cook_number());
+    if (package.state.change == Change::Modified) spare(package.name);
+  }
+  // Generated packages have no state of their own.
+  for (const auto& [generator, parts] : differences.generated) {
+    for (const std::string_view part : parts) {
+      if (is_modified(generator) || std::ranges::any_of(registry_->find(part)->work.hard_edges, is_modified))
+        spare(part);
     }
   }
 }

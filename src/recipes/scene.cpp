@@ -65,8 +65,7 @@ Result<std::vector<cooked::PackedClip>> pack_clips(cook::Context& context, std::
   const std::vector<Model> nearby =
       content::needs_other_model(clips, own_models) ? rigs_nearby(context) : std::vector<Model>();
   for (const Clip& clip : clips) {
-    GRANARY_TRY(packed.emplace_back(),
-                cooked::compress_clip(clip, nearby.empty() ? own_models : nearby, tolerance));
+    GRANARY_TRY(packed.emplace_back(), cooked::compress_clip(clip, nearby.empty() ? own_models : nearby, tolerance));
     if (const float error = packed.back().error; error > tolerance) {
       context.diagnostics().push_back(warning(cooked::kClipInexact, "the cooked clip may stray {:.2f} mm, not {:g} mm",
                                               error * 1000, tolerance * 1000));

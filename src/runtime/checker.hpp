@@ -48,7 +48,7 @@ class Checker {
 
   template <class Floats>
   static bool finite(const Floats& value) {
-    return all_finite(&value, sizeof(Floats) / sizeof(float));
+    return all_finite(&value, sizeof(Floats) / sizeof(uint32_t));
   }
 
   // Looks at the bits, so it holds under -ffast-math too. Any alignment will do.

@@ -79,7 +79,8 @@ bool Checker::package(layout::Text name) {
   std::string_view rest(name.in(file_));
   if (rest.find_first_of("\\:") != std::string_view::npos) return false;
   while (!rest.empty()) {
-    const std::string_view part(rest.data(), std::min(rest.find('/'), rest.size()));
+    std::string_view part = rest;
+    part.remove_suffix(rest.size() - std::min(rest.find('/'), rest.size()));  // substr could throw.
     if (part.find_first_not_of(". ") == std::string_view::npos) return false;
     rest.remove_prefix(std::min(part.size() + 1, rest.size()));
   }

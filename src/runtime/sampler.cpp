@@ -201,7 +201,8 @@ inline Float4 evaluate(const Piece& piece, float tick) {
 
 // From 0 to kLastTick, whatever the time.
 float tick_at(const granary_sampler& sampler, float time) {
-  if (!(time >= 0 && time <= sampler.duration)) {
+  const bool is_within = time >= 0 && time <= sampler.duration;  // False for NaN.
+  if (!is_within) {
     const float within = std::fmod(time, sampler.duration);
     time = within < 0 || (within == 0 && time > 0) ? within + sampler.duration : within;
   }

@@ -170,12 +170,12 @@ class Land {
                {kHaystack, {263, 230}},     {kHaystack, {266.5f, 226}}, {kHaystack, {287, 256}},
                {kHaystack, {222, 300}},     {kHaystack, {204, 288}},    {kHaystack, {283, 292}},
                {kOak, {239, 219}},          {kOak, {217, 240}, 140},    {kOak, {294, 229}, 70}};
-    for (float x = 183; x < 240; x += 6) things_.push_back({kFence, {x + 2, 273}});
-    for (float x = 263; x < 300; x += 6) things_.push_back({kFence, {x, 273}});
-    for (float y = 336; y < 440; y += 13) {
-      for (const float side : {-5.0f, 5.0f}) things_.push_back({kPoplar, {lane_x(y) + side, y}, y});
+    for (int x = 183; x < 240; x += 6) things_.push_back({kFence, {x + 2, 273}});
+    for (int x = 263; x < 300; x += 6) things_.push_back({kFence, {x, 273}});
+    for (int y = 336; y < 440; y += 13) {
+      for (const float side : {-5.0f, 5.0f}) things_.push_back({kPoplar, {lane_x(y) + side, y}, static_cast<float>(y)});
     }
-    for (float y = 150; y < 250; y += 14) things_.push_back({kPoplar, {river_x(y) - 19, y}, y});
+    for (int y = 150; y < 250; y += 14) things_.push_back({kPoplar, {river_x(y) - 19, y}, static_cast<float>(y)});
   }
 
   void plant_woods() {

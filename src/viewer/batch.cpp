@@ -104,7 +104,7 @@ class BatchRun {
 
     const size_t digits = std::max<size_t>(3, std::to_string(series_.frames - 1).size());
     parallel_for(jobs_.size(), [&](size_t i) {
-      draw(jobs_[i], [&](const OpenedExhibit& opened, uint32_t frame, const Image& picture) {
+      std::ignore = draw(jobs_[i], [&](const OpenedExhibit& opened, uint32_t frame, const Image& picture) {
         const std::string suffix = series_.frames == 1 ? ".png" : fmt::format("_{:0{}}.png", frame, digits);
         return write(single && series_.frames == 1 ? batch_.output : with_suffix(jobs_[i].stem, suffix), picture,
                      opened.sources);

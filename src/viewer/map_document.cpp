@@ -27,6 +27,16 @@ vec3 wanted_travel(bool with_letters) {
           held(ImGuiKey_UpArrow, ImGuiKey_W) - held(ImGuiKey_DownArrow, ImGuiKey_S)};
 }
 
+// Of the left button's latest press. ImGui's own answer leaves out a move in the same frame as the release.
+bool is_drag() {
+  const ImGuiIO& io = ImGui::GetIO();
+  const ImVec2 from = io.MouseClickedPos[ImGuiMouseButton_Left];
+  const float now = std::hypot(io.MousePos.x - from.x, io.MousePos.y - from.y);
+  return std::max(now, std::sqrt(io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left])) >= io.MouseDragThreshold;
+}
+
+bool is_or_was_down(ImGuiMouseButton button) { return ImGui::IsMouseDown(button) || ImGui::IsMouseReleased(button); }
+
 // In the map's space.
 Ray ray_through(const render::Camera& camera, const Viewport& viewport) {
   const vec2 slope =
@@ -97,13 +107,13 @@ void MapDocument::frame(float aspect) {
 bool MapDocument::fly(const Viewport& viewport) {
   const ImGuiIO& io = ImGui::GetIO();
   Flight& flight = *flight_;
-  const bool steering = viewport.held && ImGui::IsMouseDown(ImGuiMouseButton_Right);
+  const bool steering = viewport.held && is_or_was_down(ImGuiMouseButton_Right);
   const vec3 keys = viewport.has_keys ? wanted_travel(steering) : vec3(0);
   vec3 seconds = keys * std::min(viewport.seconds, 0.25f);
   if (viewport.hovered) seconds.z += io.MouseWheel * kSecondsPerNotch;
-  if (viewport.held && ImGui::IsMouseDown(ImGuiMouseButton_Middle)) {
+  if (viewport.held && is_or_was_down(ImGuiMouseButton_Middle)) {
     seconds += vec3(-io.MouseDelta.x, io.MouseDelta.y, 0) / viewport.size.y;
-  } else if (steering || (viewport.held && ImGui::IsMouseDragging(ImGuiMouseButton_Left))) {
+  } else if (steering || (viewport.held && is_drag())) {
     flight.yaw = std::remainder(flight.yaw - io.MouseDelta.x * kDegreesPerPoint, 360.0f);
     flight.pitch = std::clamp(flight.pitch + io.MouseDelta.y * kDegreesPerPoint, -90.0f, 90.0f);
   }
@@ -149,10 +159,7 @@ void MapDocument::inspect(const Ray& ray) {
 
 bool MapDocument::update(const Viewport& viewport) {
   if (!flight_) frame(viewport.aspect());
-  const ImGuiIO& io = ImGui::GetIO();
-  const bool dragged =
-      io.MouseDragMaxDistanceSqr[ImGuiMouseButton_Left] >= io.MouseDragThreshold * io.MouseDragThreshold;
-  if (viewport.hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !dragged) {
+  if (viewport.hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !is_drag()) {
     inspect(ray_through(flight_->camera(), viewport));
   }
   if (viewport.has_keys && ImGui::IsKeyPressed(ImGuiKey_O, false)) attributes_shown_ = !attributes_shown_;

@@ -205,10 +205,7 @@ class Viewer {
   void take_shortcuts() {
     const auto pressed = [](ImGuiKey key) { return ImGui::IsKeyPressed(key, false); };
     const auto switch_to = [&](Mode mode) { style_.mode = style_.mode == mode ? Mode::Textured : mode; };
-    if (ImGui::GetIO().KeyCtrl) {
-      if (pressed(ImGuiKey_Q)) window_.close();
-      return;
-    }
+    if (ImGui::GetIO().KeyCtrl) return;
     if (pressed(ImGuiKey_T)) style_.mode = style_.mode == Mode::Textured ? Mode::White : Mode::Textured;
     if (pressed(ImGuiKey_N)) switch_to(Mode::Normals);
     if (pressed(ImGuiKey_W)) switch_to(Mode::Wireframe);

@@ -61,6 +61,14 @@ void Window::install_callbacks() {
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
     if (count > 0) of(window).dropped_ = to_path(paths[0]);
   });
+  // A slow frame can hold both the press of Q and the release of Ctrl, and ImGui would then see a plain Q.
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    const char* name = action == GLFW_PRESS ? glfwGetKeyName(key, scancode) : nullptr;
+    if ((modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0 && name && std::string_view(name) == "q") {
+      glfwSetWindowShouldClose(window, GLFW_TRUE);
+    }
+    ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+  });
 
   // The system's units are pixels on X11 and Windows, and points on Wayland and macOS. ImGui's back end would pass
   // them on as they are, so it is told that the pointer never leaves, which stops it from asking for itself.
@@ -94,8 +102,6 @@ float Window::pixels_per_point() const {
 void Window::set_title(const std::string& title) { glfwSetWindowTitle(window_, title.c_str()); }
 
 bool Window::should_close() const { return glfwWindowShouldClose(window_) != 0; }
-
-void Window::close() { glfwSetWindowShouldClose(window_, GLFW_TRUE); }
 
 bool Window::poll(double seconds) {
   seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();

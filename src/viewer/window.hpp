@@ -23,7 +23,6 @@ class Window {
   void set_title(const std::string& title);
 
   bool should_close() const;
-  void close();
 
   // Takes in events, first waiting up to that long for one. True if the window needs drawing again.
   bool poll(double seconds);

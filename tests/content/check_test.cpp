@@ -56,8 +56,8 @@ TEST_F(Check, NamesEachDeletedOrMisspelledFileAndItsReferrer) {
     return std::ranges::any_of(kPatterns, [&](const char* pattern) { return matches_glob(pattern, path); });
   };
   const std::vector<std::string> only_warnings{keeper("keeper_feast.dds"), keeper("hair/ponytail.gr2"),
-                                               keeper("hair/beard.gr2"), keeper("hair/hair_feast.dds"),
-                                               keeper("motlist.txt"), "ymir work/environment/farm.msenv"};
+                                               keeper("hair/beard.gr2"),   keeper("hair/hair_feast.dds"),
+                                               keeper("motlist.txt"),      "ymir work/environment/farm.msenv"};
   size_t tried = 0;
   for (const sample::File& file : sample::files()) {
     // A map names a property by its id.

@@ -61,8 +61,8 @@ Nginx::Nginx(const std::string& rules, bool tls) {
 }
 
 std::string Nginx::stop() {
-  process_->signal(SIGTERM);
-  process_->wait();
+  // With no master process, nginx overlooks a signal that comes just before it starts to wait for events.
+  for (; process_->running(); std::this_thread::sleep_for(std::chrono::milliseconds(5))) process_->signal(SIGTERM);
   return read_text(folder_ / "access.log");
 }
 

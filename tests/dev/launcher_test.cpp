@@ -20,41 +20,41 @@ constexpr std::string_view kManager = "#!/bin/sh\necho \"ran ${0##*/} $*\"\nexit
 class Launcher : public testing::Test {
  protected:
   void SetUp() override {
-    fs::create_directories(folder_ / "bin");
+    fs::create_directories(folder / "bin");
     for (const char* tool : {"bash", "cat", "chmod", "curl", "cut", "dirname", "mkdir", "mv", "rm", "sed", "sha256sum",
-                             "shasum", "tr", "uname"}) {
+                             "shasum", "sleep", "touch", "tr", "uname"}) {
       for (const Path place : {"/usr/bin", "/bin"}) {
-        if (fs::exists(place / tool) && !fs::exists(folder_ / "bin" / tool))
-          fs::create_symlink(place / tool, folder_ / "bin" / tool);
+        if (fs::exists(place / tool) && !fs::exists(folder / "bin" / tool))
+          fs::create_symlink(place / tool, folder / "bin" / tool);
       }
     }
-    fs::create_directories(folder_ / "releases");
-    server_.emplace(std::vector<std::string>{"python", "-u", "-m", "http.server", "0", "--bind", "127.0.0.1",
-                                             "--directory", folder_ / "releases"});
-    while (server_->running() && !server_->out().contains("/) "))
+    fs::create_directories(folder / "releases");
+    server.emplace(std::vector<std::string>{"python", "-u", "-m", "http.server", "0", "--bind", "127.0.0.1",
+                                            "--directory", folder / "releases"});
+    while (server->running() && !server->out().contains("/) "))
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    const std::string banner = server_->out();
+    const std::string banner = server->out();
     ASSERT_THAT(banner, HasSubstr("(http://127.0.0.1:"));
-    address_ = banner.substr(banner.find("http://"), banner.find("/) ") - banner.find("http://"));
+    address = banner.substr(banner.find("http://"), banner.find("/) ") - banner.find("http://"));
   }
 
   void publish(std::string_view checksum) const {
     for (const char* platform : {"linux-64", "linux-aarch64", "osx-64", "osx-arm64"}) {
       const std::string name = std::string("releases/2.9.0-0/micromamba-") + platform;
-      write_text(folder_ / name, kManager);
-      write_text(folder_ / (name + ".sha256"), checksum);
+      write_text(folder / name, kManager);
+      write_text(folder / (name + ".sha256"), checksum);
     }
   }
 
   Outcome dev() const {
-    return run({folder_ / "bin/bash", project_folder() / "dev", "build"},
-               {"PATH=" + to_text(folder_ / "bin"), "GRANARY_HOME=" + to_text(folder_ / "home"),
-                "GRANARY_MICROMAMBA_RELEASES=" + address_, "no_proxy=127.0.0.1"});
+    return run({folder / "bin/bash", project_folder() / "dev", "build"},
+               {"PATH=" + to_text(folder / "bin"), "GRANARY_HOME=" + to_text(folder / "home"),
+                "GRANARY_MICROMAMBA_RELEASES=" + address, "no_proxy=127.0.0.1"});
   }
 
-  TempFolder folder_;
-  std::optional<Process> server_;
-  std::string address_;
+  TempFolder folder;
+  std::optional<Process> server;
+  std::string address;
 };
 
 TEST_F(Launcher, DownloadsMicromambaOnceAndInstallsOnlyTheBuildEnvironment) {
@@ -63,7 +63,7 @@ TEST_F(Launcher, DownloadsMicromambaOnceAndInstallsOnlyTheBuildEnvironment) {
   EXPECT_THAT(first.err, HasSubstr("ran micromamba-2.9.0-0 create"));
   EXPECT_THAT(first.err, HasSubstr("--override-channels --channel conda-forge cxx-compiler="));
   EXPECT_THAT(first.err, testing::Not(HasSubstr("gtest")));
-  server_.reset();
+  server.reset();
   EXPECT_THAT(dev().err, HasSubstr("ran micromamba-2.9.0-0 create"));
 }
 
@@ -72,7 +72,7 @@ TEST_F(Launcher, NeverRunsOrKeepsADownloadWithTheWrongChecksum) {
   const Outcome outcome = dev();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(split(trim(outcome.err), '\n'), testing::ElementsAre(HasSubstr("checksum; install it with")));
-  EXPECT_THAT(files_below(folder_ / "home"), testing::IsEmpty());
+  EXPECT_THAT(files_below(folder / "home"), testing::IsEmpty());
 }
 
 TEST_F(Launcher, SaysInOneLineHowToInstallItWhenTheDownloadFails) {
@@ -84,11 +84,22 @@ TEST_F(Launcher, SaysInOneLineHowToInstallItWhenTheDownloadFails) {
 
 TEST_F(Launcher, PrefersAManagerOnThePath) {
   for (const std::string name : {"conda", "mamba", "micromamba"}) {
-    write_text(folder_ / "bin" / name, kManager);
-    fs::permissions(folder_ / "bin" / name, fs::perms::owner_all);
+    write_text(folder / "bin" / name, kManager);
+    fs::permissions(folder / "bin" / name, fs::perms::owner_all);
     EXPECT_THAT(dev().err, HasSubstr("ran " + name + " create"));
   }
-  EXPECT_THAT(server_->err(), testing::Not(HasSubstr("GET")));
+  EXPECT_THAT(server->err(), testing::Not(HasSubstr("GET")));
+}
+
+TEST_F(Launcher, TwoAtOnceInstallOnlyOnce) {
+  // The environment has no CMake, so neither goes further.
+  write_text(folder / "bin/conda", "#!/bin/sh\necho ran\nmkdir -p \"$4\"\nsleep 1\n");
+  fs::permissions(folder / "bin/conda", fs::perms::owner_all);
+  Outcome first;
+  std::jthread other([&] { first = dev(); });
+  const Outcome second = dev();
+  other.join();
+  EXPECT_NE(first.err.contains("ran\n"), second.err.contains("ran\n")) << first.err << second.err;
 }
 
 TEST(Layers, AnIncludeFromAnotherLayerFailsTheBuild) {

@@ -36,6 +36,7 @@ void for_each_model(const std::function<void(const std::string&, const Actor&)>&
 bool is_closed(const Mesh& mesh) {
   std::map<std::array<float, 3>, uint64_t> places;
   std::vector<uint64_t> joined;
+  joined.reserve(mesh.positions.size());
   for (const vec3 p : mesh.positions)
     joined.push_back(places.try_emplace({p.x, p.y, p.z}, places.size()).first->second);
   std::vector<uint64_t> forwards;

@@ -1,12 +1,12 @@
 // Real maps, against the game's own minimaps and collision files.
 
+#include "asset/pose.hpp"
 #include "base/folder_source.hpp"
 #include "content/read.hpp"
 #include "content/worlds.hpp"
 #include "drawing.hpp"
 #include "formats/metin2/collision.hpp"
 #include "minimaps.hpp"
-#include "asset/pose.hpp"
 
 namespace granary::test {
 namespace {

@@ -34,7 +34,7 @@ constexpr Need kEffect{kMissingEffect, Severity::Warning, "effect file"};
 constexpr Need kSound{kMissingSound, Severity::Warning, "sound"};
 constexpr Need kOther{kMissingFile, Severity::Warning, "file"};
 
-const Need& need_by_extension(const Reference& reference, const Need& otherwise) {
+Need need_by_extension(const Reference& reference, const Need& otherwise) {
   const std::string name = package_name(reference.path);
   const std::string_view extension = extension_of(name);
   if (extension == ".wav" || extension == ".mp3" || extension == ".ogg") return kSound;
@@ -145,7 +145,7 @@ class Inspector {
     facts_.property_id = property.id;
     follow(property.file, need_by_extension(property.file, kBaseModel));
     for (const Reference& file : metin2::named_files(property.fields)) {
-      if (&need_by_extension(file, kOther) == &kSound) follow(file, kSound);
+      if (need_by_extension(file, kOther).noun == kSound.noun) follow(file, kSound);
     }
     return {};
   }

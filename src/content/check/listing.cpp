@@ -107,7 +107,8 @@ std::string Listing::near_match(const Resolved& missed) const {
   // Every monster has a wait.msa, which says nothing; a name that is nearly unique has probably moved.
   constexpr size_t kMostNamesakes = 3;
   if (same.size() > kMostNamesakes && !similar.empty()) return similar;
-  const bool is_one_slip = shared_length(file_name_of(similar), file_name_of(wanted)) + 1 >= file_name_of(wanted).size();
+  const bool is_one_slip =
+      shared_length(file_name_of(similar), file_name_of(wanted)) + 1 >= file_name_of(wanted).size();
   if (is_one_slip) return similar;
   return std::string(std::ranges::max(same, {}, [&](const Name& n) { return shared_length(n.whole, wanted); }).whole);
 }

@@ -19,6 +19,7 @@ using Group = std::vector<const Diagnostic*>;
 // Each file's first finding comes before any file's second.
 Group sample_of(const Group& group, size_t count) {
   std::vector<std::pair<size_t, size_t>> order;
+  order.reserve(group.size());
   for (size_t i = 0; i < group.size(); ++i) {
     order.emplace_back(i > 0 && group[i]->file == group[i - 1]->file ? order.back().first + 1 : 0, i);
   }

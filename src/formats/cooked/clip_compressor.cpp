@@ -55,7 +55,7 @@ std::vector<float> check_times(float duration, std::span<const Track* const> tra
   for (const Track* track : tracks) {
     if (track) knots = std::max({knots, track->position.knots.size(), track->orientation.knots.size()});
   }
-  const float most = static_cast<float>(kMostMatrices / std::max<size_t>(tracks.size(), 16));
+  const float most = kMostMatrices / std::max<float>(tracks.size(), 16);
   const auto steps = static_cast<size_t>(std::min(std::max(duration * kChecksPerSecond, 3.0f * knots), most));
   std::vector<float> times(steps + 1);
   for (size_t i = 0; i <= steps; ++i) times[i] = duration * (static_cast<float>(i) / steps);
@@ -113,7 +113,7 @@ void share_tolerance(TrackFits& fits, const Reference& reference, float toleranc
 
 Bytes pack_track(const Track& track, float duration, const TrackFit& fit) {
   ByteWriter out;
-  out.text(track.name.c_str());
+  out.text(std::string_view(track.name).substr(0, track.name.find('\0')));
   out.zeros(2);
   const size_t parts_at = out.size() - 1;
   uint8_t parts = 0;

@@ -184,6 +184,7 @@ class FigureBuilder {
       // It follows one bone, so it is that bone's child and needs no skin.
       const int32_t bone = bound.anchors[0].bone;
       std::vector<mat4> matrices;
+      matrices.reserve(bound.anchors.size());
       for (const Anchor& anchor : bound.anchors) {
         matrices.push_back((bone == kNoBone ? body.space.to_display() : body.space.to_joint()) * anchor.from_vertices);
       }
@@ -250,7 +251,8 @@ class FigureBuilder {
       joints[i] = joint;
     }
 
-    const uint32_t matrices = builder_.add_accessor({memory_of(skin.inverse_binds), 16, Accessor::Float, Use::InverseBinds});
+    const uint32_t matrices =
+        builder_.add_accessor({memory_of(skin.inverse_binds), 16, Accessor::Float, Use::InverseBinds});
     const auto [known, is_new] = skins_.try_emplace({skin.joints, matrices}, builder_.size_of(List::Skins));
     if (!is_new) return known->second;
     return builder_.add(List::Skins, [&](JsonWriter& json) {

@@ -165,6 +165,8 @@ struct AdaptiveModel {
   }
 };
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the decoder is a template on these three models.
+
 // A model with one value so likely that testing for it, which needs no division, comes before any search.
 struct BiasedModel : AdaptiveModel {
   uint32_t likely_slot;
@@ -255,6 +257,8 @@ struct LiteralModel : AdaptiveModel {
     return slot;
   }
 };
+
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 struct BlockHeader {
   uint32_t literal_alphabet;

@@ -14,6 +14,7 @@ constexpr uint32_t kBackground = 0x32353c;
 constexpr uint32_t kErrorText = 0xff7a6b;
 constexpr uint32_t kPopup = 0x262930;
 constexpr uint32_t kChosen = 0x7a5c22;
+constexpr uint32_t kOutline = 0xffcc1a;
 
 const Words kSmall{"--size", "160x240"};
 const Words kLarge{"--size", "800x500"};
@@ -27,43 +28,43 @@ class View : public SampleClient {
 
   // Returns once the input has loaded.
   void open(const Words& arguments, int scale = 1) {
-    viewer_.reset();
-    display_.emplace(scale);
-    viewer_.emplace(Words{to_text(granary_program()), "view", "--software"} + arguments,
-                    Words{display_->setting(), "WAYLAND_DISPLAY", shader_cache_setting(), "TMPDIR=" + source()});
+    viewer.reset();
+    display.emplace(scale);
+    viewer.emplace(Words{to_text(granary_program()), "view", "--software"} + arguments,
+                   Words{display->setting(), "WAYLAND_DISPLAY", shader_cache_setting(), "TMPDIR=" + source()});
     eventually([&] {
-      window_ = trim(act("search --onlyvisible --name .-.Granary"));
-      return !window_.empty() || !viewer_->running();
+      window = trim(act("search --onlyvisible --name .-.Granary"));
+      return !window.empty() || !viewer->running();
     });
-    if (window_.empty()) throw std::runtime_error("no window: " + viewer_->err());
-    act("windowfocus --sync " + window_ + " mousemove 80 120");
+    if (window.empty()) throw std::runtime_error("no window: " + viewer->err());
+    act("windowfocus --sync " + window + " mousemove 80 120");
   }
 
-  std::string act(std::string_view words) const { return display_->act(words); }
+  std::string act(std::string_view words) const { return display->act(words); }
 
   // Does `again` before each look. A picture that never comes is kept in the build folder.
   testing::AssertionResult shows(const Image& expected, std::string_view again = {}) {
     Image seen;
     eventually([&] {
       if (!again.empty()) act(again);
-      seen = display_->screenshot(expected.width, expected.height);
-      return max_difference(seen, expected) <= 2 || !viewer_->running();
+      seen = display->screenshot(expected.width, expected.height);
+      return max_difference(seen, expected) <= 2 || !viewer->running();
     });
     if (max_difference(seen, expected) <= 2) return testing::AssertionSuccess();
     write_bytes(build_folder() / "failures/window.png", image::write_png(seen));
-    return testing::AssertionFailure() << "see failures/window.png in the build folder; " << viewer_->err();
+    return testing::AssertionFailure() << "see failures/window.png in the build folder; " << viewer->err();
   }
 
   // Whether more than `count` pixels of that colour come into the top left `width` by `height`.
   bool gains(uint32_t colour, size_t count, uint32_t width, uint32_t height, int tolerance = 0) {
-    return eventually([&] { return count_pixels(display_->screenshot(width, height), colour, tolerance) > count; });
+    return eventually([&] { return count_pixels(display->screenshot(width, height), colour, tolerance) > count; });
   }
 
   Image keeper(const Words& flags) const { return rendered(Words{source(kKeeperActor)} + flags); }
 
-  std::optional<Display> display_;
-  std::optional<Process> viewer_;
-  std::string window_;
+  std::optional<Display> display;
+  std::optional<Process> viewer;
+  std::string window;
 };
 
 // Of everything that is not background.
@@ -98,7 +99,7 @@ TEST_F(View, OpensTheSampleSwitchesModesAndQuitsCleanly) {
   ASSERT_TRUE(shows(keeper(kSmall + Words{"--mode", "groups", "--look", "game", "--skeleton"})));
 
   act("key ctrl+q");
-  const Outcome outcome = viewer_->wait();
+  const Outcome outcome = viewer->wait(std::chrono::seconds(60));
   EXPECT_EQ(outcome.status, 0);
   EXPECT_EQ(outcome.err, "");
   EXPECT_EQ(files_below(source()).size(), file_count) << "the sample's folder is left behind";
@@ -112,13 +113,13 @@ TEST_F(View, ZoomsPansOrbitsFramesAndResizes) {
 
   act("mousedown 3 mousemove 90 100 mouseup 3");
   EXPECT_TRUE(eventually(
-      [&] { return glm::distance(centroid(display_->screenshot(160, 240)), centroid(far) + vec2(10, -20)) < 2; }));
+      [&] { return glm::distance(centroid(display->screenshot(160, 240)), centroid(far) + vec2(10, -20)) < 2; }));
 
   act("mousedown 1 mousemove 15 125 mouseup 1 key f");
   const Words turned{"--yaw", "30", "--pitch", "20"};
   ASSERT_TRUE(shows(keeper(kSmall + turned)));
 
-  act("windowsize " + window_ + " 301 203");
+  act("windowsize " + window + " 301 203");
   ASSERT_TRUE(shows(keeper(Words{"--size", "301x203"} + turned), "key f"));
 }
 
@@ -129,7 +130,7 @@ TEST_F(View, PlaysAClip) {
   ASSERT_TRUE(shows(poses[0]));
   act("key space");
   EXPECT_TRUE(eventually([&] {
-    const Image seen = display_->screenshot(160, 240);
+    const Image seen = display->screenshot(160, 240);
     if (std::ranges::all_of(poses, [&](const Image& pose) { return max_difference(pose, seen) > 50; }))
       poses.push_back(seen);
     return poses.size() > 3;
@@ -149,7 +150,7 @@ TEST_F(View, ReloadsChangedFilesAndOutlivesBadOnes) {
   const Bytes model = read_bytes(source(kKeeperModel));
   write_bytes(source(kKeeperModel), ByteView(model).first(600));
   EXPECT_TRUE(gains(kErrorText, 30, 160, 240, 40));
-  EXPECT_TRUE(viewer_->err().contains("gr2-truncated")) << viewer_->err();
+  EXPECT_TRUE(viewer->err().contains("gr2-truncated")) << viewer->err();
   write_bytes(source(kKeeperModel), model);
   ASSERT_TRUE(shows(repainted));
 }
@@ -168,7 +169,7 @@ TEST_F(View, StartsOnABadFileAndOpensOneThatIsDropped) {
   write_text(source("bad.gr2"), "not a model");
   open(Words{source("bad.gr2")} + kBare);
   EXPECT_TRUE(gains(kErrorText, 30, 160, 240, 40));
-  display_->drop(std::stoul(window_), source(kKeeperWeapon));
+  display->drop(std::stoul(window), source(kKeeperWeapon));
   EXPECT_TRUE(shows(rendered(Words{source(kKeeperWeapon)} + kSmall)));
 }
 
@@ -176,19 +177,44 @@ TEST_F(View, PicksAShapeAndSearchesForAFile) {
   open(Words{source(kKeeperActor), "--unlit", "--no-anisotropy"} + kLarge);
   const Words flags = kLarge + Words{"--unlit", "--no-anisotropy"};
   ASSERT_TRUE(gains(kChosen, 2500, 200, 500)) << "the open file in the tree";
-  act("mousemove 700 103 click 1");
+  act("mousemove 700 117 click 1");
   ASSERT_TRUE(gains(kPopup, 2000, 800, 200));
-  act("mousemove 700 148 click 1 key h");
+  act("mousemove 700 162 click 1 key h");
   ASSERT_TRUE(shows(keeper(flags + Words{"--shape", "1"}), "key f"));
 
   // The name has letters that are shortcuts elsewhere.
   act("key h");
   ASSERT_TRUE(gains(kChosen, 2500, 200, 500));
   act("mousemove 100 57 click 1 type PITCHFORK.gr2");
-  ASSERT_TRUE(eventually(
-      [&] { return act("mousemove 100 81 click 1 getwindowname " + window_).starts_with("pitchfork.gr2"); }));
+  ASSERT_TRUE(
+      eventually([&] { return act("mousemove 100 81 click 1 getwindowname " + window).starts_with("pitchfork.gr2"); }));
   act("key h");
   ASSERT_TRUE(shows(rendered(Words{source(kKeeperWeapon)} + flags), "key f"));
+}
+
+TEST_F(View, FliesOverAMapMarksBlockedGroundAndPicksAnObject) {
+  const Words street{source("farm"), "--eye", "251,285", "--no-anisotropy"};
+  open(street + kBare);
+  const Image start = rendered(street + kSmall);
+  ASSERT_TRUE(shows(start));
+  const auto differs = [&] { return max_difference(display->screenshot(160, 240), start) > 50; };
+  act("key o");
+  EXPECT_TRUE(eventually(differs));
+  act("key o");
+  ASSERT_TRUE(shows(start));
+  act("mousedown 1 mousemove 130 120 mouseup 1");
+  ASSERT_TRUE(shows(rendered(street + kSmall + Words{"--yaw", "-10"})));
+  act("mousedown 1 mousemove 80 120 mouseup 1");
+  ASSERT_TRUE(shows(start));
+  act("keydown Up");
+  EXPECT_TRUE(eventually(differs));
+  act("keyup Up");
+
+  open(street + kLarge);
+  ASSERT_TRUE(gains(kChosen, 2500, 200, 500));
+  EXPECT_LT(count_pixels(display->screenshot(800, 500), kOutline, 8), 20U);
+  act("mousemove 400 220 click 1");
+  EXPECT_TRUE(gains(kOutline, 200, 800, 500, 8));
 }
 
 TEST_F(View, AtAContentScaleOfTwoThePictureAndThePointerUseEveryPixel) {
@@ -202,15 +228,15 @@ TEST_F(View, AtAContentScaleOfTwoThePanelsAreTwiceAsLargeAndSharp) {
   const Words arguments = Words{source(kKeeperActor), "--mode", "white"} + kLarge;
   open(arguments);
   ASSERT_TRUE(gains(kChosen, 2500, 200, 500));
-  const Image toolbar = display_->screenshot(800, 38);
-  const size_t picture_area = count_pixels(display_->screenshot(800, 500), kBackground);
+  const Image toolbar = display->screenshot(800, 38);
+  const size_t picture_area = count_pixels(display->screenshot(800, 500), kBackground);
 
   open(arguments, 2);
   ASSERT_TRUE(gains(kChosen, 10000, 400, 1000));
-  const Image doubled = display_->screenshot(1600, 76);
+  const Image doubled = display->screenshot(1600, 76);
   EXPECT_GT(ssim(resize_image(doubled, 800, 38), toolbar), 0.85);
   EXPECT_GT(count_pixels(doubled, 0xdfe2e8, 12), 2 * count_pixels(resize_image(toolbar, 1600, 76), 0xdfe2e8, 12));
-  EXPECT_NEAR(count_pixels(display_->screenshot(1600, 1000), kBackground), picture_area * 4, picture_area / 2);
+  EXPECT_NEAR(count_pixels(display->screenshot(1600, 1000), kBackground), picture_area * 4, picture_area * 0.5);
 
   act("mousemove 360 38 click 1 key h");
   ASSERT_TRUE(shows(keeper({"--size", "1600x1000", "--mode", "normals"}), "key f")) << "a click on `normals`";

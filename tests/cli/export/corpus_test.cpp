@@ -50,6 +50,9 @@ TEST(ExportCorpus, TheValidatorFindsNothingInAFixedPart) {
                              "metin2/ymir work/item/etc", "metin2/ymir work/monster2/gnoll_hellhound"}) {
     must_export(corpus(folder), out / folder);
   }
+  for (const std::string map : {"metin2_map_duel", "metin2_map_monkeydungeon", "metin2_map_t2"}) {
+    must_export(corpus("metin2/" + map), out / (map + ".glb"));
+  }
   must_export(corpus("metin2/ymir work/zone/dungeon/monkey_dungeon/monkey_dungeon01.gr2"), out / "lightmaps.glb");
   must_export(corpus("metin2/warrior_m.msm"), out / "warrior.glb",
               {"--weapon", "00010", "--shine", "80", "--motion", "onehand_sword/combo_05"});

@@ -21,7 +21,7 @@ std::vector<std::string> names_in(const json& list) {
 class Export : public testing::Test {
  protected:
   Export() {
-    for (const sample::File& file : sample::files()) write_bytes(client_ / file.path, file.bytes);
+    for (const sample::File& file : sample::files()) write_bytes(client / file.path, file.bytes);
   }
 
   Outcome run_export(const Path& input, const Path& output, std::vector<std::string> flags = {}) {
@@ -31,20 +31,20 @@ class Export : public testing::Test {
 
   std::vector<std::string> cook(const char* platform) {
     const Outcome outcome =
-        run_granary({"cook", to_text(client_.path()), "-o", to_text(out_.path()), "--platform", platform, "--json"});
+        run_granary({"cook", to_text(client.path()), "-o", to_text(outputs.path()), "--platform", platform, "--json"});
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     return json::parse(outcome.out)["platforms"][platform]["cooked"];
   }
 
-  TempFolder client_;
-  TempFolder out_;
-  Path keeper_ = client_ / sample::kKeeperActor;
+  TempFolder client;
+  TempFolder outputs;
+  Path keeper = client / sample::kKeeperActor;
 };
 
 TEST_F(Export, AnActorStandsUprightInMetresWithAllItsClips) {
-  must_export(keeper_, out_ / "keeper.glb", {"--weapon", to_text(client_ / sample::kKeeperWeapon), "--shine", "50"});
-  expect_valid({out_ / "keeper.glb"});
-  const json file = json_of_glb(out_ / "keeper.glb");
+  must_export(keeper, outputs / "keeper.glb", {"--weapon", to_text(client / sample::kKeeperWeapon), "--shine", "50"});
+  expect_valid({outputs / "keeper.glb"});
+  const json file = json_of_glb(outputs / "keeper.glb");
   EXPECT_THAT(names_in(file["animations"]), testing::IsSupersetOf({"wait", "walk"}));
   for (const json& picture : file["images"]) EXPECT_FALSE(picture.contains("uri"));
   for (const json& animation : file["animations"]) {
@@ -53,17 +53,39 @@ TEST_F(Export, AnActorStandsUprightInMetresWithAllItsClips) {
     }
   }
 
-  must_export(client_ / sample::kKeeperModel, out_ / "model.glb");
-  const json bounds = play(out_ / "model.glb", "", {0})["poses"][0]["bounds"];
+  must_export(client / sample::kKeeperModel, outputs / "model.glb");
+  const json bounds = play(outputs / "model.glb", "", {0})["poses"][0]["bounds"];
   EXPECT_NEAR(bounds[0][1], 0, 0.05);
   EXPECT_NEAR(bounds[1][1], 1.8, 0.4);
 }
 
+TEST_F(Export, AMapLiesInMetresAndSharesItsMeshes) {
+  must_export(client / "farm", outputs / "farm.glb");
+  expect_valid({outputs / "farm.glb"});
+  const json bounds = play(outputs / "farm.glb", "", {0})["poses"][0]["bounds"];
+  for (const int axis : {0, 2}) {
+    EXPECT_NEAR(bounds[0][axis], 0, 5);
+    EXPECT_NEAR(bounds[1][axis], 512, 5);
+  }
+
+  const json file = json_of_glb(outputs / "farm.glb");
+  std::multiset<int> fences;
+  std::set<std::string> names;
+  for (const json& node : file["nodes"]) {
+    names.insert(node["name"].get<std::string>());
+    if (node["name"].get<std::string>().starts_with("fence")) fences.insert(node["mesh"].get<int>());
+  }
+  ASSERT_GT(fences.size(), 10U);
+  EXPECT_EQ(fences.count(*fences.begin()), fences.size());
+  EXPECT_TRUE(names.contains("001001_ground"));
+  EXPECT_TRUE(std::ranges::any_of(names, [](const std::string& name) { return name.ends_with("_water"); }));
+}
+
 TEST_F(Export, ClipsPlayInPlaceUnlessAskedToTravel) {
   const auto advance = [&](const std::vector<std::string>& flags) {
-    must_export(client_ / sample::kKeeperWalk, out_ / "walk.glb", flags);
-    EXPECT_THAT(names_in(json_of_glb(out_ / "walk.glb")["animations"]), testing::ElementsAre("walk"));
-    const json poses = play(out_ / "walk.glb", "walk", {0, 100})["poses"];
+    must_export(client / sample::kKeeperWalk, outputs / "walk.glb", flags);
+    EXPECT_THAT(names_in(json_of_glb(outputs / "walk.glb")["animations"]), testing::ElementsAre("walk"));
+    const json poses = play(outputs / "walk.glb", "walk", {0, 100})["poses"];
     return poses[1]["bounds"][0][2].get<float>() - poses[0]["bounds"][0][2].get<float>();
   };
   EXPECT_NEAR(advance({}), 0, 0.05);
@@ -71,66 +93,66 @@ TEST_F(Export, ClipsPlayInPlaceUnlessAskedToTravel) {
 }
 
 TEST_F(Export, AGltfHasItsBufferAndPicturesBesideIt) {
-  must_export(keeper_, out_ / "a keeper #1.gltf", {"--no-motions"});
-  expect_valid({out_ / "a keeper #1.gltf"});
-  EXPECT_FALSE(json::parse(read_text(out_ / "a keeper #1.gltf")).contains("animations"));
-  EXPECT_EQ(files_below(out_.path(), ".bin").size(), 1U);
-  EXPECT_GE(files_below(out_.path(), ".png").size(), 2U);
+  must_export(keeper, outputs / "a keeper #1.gltf", {"--no-motions"});
+  expect_valid({outputs / "a keeper #1.gltf"});
+  EXPECT_FALSE(json::parse(read_text(outputs / "a keeper #1.gltf")).contains("animations"));
+  EXPECT_EQ(files_below(outputs.path(), ".bin").size(), 1U);
+  EXPECT_GE(files_below(outputs.path(), ".png").size(), 2U);
 }
 
 TEST_F(Export, ATextureBecomesAPngButNeverReplacesItself) {
-  must_export(client_ / sample::kKeeperTexture, out_ / "skin.png");
+  must_export(client / sample::kKeeperTexture, outputs / "skin.png");
   Diagnostics warnings;
   const auto top_of = [&](const Path& path) {
     return decode_image(must(image::read_image(read_bytes(path), warnings)).levels[0]);
   };
-  EXPECT_TRUE(top_of(out_ / "skin.png") == top_of(client_ / sample::kKeeperTexture));
+  EXPECT_TRUE(top_of(outputs / "skin.png") == top_of(client / sample::kKeeperTexture));
 
-  const Outcome onto_itself = run_export(out_ / "skin.png", out_ / "./skin.png");
+  const Outcome onto_itself = run_export(outputs / "skin.png", outputs / "./skin.png");
   EXPECT_EQ(onto_itself.status, 1);
   EXPECT_THAT(onto_itself.err, HasSubstr("output-is-source"));
-  EXPECT_EQ(run_export(keeper_, keeper_).status, 2);
+  EXPECT_EQ(run_export(keeper, keeper).status, 2);
 }
 
 TEST_F(Export, AFolderGoesOnPastABrokenFile) {
-  write_bytes(client_ / "ymir work/pc/keeper/broken.gr2",
-              ByteView(read_bytes(client_ / sample::kKeeperModel)).first(500));
-  const Outcome outcome = run_export(client_ / "ymir work", out_ / "all");
+  write_bytes(client / "ymir work/pc/keeper/broken.gr2",
+              ByteView(read_bytes(client / sample::kKeeperModel)).first(500));
+  const Outcome outcome = run_export(client / "ymir work", outputs / "all");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("broken.gr2"), HasSubstr("gr2-truncated"), HasSubstr("1 failed")));
-  EXPECT_TRUE(std::filesystem::exists(out_ / "all/pc/keeper/keeper.msm.glb"));
-  expect_valid(files_below(out_.path(), ".glb"));
+  EXPECT_TRUE(std::filesystem::exists(outputs / "all/pc/keeper/keeper.msm.glb"));
+  expect_valid(files_below(outputs.path(), ".glb"));
 }
 
 TEST_F(Export, AnUnknownClipListsTheKnownOnes) {
-  const Outcome outcome = run_export(keeper_, out_ / "x.glb", {"--motion", "dance"});
+  const Outcome outcome = run_export(keeper, outputs / "x.glb", {"--motion", "dance"});
   EXPECT_NE(outcome.status, 0);
   EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("unknown-motion"), HasSubstr("walk")));
-  EXPECT_FALSE(std::filesystem::exists(out_ / "x.glb"));
+  EXPECT_FALSE(std::filesystem::exists(outputs / "x.glb"));
 }
 
 TEST_F(Export, ACookedActorMovesAsItsSourceDoes) {
   cook("desktop");
-  must_export(out_ / ("desktop/" + std::string(sample::kKeeperActor) + ".cooked"), out_ / "cooked.glb");
-  must_export(keeper_, out_ / "source.glb");
-  expect_valid({out_ / "cooked.glb"});
-  const json source = play(out_ / "source.glb", "walk", {0.31f})["poses"][0]["bounds"];
-  EXPECT_LT(distance_between(play(out_ / "cooked.glb", "walk", {0.31f})["poses"][0]["bounds"],
+  must_export(outputs / ("desktop/" + std::string(sample::kKeeperActor) + ".cooked"), outputs / "cooked.glb");
+  must_export(keeper, outputs / "source.glb");
+  expect_valid({outputs / "cooked.glb"});
+  const json source = play(outputs / "source.glb", "walk", {0.31f})["poses"][0]["bounds"];
+  EXPECT_LT(distance_between(play(outputs / "cooked.glb", "walk", {0.31f})["poses"][0]["bounds"],
                              {to_vec3(source[0]), to_vec3(source[1])}),
             0.004f);
 }
 
 TEST_F(Export, ThePlatformSharesItsPicturesAndRecooksOnlyWhatReadAScript) {
   cook("gltf");
-  expect_valid(files_below(out_ / "gltf", ".glb"));
+  expect_valid(files_below(outputs / "gltf", ".glb"));
   const std::string actor = "gltf/" + std::string(sample::kKeeperActor);
-  const json file = json_of_glb(out_ / (actor + ".glb"));
+  const json file = json_of_glb(outputs / (actor + ".glb"));
   EXPECT_THAT(names_in(file["animations"]), testing::Contains("walk"));
   EXPECT_EQ(file["images"][0]["uri"], "keeper.dds.png");
-  EXPECT_THAT(json_of_glb(out_ / (actor + "/shape/1.glb"))["images"][0].value("uri", ""),
+  EXPECT_THAT(json_of_glb(outputs / (actor + "/shape/1.glb"))["images"][0].value("uri", ""),
               testing::StartsWith("../../keeper"));
 
-  const Path script = client_ / "ymir work/pc/keeper/walk.msa";
+  const Path script = client / "ymir work/pc/keeper/walk.msa";
   write_text(script, read_text(script) + "\n\n");
   EXPECT_THAT(cook("gltf"), testing::ElementsAre(sample::kKeeperActor));
 }

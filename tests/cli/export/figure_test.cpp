@@ -71,14 +71,14 @@ class ExportFigure : public testing::Test {
     Diagnostics warnings;
     gltf::add_actor(builder, actor, std::array{gltf::Animation{"clip", clip}}, {playback}, warnings);
     EXPECT_EQ(warnings, Diagnostics());
-    write_bytes(file_, must(builder.glb()));
-    expect_valid({file_});
+    write_bytes(glb, must(builder.glb()));
+    expect_valid({glb});
   }
 
   void expect_same_poses(const Actor& actor, const Clip* clip, Playback playback = Playback::InPlace) {
     std::vector<float> times(clip ? 98 : 1);
     for (size_t i = 0; i < times.size(); ++i) times[i] = static_cast<float>(i) / 97;
-    const json played = play(file_, clip ? "clip" : "", times)["poses"];
+    const json played = play(glb, clip ? "clip" : "", times)["poses"];
     const SplineMotion motion(clip ? *clip : Clip());
     const Model& body = *actor.parts[0].model;
     for (size_t i = 0; i < times.size(); ++i) {
@@ -95,8 +95,8 @@ class ExportFigure : public testing::Test {
     }
   }
 
-  TempFolder folder_;
-  Path file_ = folder_ / "figure.glb";
+  TempFolder folder;
+  Path glb = folder / "figure.glb";
 };
 
 TEST_F(ExportFigure, ShearIsKeptByHelpersOnTheBonesThatHaveIt) {
@@ -105,7 +105,7 @@ TEST_F(ExportFigure, ShearIsKeptByHelpersOnTheBonesThatHaveIt) {
   write(actor, clip);
   expect_same_poses(actor, nullptr);
   expect_same_poses(actor, &clip);
-  const json file = json_of_glb(file_);
+  const json file = json_of_glb(glb);
   std::vector<std::string> helpers;
   for (const json& node : file["nodes"]) {
     if (node["name"].get<std::string>().ends_with("_shear")) helpers.push_back(node["name"]);
@@ -141,9 +141,9 @@ TEST_F(ExportFigure, MorphTargetsFollowTheTracksOfTheirNames) {
   body.meshes[0].morph_targets = {{"idle", std::vector(3, vec3(500, 0, 0))},
                                   {"rise", std::vector(3, vec3(0, 0, 100)), std::vector(3, vec3(1, 0, -1))}};
   write({"actor", {part_of(body)}}, {.duration = 2, .groups = {{.scalars = {{"rise", {1, {0, 2}, {0, 1}}}}}}});
-  EXPECT_LT(distance_between(play(file_, "clip", {0.5f})["poses"][0]["bounds"], {{0, 0.25f, -0.3f}, {0.4f, 0.45f, 0}}),
+  EXPECT_LT(distance_between(play(glb, "clip", {0.5f})["poses"][0]["bounds"], {{0, 0.25f, -0.3f}, {0.4f, 0.45f, 0}}),
             1e-5f);
-  EXPECT_EQ(json_of_glb(file_)["meshes"][0]["extras"]["targetNames"], json({"idle", "rise"}));
+  EXPECT_EQ(json_of_glb(glb)["meshes"][0]["extras"]["targetNames"], json({"idle", "rise"}));
 }
 
 TEST_F(ExportFigure, AStraightMoveTakesTwoKeysAndAStillClipKeepsItsLength) {
@@ -151,13 +151,13 @@ TEST_F(ExportFigure, AStraightMoveTakesTwoKeysAndAStillClipKeepsItsLength) {
                     {part_of(model_of({{"hip", kNoBone, {}}, {"arm", 0, {}}}, {blade({"hip", "arm"}, {0, 0, 0})}))}};
   write(actor,
         {.duration = 3, .groups = {{.tracks = {{"arm", {1, {0, 1, 2, 3}, {0, 0, 0, 1, 0, 0, 2, 0, 0, 3, 0, 0}}}}}}});
-  const json file = json_of_glb(file_);
+  const json file = json_of_glb(glb);
   const json& samplers = file["animations"][0]["samplers"];
   ASSERT_EQ(samplers.size(), 1U);
   EXPECT_EQ(file["accessors"][samplers[0]["input"].get<size_t>()]["count"], 2);
 
   write(actor, {.duration = 3});
-  EXPECT_EQ(play(file_, "clip", {0})["duration"], 3);
+  EXPECT_EQ(play(glb, "clip", {0})["duration"], 3);
 }
 
 }  // namespace

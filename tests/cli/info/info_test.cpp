@@ -33,12 +33,12 @@ json first_expected(std::string_view name) {
 class Info : public testing::Test {
  protected:
   Info() {
-    for (const sample::File& file : sample::files()) write_bytes(client_ / file.path, file.bytes);
+    for (const sample::File& file : sample::files()) write_bytes(client / file.path, file.bytes);
   }
 
-  std::string path(std::string_view name) const { return to_text(client_ / name); }
+  std::string path(std::string_view name) const { return to_text(client / name); }
 
-  TempFolder client_;
+  TempFolder client;
 };
 
 TEST_F(Info, DescribesEachKindOfSourceFile) {
@@ -78,7 +78,7 @@ TEST_F(Info, PrintsTheRawTree) {
 }
 
 TEST_F(Info, FailsWithOneJsonDocumentThatNamesTheFile) {
-  write_bytes(client_ / "cut.gr2", ByteView(read_bytes(client_ / sample::kKeeperModel)).first(300));
+  write_bytes(client / "cut.gr2", ByteView(read_bytes(client / sample::kKeeperModel)).first(300));
   for (const char* command : {"info", "pose"}) {
     const json failure = result_of({command, path("cut.gr2")}, 1)["error"];
     EXPECT_EQ(failure["code"], "gr2-truncated");
@@ -90,7 +90,7 @@ TEST_F(Info, RefusesASmallFileThatClaimsGigabytesWithinAMemoryCap) {
   Bytes file = read_bytes(project_folder() / "tests/formats/granny/fixtures/bitknit.gr2");
   store(&file[116], uint32_t{3} << 30);  // The first section's expanded size.
   granny::update_checksum(file);
-  write_bytes(client_ / "bomb.gr2", file);
+  write_bytes(client / "bomb.gr2", file);
   const Outcome outcome =
       run({"sh", "-c", R"(ulimit -v 524288; exec "$0" info "$1")", to_text(granary_program()), path("bomb.gr2")});
   EXPECT_EQ(outcome.status, 1);

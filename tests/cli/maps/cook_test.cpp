@@ -143,6 +143,26 @@ TEST_F(CookedFarm, OnGltfRecooksOneSectorAndLinksItsTextures) {
 
 using CookedTown = MapClient;
 
+TEST_F(CookedTown, AndTheOtherRealMapsLookLikeTheirSources) {
+  REQUIRE_CORPUS();
+  const Names maps{"metin2_map_a1", "metin2_map_duel", "metin2_map_guild_01", "metin2_map_monkeydungeon",
+                   "metin2_map_t2"};
+  add_from_corpus(maps);
+  add_from_corpus({"property", "textureset", "ymir work/zone", "ymir work/terrainmaps", "ymir work/environment"});
+  cook();
+  for (const std::string& map : maps) {
+    const double score = ssim(picture(at(map)), picture(outside("out/desktop/" + map)));
+    std::printf("%s: SSIM %.4f\n", map.c_str(), score);
+    EXPECT_GT(score, 0.99) << map;
+  }
+
+  const Outcome lacking = run_granary({"render", at(maps.back()), "-o", outside("t2.png"), "--size", "64x64"});
+  EXPECT_EQ(lacking.status, 0);
+  for (const char* texture : {"field 03.dds", "field 04.dds", "grass 01.dds"}) {
+    EXPECT_TRUE(has(lacking.err, texture + std::string(" is missing"))) << lacking.err;
+  }
+}
+
 TEST_F(CookedTown, RecooksOneSectorForAMovedBuildingAndNoneForARepaint) {
   REQUIRE_CORPUS();
   add_from_corpus(
@@ -157,12 +177,12 @@ TEST_F(CookedTown, RecooksOneSectorForAMovedBuildingAndNoneForARepaint) {
   const std::string moved = why("metin2_map_a1/001001");
   EXPECT_TRUE(has(moved, "'metin2_map_a1/001001/areadata.txt' changed")) << moved;
 
-  const std::string texture = "TEXTURE";
+  const std::string texture = "ymir work/zone/a/building/a1-035-wooddoor.dds";
   Bytes pixels = read_bytes(at(texture));
   pixels.at(1000) ^= 0xFF;
   write_bytes(at(texture), pixels);
   EXPECT_EQ(cook()["cooked"], Names{texture});
-  const std::string spared = why("metin2_map_a1/002002");
+  const std::string spared = why("metin2_map_a1/001001");
   EXPECT_TRUE(has(spared, "spared")) << spared;
   EXPECT_TRUE(has(why(texture), "'" + texture + "' changed"));
 }

@@ -43,10 +43,20 @@ bool has_system_tools() {
 }
 
 TEST(Embedding, FetchContentNeedsOnlyASystemCompiler) {
-  if (!has_system_tools() || !fs::exists(project_folder() / ".git"))
-    GTEST_SKIP() << "needs a clone, g++, cmake and make";
-  expect_example_to_work({"-DGRANARY_GIT=file://" + to_text(project_folder()),
-                          "-DGRANARY_TAG=" + output_of({"git", "-C", project_folder(), "rev-parse", "HEAD"})});
+  if (!has_system_tools()) GTEST_SKIP() << "needs git, g++, cmake and make";
+  // A repository of the working tree, so that what is not yet committed is tested too.
+  const TempFolder repository;
+  for (const char* part : {"cmake", "src"}) copy_tree(project_folder() / part, repository / part);
+  fs::copy_file(project_folder() / "CMakeLists.txt", repository / "CMakeLists.txt");
+  const auto git = [&](Words words) {
+    words.insert(words.begin(), {"git", "-C", repository.path(), "-c", "user.name=test", "-c", "user.email=test"});
+    return output_of(words);
+  };
+  git({"init"});
+  git({"add", "."});
+  git({"commit", "--no-gpg-sign", "--message", "Sources"});
+  expect_example_to_work(
+      {"-DGRANARY_GIT=file://" + to_text(repository.path()), "-DGRANARY_TAG=" + git({"rev-parse", "HEAD"})});
 }
 
 #ifdef __linux__
