@@ -31,6 +31,7 @@ struct Terminal {
   std::mutex mutex;
   size_t bar_width = 0;
   std::set<std::string> explained_codes;
+  std::set<std::string> reported_once;
 
   void erase_bar() {
     if (bar_width != 0) std::fputs(fmt::format("\r{:{}}\r", "", bar_width).c_str(), stderr);
@@ -78,6 +79,15 @@ void report(const Diagnostic& diagnostic) {
 
 void report(const Diagnostics& diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics) report(diagnostic);
+}
+
+void report_once(const Diagnostics& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) {
+    std::unique_lock lock(terminal().mutex);
+    if (!terminal().reported_once.insert(to_string(diagnostic)).second) continue;
+    lock.unlock();
+    report(diagnostic);
+  }
 }
 
 Exit give_up(Diagnostic diagnostic, bool json) {

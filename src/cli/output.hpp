@@ -22,6 +22,8 @@ void print_note(std::string_view line);
 // Prints each problem, and its remedy the first time that its code appears. Any thread may call these.
 void report(const Diagnostic& diagnostic);
 void report(const Diagnostics& diagnostics);
+// For a batch, whose inputs share files and so their faults.
+void report_once(const Diagnostics& diagnostics);
 
 // Reports what stopped a command, and with `json` also prints {"error": diagnostic} as its result. Gives Usage for
 // kUsage, and Failed for anything else.

@@ -273,8 +273,11 @@ class Viewer {
     const render::FrameStatistics& drawn = renderer_.statistics();
     const std::string lines = fmt::format("{:.1f} ms  {}  {}\n{}", frame_time_.count(), count_of(drawn.draws, "draw"),
                                           count_of(drawn.triangles, "triangle"), renderer_.device().adapter_name());
-    ImGui::GetWindowDrawList()->AddText(to_imgui(corner + vec2(10, 8)), ImGui::GetColorU32(ImGuiCol_TextDisabled),
-                                        lines.c_str());
+    const vec2 margin(8, 4);
+    const vec2 end = corner + to_vec(ImGui::CalcTextSize(lines.c_str())) + 2.0f * margin;
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(to_imgui(corner), to_imgui(end), ImGui::GetColorU32(ImGuiCol_WindowBg, 0.75f));
+    list.AddText(to_imgui(corner + margin), ImGui::GetColorU32(ImGuiCol_TextDisabled), lines.c_str());
   }
 
   void show_notice(vec2 corner, vec2 size) {

@@ -2,9 +2,8 @@ target_link_libraries(${suite} PRIVATE granary_viewer granary_sample)
 
 # The oracle is Mesa's OpenGL, which only Linux's tools have.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  granary_import(egl EGL/egl.h EGL)
-  granary_import(gl GL/gl.h GL)
-  target_link_libraries(${suite} PRIVATE egl gl)
+  set(gl_api GL)
+  include(support/egl.cmake)
 else()
   list(FILTER sources EXCLUDE REGEX "oracle[^/]*$")
   set_property(TARGET ${suite} PROPERTY SOURCES ${sources})

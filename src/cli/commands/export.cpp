@@ -95,7 +95,7 @@ class Exporter {
         const Result<> done = in_file(name, export_one(path, {output / to_path(name), false}, found));
         const bool is_skipped = !done && (done.error().unsupported || done.error().is(content::kNothingToShow));
         if (!done) found.push_back(Diagnostic(done.error()).as(is_skipped ? Severity::Warning : Severity::Error));
-        report(found);
+        report_once(found);
         ++(done ? exported : is_skipped ? skipped : failed);
         progress.update(exported + skipped + failed, listed->size());
       });

@@ -31,7 +31,7 @@ Result<viewer::BatchSummary> draw_all(const RenderFlags& flags) {
   content::Workspace workspace(flags.draw.client.options());
   ProgressBar progress("Drawing");
   return viewer::draw_batch(*device, workspace, batch,
-                            {.on_problems = [](const Diagnostics& problems) { report(problems); },
+                            {.on_problems = [](const Diagnostics& problems) { report_once(problems); },
                              .on_source = [&](const Path& path) { mention("source", to_text(path)); },
                              .on_written = [](const Path& path) { print_line(to_text(path)); },
                              .on_progress = [&](size_t done, size_t total) { progress.update(done, total); }});

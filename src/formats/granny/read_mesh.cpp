@@ -27,6 +27,8 @@ class MeshReader {
       mesh_.uv0 = attribute(vertices, "TextureCoordinates0", vec2(0));
       mesh_.uv1 = attribute(vertices, "TextureCoordinates1", vec2(0));
       mesh_.colours = attribute(vertices, "DiffuseColor0", vec4(1));
+      // Exporters fill a channel that was never painted with black, which would hide the texture.
+      if (std::ranges::all_of(mesh_.colours, [](vec3 colour) { return colour == vec3(0); })) mesh_.colours.clear();
       read_influences(vertices);
     }
     read_triangles(source.object("PrimaryTopology"));

@@ -129,6 +129,13 @@ TEST_F(Render, DrawsAFolderAsSingleRunsDoAndListsWhatFails) {
   EXPECT_TRUE(load_image(out("keeper/keeper.msm.png")) == rendered(Words{source(kKeeperActor)} + kSmall));
 }
 
+TEST_F(Render, WarnsOnceOfAFaultThatInputsShare) {
+  std::filesystem::remove(source(kKeeperFaceTexture));
+  const std::string err = render({source(kKeeperActor), source(kKeeperModel), "-o", out(), "--size", "32x32"}).err;
+  ASSERT_TRUE(err.contains("[missing-texture]")) << err;
+  EXPECT_EQ(err.find("[missing-texture]"), err.rfind("[missing-texture]")) << err;
+}
+
 TEST_F(Render, FailsOnAFolderWithNothingToDraw) {
   write_text(source("notes/a.txt"), "text");
   EXPECT_EQ(render({source("notes"), "-o", out()}).status, 1);

@@ -211,7 +211,7 @@ TEST_F(View, FliesOverAMapMarksBlockedGroundAndPicksAnObject) {
   act("keyup Up");
 
   open(street + kLarge);
-  ASSERT_TRUE(gains(kChosen, 2500, 200, 500));
+  ASSERT_TRUE(gains(start.data[0] << 16 | start.data[1] << 8 | start.data[2], 1000, 800, 100, 12)) << "the sky";
   EXPECT_LT(count_pixels(display->screenshot(800, 500), kOutline, 8), 20U);
   act("mousemove 400 220 click 1");
   EXPECT_TRUE(gains(kOutline, 200, 800, 500, 8));

@@ -146,6 +146,11 @@ TEST(GrannyVertices, TakeAnyNumericKind) {
   EXPECT_EQ(mesh.colours.at(0), vec4(1, 0.2f, 0, 1));
 }
 
+TEST(GrannyVertices, DropColoursThatAreAllBlack) {
+  const Thing unpainted = triangle_mesh({numbers("DiffuseColor0", Kind::Normal8, {0, 0, 0, 255})});
+  EXPECT_TRUE(read(scene_of_mesh(unpainted)).meshes.at(0).mesh.colours.empty());
+}
+
 TEST(GrannyVertices, TakeNormalsFromAQuaternionOrFromTheFaces) {
   // A quarter turn about X takes Z to -Y.
   const Thing turned = triangle_mesh({numbers("QTangent", Kind::SignedNormal16, {23170, 0, 0, 23170})});
