@@ -55,15 +55,19 @@ void sample_curve(const Curve& curve, float time, std::span<float> value) {
   std::copy_n(points[degree].begin(), dimension, value.begin());
 }
 
+quat sample_orientation(const Track& track, float time) {
+  std::array<float, 4> xyzw{0, 0, 0, 1};
+  sample_curve(track.orientation, time, xyzw);
+  return unit_orientation(xyzw);
+}
+
 Transform sample_track(const Track& track, float time) {
   std::array<float, 3> position{};
-  std::array<float, 4> orientation{0, 0, 0, 1};
   std::array<float, 9> rows{1, 0, 0, 0, 1, 0, 0, 0, 1};
   sample_curve(track.position, time, position);
-  sample_curve(track.orientation, time, orientation);
   sample_curve(track.scale_shear, time, rows);
   return {{position[0], position[1], position[2]},
-          unit_orientation(orientation),
+          sample_orientation(track, time),
           {rows[0], rows[3], rows[6], rows[1], rows[4], rows[7], rows[2], rows[5], rows[8]}};
 }
 

@@ -19,6 +19,7 @@ void sample_curve(const Curve& curve, float time, std::span<float> value);
 
 // The bone's transform relative to its parent, with a unit orientation. The time is clamped, never looped.
 Transform sample_track(const Track& track, float time);
+quat sample_orientation(const Track& track, float time);
 
 // The group named like the model; if none or several are, the one with most tracks for its bones. Null only if the
 // clip has no groups.

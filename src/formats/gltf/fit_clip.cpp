@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "formats/gltf/rig.hpp"
 
 namespace granary::gltf {
@@ -40,7 +41,7 @@ struct TurnChannel {
   const BoneCurve& curve;
   float lever;
 
-  quat sample(float time, const quat* /*before*/) const { return glm::normalize(curve.at(time).orientation); }
+  quat sample(float time, const quat* /*before*/) const { return curve.turn_at(time); }
   static quat blend(quat a, quat b, float share) { return blend_turns(a, b, share); }
   float distance(quat a, quat b) const {
     return 2 * lever * (glm::length(glm::dot(a, b) < 0 ? a + b : a - b) - kRounding);
@@ -94,9 +95,9 @@ class ClipFitter {
     std::vector<float> allowances(bones_.size(), kFirstShare * tolerance);
     std::vector<bool> to_fit(bones_.size(), true);
     for (int round = 0; round < kMaxRounds; ++round) {
-      for (size_t i = 0; i < bones_.size(); ++i) {
+      parallel_for(bones_.size(), [&](size_t i) {
         if (to_fit[i] && curves_[i].moves()) clip.bones[i] = fit_bone(i, allowances[i]);
-      }
+      });
       const std::vector<float> errors = measure(clip);
       clip.error = std::ranges::max(errors);
       if (!(clip.error > kMargin * tolerance)) break;

@@ -44,10 +44,7 @@ class KeyFitter {
   // `breaks` are rising times, between which the curve is smooth. A constant gives one key.
   Keys<Value> fit(std::span<const float> breaks) {
     trace_.add(breaks[0], channel_.sample(breaks[0], nullptr));
-    for (const float time : breaks.subspan(1)) {
-      splits_left_ = kMaxSplits;
-      trace_to(time);
-    }
+    for (const float time : breaks.subspan(1)) trace_to(time, kMaxSplits);
 
     Keys<Value> keys;
     keys.add(trace_.times[0], trace_.values[0]);
@@ -65,7 +62,8 @@ class KeyFitter {
   static constexpr float kShortestStep = 1e-5f;   // A jump becomes a ramp this short.
   static constexpr int kMaxSplits = 1024;         // Between two breaks.
 
-  void trace_to(float end) {
+  // Gives the splits that it left unused. The first half of a piece gets only half, so that it cannot starve the rest.
+  int trace_to(float end, int splits) {
     const float start = trace_.times.back();
     const Value first = trace_.values.back();
     const Value last = channel_.sample(end, &first);
@@ -75,13 +73,12 @@ class KeyFitter {
     };
     // An S-shaped piece passes through its own middle, so two other places are tried.
     const float middle = (start + end) / 2;
-    if (end - start > kShortestStep && start < middle && middle < end && (strays(0.3f) || strays(0.7f)) &&
-        splits_left_-- > 0) {
-      trace_to(middle);
-      trace_to(end);
-    } else {
-      trace_.add(end, last);
+    if (splits > 0 && end - start > kShortestStep && start < middle && middle < end && (strays(0.3f) || strays(0.7f))) {
+      const int unused = trace_to(middle, splits / 2);
+      return trace_to(end, (splits - 1) / 2 + unused);
     }
+    trace_.add(end, last);
+    return splits;
   }
 
   bool is_close(const Value& a, const Value& b) const {
@@ -110,7 +107,6 @@ class KeyFitter {
 
   const Channel& channel_;
   float tolerance_;
-  int splits_left_ = 0;
   Keys<Value> trace_;
 };
 

@@ -13,11 +13,12 @@ Space::Space(const mat4& basis) : to_display_(basis), mirrors_(glm::determinant(
   root_ = {vec3(basis[3]), glm::normalize(glm::quat_cast(mat3(basis * glm::inverse(to_joint_))))};
 }
 
+quat Space::convert(quat turn) const { return mirrors_ ? quat(turn.w, turn.x, -turn.y, -turn.z) : turn; }
+
 Transform Space::convert(const Transform& local, bool is_root) const {
-  Transform result{mat3(to_joint_) * local.position, local.orientation, local.scale_shear};
+  Transform result{mat3(to_joint_) * local.position, convert(local.orientation), local.scale_shear};
   if (mirrors_) {
     const mat3 mirror(-1, 0, 0, 0, 1, 0, 0, 0, 1);
-    result.orientation = {local.orientation.w, local.orientation.x, -local.orientation.y, -local.orientation.z};
     result.scale_shear = mirror * local.scale_shear * mirror;
   }
   return is_root ? compose(root_, result) : result;
@@ -42,6 +43,11 @@ Transform BoneCurve::at(float time) const {
   if (bone_ == 0)
     local = compose(track_ ? root_placement(*group_, duration_, time, playback_) : model_->placement, local);
   return space_->convert(local, bone.parent == kNoBone);
+}
+
+quat BoneCurve::turn_at(float time) const {
+  if (!track_ || model_->skeleton.bones[bone_].parent == kNoBone) return glm::normalize(at(time).orientation);
+  return space_->convert(sample_orientation(*track_, time));
 }
 
 std::vector<float> BoneCurve::breaks(std::initializer_list<Curve Track::*> parts) const {

@@ -24,6 +24,7 @@ class Space {
 
   // `is_root` if the transform is relative to the model, and not to another bone.
   Transform convert(const Transform& local, bool is_root) const;
+  quat convert(quat turn) const;  // Of a bone that has a parent.
   mat4 convert_inverse_bind(const mat4& inverse_bind) const;
 
  private:
@@ -43,6 +44,8 @@ class BoneCurve {
 
   bool moves() const { return track_ != nullptr; }
   Transform at(float time) const;
+  // Its orientation alone, of unit length. Most keys are turns, and this is three times as quick.
+  quat turn_at(float time) const;
   // From 0 to the duration: the times between which it is smooth.
   std::vector<float> breaks(std::initializer_list<Curve Track::*> parts) const;
   // The largest term off the diagonal of its scale, at any time.

@@ -43,6 +43,14 @@ TEST(ExportCorpus, ThreeJsPlaysEveryMetin2PairWithinAMillimetre) {
   expect_valid(files);
 }
 
+// Its arms swing so fast that tracing one piece of a curve takes all the steps that it is allowed.
+TEST(ExportCorpus, ALongJitteryClipStaysWithinItsTolerance) {
+  REQUIRE_CORPUS();
+  const TempFolder out;
+  const Outcome outcome = must_export(corpus("metin2/ymir work/pc/warrior/action/dance_5.gr2"), out / "dance.glb");
+  EXPECT_FALSE(outcome.err.contains("gltf-inexact")) << outcome.err;
+}
+
 TEST(ExportCorpus, TheValidatorFindsNothingInAFixedPart) {
   REQUIRE_CORPUS();
   const TempFolder out;
