@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import socket
+import statistics
 import subprocess
 import tempfile
 import time
@@ -47,8 +48,8 @@ def require_same_output(a: Path, b: Path) -> None:
     run("diff", "--recursive", "--brief", a / "mobile", b / "mobile")
 
 
-def measure_fetching(client: Path, folder: Path) -> dict[str, float]:
-    """Gives the seconds that each package took to cook."""
+def measure_fetching(client: Path, folder: Path) -> tuple[Run, Run]:
+    """Gives a clean cook, and one that only fetched."""
     cooked = cook(client, folder / "clean")
     shutil.copytree(client, folder / "checkout")
     with nginx() as (url, _):
@@ -57,23 +58,19 @@ def measure_fetching(client: Path, folder: Path) -> dict[str, float]:
     require(fetched.cook_report("mobile")["cooked"] == [], "the fresh checkout cooked something")
     require_same_output(folder / "clean", folder / "fresh")
     report("fresh checkout, from the cache", fetched.wall, "cooking", cooked.wall, "s", most=1 / 3)
-    seconds: dict[str, float] = cooked.cook_report("mobile")["seconds"]
-    return seconds
+    return cooked, fetched
 
 
-def measure_balance(client: Path, folder: Path, seconds: dict[str, float]) -> None:
-    """Dry runs say what each shard would take, and those packages' times in one whole cook are added up."""
-    total = sum(seconds.values())
+def measure_balance(client: Path, folder: Path, whole: Run, collecting: Run) -> None:
+    """The shards run one after another, each on an empty cache, since side by side none could count on another."""
     for count in (2, 8, 32):
-        shares = []
+        seconds = []
         for index in range(count):
-            flags = ["--cache", str(folder / "none"), "--shard", f"{index}/{count}", "--dry-run"]
-            shares.append(cook(client, folder / "unused", *flags).cook_report("mobile")["cooked"])
-        names = [name for share in shares for name in share]
-        require(len(names) == len(set(names)), "a package is in two shards")
-        slowest = max(sum(seconds.get(name, 0) for name in share) for share in shares)
-        report(f"{count} shards, the slowest", slowest, "the mean", total / count, "s")
-    print(f"the slowest package takes {max(seconds.values()):.3g} s of {total:.3g} s")
+            shutil.rmtree(folder / "cache", ignore_errors=True)
+            flags = ["--cache", str(folder / "cache"), "--shard", f"{index}/{count}"]
+            seconds.append(cook(client, folder / "unused", *flags).wall)
+        report(f"{count} shards, the slowest", max(seconds), "the mean", statistics.mean(seconds), "s")
+        report("  one cook", whole.wall, "the slowest shard, then collecting", max(seconds) + collecting.wall, "s")
 
 
 def measure_bad_servers(folder: Path) -> None:
@@ -96,7 +93,7 @@ def main() -> None:
         folder = Path(name)
         measure_bad_servers(folder)
         if client := corpus_client():
-            measure_balance(client, folder, measure_fetching(client, folder))
+            measure_balance(client, folder, *measure_fetching(client, folder))
 
 
 if __name__ == "__main__":

@@ -46,6 +46,17 @@ class Folder {
            find("granary.manifest", FileKind::File) || find("granary.archive", FileKind::File);
   }
 
+  // Without listing them all, which would double a cook's scan: a folder with two links has no folders in it. One
+  // look-up covers links, and the disks that always say two, since those ignore case.
+  bool may_have_assets_one_down() const {
+    return std::ranges::any_of(names_, [&](const std::string& name) {
+      const Path path = path_ / to_path(name);
+      std::error_code ignored;
+      if (fs::hard_link_count(path, ignored) != 2) return Folder(path).has_assets();
+      return real_disk().status(to_text(path) + "/ymir work").kind == FileKind::Folder;
+    });
+  }
+
   std::vector<Folder> subfolders() const {
     std::vector<Folder> folders;
     for (const std::string& name : names_) {
@@ -69,7 +80,7 @@ bool is_client_folder(const Folder& folder) {
 }
 
 std::vector<Path> pack_folders_in(const Folder& folder, const std::vector<Path>& excluded) {
-  if (folder.has_assets()) return {};
+  if (folder.has_assets() || !folder.may_have_assets_one_down()) return {};
   std::vector<Folder> folders = folder.subfolders();
   std::erase_if(folders, [&](const Folder& inner) {
     std::error_code ignored;

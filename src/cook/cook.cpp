@@ -82,25 +82,41 @@ struct Visit {
   Node* node;
 };
 
+using Task = std::span<const Visit>;
+
+struct Schedule {
+  std::vector<Task> tasks;
+  std::vector<std::span<const Task>> batches;  // What a thread takes at a time.
+};
+
 // One task takes a package through every platform, so that they can share what it decodes. Changed sources come
 // first, the largest at the front: a large one left to the end would keep one core busy alone.
-std::vector<std::span<const Visit>> order_tasks(std::vector<Visit>& visits, const Sources& sources) {
+Schedule make_schedule(std::vector<Visit>& visits, const Sources& sources) {
   const auto name_of = [](const Visit& visit) { return visit.node->name; };
   if (!visits.empty() && visits.front().graph != visits.back().graph) std::ranges::stable_sort(visits, {}, name_of);
-  std::vector<std::span<const Visit>> tasks;
+  Schedule schedule;
+  std::vector<Task>& tasks = schedule.tasks;
   tasks.reserve(visits.size());
   for (size_t first = 0, end = 0; first < visits.size(); first = end) {
     for (end = first + 1; end < visits.size() && name_of(visits[end]) == name_of(visits[first]);) ++end;
     tasks.emplace_back(&visits[first], end - first);
   }
-  const auto is_changed = [&](std::span<const Visit> task) {
+  const auto is_changed = [&](Task task) {
     return task[0].node->previous == nullptr || sources.is_unknown(task[0].node->file);
   };
   const auto unchanged = std::ranges::stable_partition(tasks, is_changed);
-  std::ranges::stable_sort(tasks.begin(), unchanged.begin(), std::greater<>(), [&](std::span<const Visit> task) {
+  std::ranges::stable_sort(tasks.begin(), unchanged.begin(), std::greater<>(), [&](Task task) {
     return sources.files()[task[0].node->file].version.size;
   });
-  return tasks;
+
+  // The rest mostly take microseconds, so threads that took turns at them would fight over cache lines. A changed
+  // setting can make them slow all the same, so batches shrink towards the end.
+  const size_t shares = 32 * static_cast<size_t>(job_count());
+  for (std::span<const Task> rest = tasks; !rest.empty(); rest = rest.subspan(schedule.batches.back().size())) {
+    const size_t size = rest.size() > unchanged.size() ? 1 : std::clamp<size_t>(rest.size() / shares, 1, 64);
+    schedule.batches.push_back(rest.first(size));
+  }
+  return schedule;
 }
 
 void visit_waves(const Run& run, std::deque<PlatformCook>& cooks) {
@@ -114,12 +130,14 @@ void visit_waves(const Run& run, std::deque<PlatformCook>& cooks) {
       for (Node* node : waves[i]) visits.push_back({&cooks[i].graph(), node});
     }
     if (visits.empty()) return;
-    const std::vector<std::span<const Visit>> tasks = order_tasks(visits, run.sources);
-    total += tasks.size();
-    for_each_in_order(tasks.size(), run.stop, [&](size_t i) {
-      Decoded decoded;
-      for (const Visit& visit : tasks[i]) visit.graph->visit(*visit.node, decoded);
-      if (run.options.progress) run.options.progress(++done, total);
+    const Schedule schedule = make_schedule(visits, run.sources);
+    total += schedule.tasks.size();
+    for_each_in_order(schedule.batches.size(), run.stop, [&](size_t i) {
+      for (const Task task : schedule.batches[i]) {
+        Decoded decoded;
+        for (const Visit& visit : task) visit.graph->visit(*visit.node, decoded);
+      }
+      if (run.options.progress) run.options.progress(done += schedule.batches[i].size(), total);
     });
     for (size_t i = 0; i < cooks.size(); ++i) waves[i] = cooks[i].graph().next_wave(waves[i]);
   }

@@ -24,13 +24,26 @@ constexpr uint32_t kAllowedFormats[GRANARY_ATTRIBUTE_COUNT] = {either(GRANARY_FL
 
 // The greatest of `count` rows of `Width` numbers, `stride` bytes apart. It has no branch, so that it vectorises.
 template <class T, size_t Width>
-T greatest(const uint8_t* rows, size_t count, size_t stride, T mask = static_cast<T>(-1)) {
+T greatest(const uint8_t* rows, size_t count, size_t stride) {
   T most[Width] = {};
   for (size_t row = 0; row < count; ++row) {
     for (size_t i = 0; i < Width; ++i)
-      most[i] = std::max<T>(most[i], read_unaligned<T>(rows + row * stride + i * sizeof(T)) & mask);
+      most[i] = std::max<T>(most[i], read_unaligned<T>(rows + row * stride + i * sizeof(T)));
   }
   return *std::max_element(most, most + Width);
+}
+
+// The same for floats: whether all are finite. Adding one to an exponent of all ones carries into the sign's bit.
+template <size_t Width>
+bool are_finite(const uint8_t* rows, size_t count, size_t stride) {
+  constexpr uint64_t kExponents = 0x7F800000'7F800000;
+  constexpr uint64_t kOnes = 0x00800000'00800000;
+  uint64_t carries = 0;
+  for (size_t row = 0; row < count; ++row, rows += stride) {
+    carries |= (read_unaligned<uint64_t>(rows) & kExponents) + kOnes;
+    if (Width == 3) carries |= (read_unaligned<uint32_t>(rows + 8) & kExponents) + kOnes;
+  }
+  return (carries & 0x80000000'80000000) == 0;
 }
 
 template <class Index>
@@ -42,7 +55,6 @@ uint32_t greatest_index(const uint8_t* indices, size_t count) {
 }
 
 bool check_attribute(const uint8_t* file, const layout::Mesh& mesh, uint32_t index) {
-  constexpr uint32_t kExponent = 0x7F800000;
   const granary_vertex_attribute& attribute = mesh.attributes[index];
   if (attribute.format > GRANARY_UINT16X4 || (kAllowedFormats[index] >> attribute.format & 1) == 0) return false;
   if (attribute.offset % 4 != 0 || attribute.offset > mesh.vertex_stride) return false;
@@ -53,8 +65,8 @@ bool check_attribute(const uint8_t* file, const layout::Mesh& mesh, uint32_t ind
   const uint8_t* first = mesh.vertices.in(file) + attribute.offset;
   const uint32_t count = mesh.vertex_count;
   switch (attribute.format) {
-    case GRANARY_FLOAT32X2: return greatest<uint32_t, 2>(first, count, mesh.vertex_stride, kExponent) != kExponent;
-    case GRANARY_FLOAT32X3: return greatest<uint32_t, 3>(first, count, mesh.vertex_stride, kExponent) != kExponent;
+    case GRANARY_FLOAT32X2: return are_finite<2>(first, count, mesh.vertex_stride);
+    case GRANARY_FLOAT32X3: return are_finite<3>(first, count, mesh.vertex_stride);
     case GRANARY_UINT8X4: return greatest<uint8_t, 4>(first, count, mesh.vertex_stride) < mesh.joint_bones.count;
     case GRANARY_UINT16X4: return greatest<uint16_t, 4>(first, count, mesh.vertex_stride) < mesh.joint_bones.count;
     default: return true;

@@ -33,10 +33,24 @@ void read_attribute(const granary_mesh& view, granary_attribute which, Take take
   }
 }
 
+// Whether it is stored as a Vector already, as on the desktop platform.
+template <class Vector>
+bool is_plain(const granary_vertex_attribute& attribute) {
+  const int floats = attribute.format == GRANARY_FLOAT32X3 ? 3 : attribute.format == GRANARY_FLOAT32X2 ? 2 : 0;
+  return floats == Vector::length() && std::ranges::count(attribute.scale, 1) == 3 &&
+         std::ranges::count(attribute.bias, 0) == 3;
+}
+
 template <class Vector>
 std::vector<Vector> read_vectors(const granary_mesh& view, granary_attribute which) {
-  std::vector<Vector> values(view.attributes[which].format == GRANARY_ABSENT ? 0 : view.vertex_count);
-  read_attribute(view, which, [&](uint32_t vertex, vec4 value) { values[vertex] = Vector(value); });
+  const granary_vertex_attribute& attribute = view.attributes[which];
+  std::vector<Vector> values(attribute.format == GRANARY_ABSENT ? 0 : view.vertex_count);
+  if (!is_plain<Vector>(attribute)) {
+    read_attribute(view, which, [&](uint32_t vertex, vec4 value) { values[vertex] = Vector(value); });
+    return values;
+  }
+  const uint8_t* source = static_cast<const uint8_t*>(view.vertices) + attribute.offset;
+  for (size_t i = 0; i < values.size(); ++i) values[i] = load<Vector>(source + i * view.vertex_stride);
   return values;
 }
 

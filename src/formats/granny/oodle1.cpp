@@ -49,6 +49,14 @@ class RangeDecoder {
     next_ += bytes;
   }
 
+  // For a likely symbol, which seldom narrows the range enough to need a refill.
+  GRANARY_INLINE void take_wide(Interval interval) {
+    if (interval.size <= 1 << 23) [[unlikely]]
+      return take(interval);
+    code_ -= interval.start;
+    range_ = interval.size;
+  }
+
   // `count` is from 1 to 2^14.
   GRANARY_INLINE uint32_t uniform(uint32_t count) {
     const uint32_t unit = range_ / count;
@@ -194,7 +202,7 @@ struct BiasedModel : AdaptiveModel {
       rebuild(likely_value);
     const Interval interval = coder.between(likely_low, likely_high);
     if (!coder.holds(interval)) return false;
-    coder.take(interval);
+    coder.take_wide(interval);
     add_weight(likely_slot, 1);
     return true;
   }
@@ -251,7 +259,6 @@ struct LiteralModel : AdaptiveModel {
 
   GRANARY_INLINE uint32_t search(uint32_t target) const {
     size_t slot = first_slot[target >> kShift];
-    slot += edges[slot + 1] <= target ? 1 : 0;
     while (edges[slot + 1] <= target) [[unlikely]]
       ++slot;
     return slot;

@@ -199,6 +199,8 @@ TEST(CookedFile, ABadIndexIsRefusedEvenUnderARightChecksum) {
         file[mesh.vertices.offset + mesh.attributes[GRANARY_JOINTS1].offset] = 4;
       },
       [](uint8_t* file, layout::Model&, layout::Mesh& mesh) { store(file + mesh.vertices.offset + 4, NAN); },
+      [](uint8_t* file, layout::Model&, layout::Mesh& mesh) { store(file + mesh.vertices.offset, -INFINITY); },
+      [](uint8_t* file, layout::Model&, layout::Mesh& mesh) { store(file + mesh.vertices.offset + 8, INFINITY); },
       [](uint8_t* file, layout::Model&, layout::Mesh& mesh) { file[mesh.groups.offset] = 2; },
       [](uint8_t* file, layout::Model&, layout::Mesh& mesh) { file[mesh.joint_bones.offset] = 4; },
       [](uint8_t* file, layout::Model& model, layout::Mesh&) { file[model.parents.offset + 4] = 1; },
