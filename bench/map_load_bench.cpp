@@ -48,7 +48,8 @@ void add_references(const granary_file& file, std::set<std::string>& names) {
   }
   for (uint32_t i = 0; i < file.model_count; ++i) {
     const granary_model model = granary_file_model(&file, i);
-    for (uint32_t slot = 0; slot < model.texture_count; ++slot) names.insert(granary_model_texture(&model, slot).package);
+    for (uint32_t slot = 0; slot < model.texture_count; ++slot)
+      names.insert(granary_model_texture(&model, slot).package);
   }
 }
 

@@ -58,7 +58,7 @@ def add_software_driver(package: Path) -> None:
 
 def add_licences(package: Path, libraries: list[Path]) -> None:
     """Those of each package that a shipped library comes from, and of those that are compiled in."""
-    compiled_in = {"cli11", "glm", "nlohmann_json", "tomlplusplus", "webgpu-headers"}
+    compiled_in = {"cli11", "glm", "tomlplusplus", "webgpu-headers"}
     shipped = {str(library.resolve().relative_to(ENVIRONMENT.resolve())) for library in libraries}
     licences = package / "share/granary/licences"
     lines = []

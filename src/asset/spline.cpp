@@ -4,14 +4,13 @@
 #include <array>
 #include <cassert>
 #include <cmath>
+#include <cstring>
 #include <unordered_map>
 
 #include "asset/pose.hpp"
 
 namespace granary {
 namespace {
-
-constexpr size_t kMaxDimension = 9;
 
 // Controls are not unit quaternions, so only the blend is normalised.
 quat unit_orientation(const std::array<float, 4>& xyzw) {
@@ -22,50 +21,61 @@ quat unit_orientation(const std::array<float, 4>& xyzw) {
   return {unit.w, unit.x, unit.y, unit.z};
 }
 
-}  // namespace
-
-// De Boor's algorithm, with the knots and controls repeated past both ends.
-void sample_curve(const Curve& curve, float time, std::span<float> value) {
-  const size_t dimension = value.size();
-  assert(dimension <= kMaxDimension && curve.degree <= kMaxCurveDegree);
-  assert(curve.controls.size() == curve.knots.size() * dimension);
-  if (curve.knots.size() <= 1) {
-    std::ranges::copy(curve.controls, value.begin());
-    return;
-  }
-
+// De Boor's algorithm, with the knots and controls repeated past both ends. With no controls, it gives `otherwise`.
+template <size_t Dimension>
+std::array<float, Dimension> de_boor(const Curve& curve, float time, const std::array<float, Dimension>& otherwise) {
+  using Point = std::array<float, Dimension>;
+  assert(curve.degree <= kMaxCurveDegree && curve.controls.size() == curve.knots.size() * Dimension);
   const ptrdiff_t last = std::ssize(curve.knots) - 1;
-  const ptrdiff_t degree = curve.degree;
   const auto clamped = [last](ptrdiff_t index) { return std::clamp<ptrdiff_t>(index, 0, last); };
-  time = std::clamp(time, curve.knots.front(), curve.knots.back());
-  const ptrdiff_t next = clamped(std::ranges::upper_bound(curve.knots, time) - curve.knots.begin());
+  const auto control = [&](ptrdiff_t index) {
+    Point point;
+    std::memcpy(point.data(), &curve.controls[index * Dimension], sizeof point);
+    return point;
+  };
+  if (last <= 0) return last == 0 ? control(0) : otherwise;
 
-  std::array<std::array<float, kMaxDimension>, kMaxCurveDegree + 1> points;
-  for (ptrdiff_t j = 0; j <= degree; ++j) {
-    std::copy_n(&curve.controls[clamped(next - degree + j) * dimension], dimension, points[j].begin());
-  }
+  const ptrdiff_t degree = curve.degree;
+  time = std::clamp(time, curve.knots.front(), curve.knots.back());
+  // The first knot after `time`, or the last. The search has no branch to mispredict.
+  ptrdiff_t next = 0;
+  for (ptrdiff_t count = last; count > 1; count -= count / 2)
+    next += curve.knots[next + count / 2] <= time ? count / 2 : 0;
+  ++next;
+
+  std::array<Point, kMaxCurveDegree + 1> points;
+  for (ptrdiff_t j = 0; j <= degree; ++j) points[j] = control(clamped(next - degree + j));
   for (ptrdiff_t round = 1; round <= degree; ++round) {
     for (ptrdiff_t j = degree; j >= round; --j) {
       const float from = curve.knots[clamped(next - degree + j - 1)];
       const float to = curve.knots[clamped(next + j - round)];
       const float share = from == to ? 1 : (time - from) / (to - from);
-      for (size_t k = 0; k < dimension; ++k) points[j][k] = (1 - share) * points[j - 1][k] + share * points[j][k];
+      for (size_t k = 0; k < Dimension; ++k) points[j][k] = (1 - share) * points[j - 1][k] + share * points[j][k];
     }
   }
-  std::copy_n(points[degree].begin(), dimension, value.begin());
+  return points[degree];
+}
+
+}  // namespace
+
+void sample_curve(const Curve& curve, float time, std::span<float> value) {
+  if (curve.knots.empty()) return;
+  const auto give = [&](const auto& point) { std::ranges::copy(point, value.begin()); };
+  switch (value.size()) {
+    case 1: return give(de_boor<1>(curve, time, {}));
+    case 3: return give(de_boor<3>(curve, time, {}));
+    case 4: return give(de_boor<4>(curve, time, {}));
+    default: assert(value.size() == 9); return give(de_boor<9>(curve, time, {}));
+  }
 }
 
 quat sample_orientation(const Track& track, float time) {
-  std::array<float, 4> xyzw{0, 0, 0, 1};
-  sample_curve(track.orientation, time, xyzw);
-  return unit_orientation(xyzw);
+  return unit_orientation(de_boor<4>(track.orientation, time, {0, 0, 0, 1}));
 }
 
 Transform sample_track(const Track& track, float time) {
-  std::array<float, 3> position{};
-  std::array<float, 9> rows{1, 0, 0, 0, 1, 0, 0, 0, 1};
-  sample_curve(track.position, time, position);
-  sample_curve(track.scale_shear, time, rows);
+  const auto position = de_boor<3>(track.position, time, {});
+  const auto rows = de_boor<9>(track.scale_shear, time, {1, 0, 0, 0, 1, 0, 0, 0, 1});
   return {{position[0], position[1], position[2]},
           sample_orientation(track, time),
           {rows[0], rows[3], rows[6], rows[1], rows[4], rows[7], rows[2], rows[5], rows[8]}};

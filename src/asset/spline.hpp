@@ -13,7 +13,7 @@ namespace granary {
 
 inline constexpr uint32_t kMaxCurveDegree = 3;
 
-// Fills `value`, whose size is the curve's dimension (at most 9). A curve with no knots leaves it as it is. A time
+// Fills `value`, whose size is the curve's dimension: 1, 3, 4 or 9. A curve with no knots leaves it as it is. A time
 // outside the knots is clamped.
 void sample_curve(const Curve& curve, float time, std::span<float> value);
 

@@ -105,9 +105,8 @@ Schedule make_schedule(std::vector<Visit>& visits, const Sources& sources) {
     return task[0].node->previous == nullptr || sources.is_unknown(task[0].node->file);
   };
   const auto unchanged = std::ranges::stable_partition(tasks, is_changed);
-  std::ranges::stable_sort(tasks.begin(), unchanged.begin(), std::greater<>(), [&](Task task) {
-    return sources.files()[task[0].node->file].version.size;
-  });
+  std::ranges::stable_sort(tasks.begin(), unchanged.begin(), std::greater<>(),
+                           [&](Task task) { return sources.files()[task[0].node->file].version.size; });
 
   // The rest mostly take microseconds, so threads that took turns at them would fight over cache lines. A changed
   // setting can make them slow all the same, so batches shrink towards the end.

@@ -64,7 +64,8 @@ Result<Explanations> explain_all(const WhyFlags& flags) {
     if (why) found.emplace_back(platform.name, std::move(*why));
     if (!why && !flags.platforms.empty()) return Failure(std::move(why.error()));
     // That a cooked platform lacks the package says more than that another was never cooked.
-    if (!why && (!problem || problem->file == flags.output)) problem = std::move(why.error());
+    if (!why && (!problem || (problem->file == flags.output && why.error().file != flags.output)))
+      problem = std::move(why.error());
   }
   if (found.empty()) return Failure(std::move(*problem));
   return found;
