@@ -15,7 +15,7 @@ from support.programs import GRANARY, Run, race, report, require, run
 
 TREES = Path(os.environ.get("GRANARY_BENCH_TREES", Path(GRANARY).parent.parent / "bench-trees"))
 FILES_IN_A_FOLDER = 50
-ROUNDS = 5
+ROUNDS = 11
 
 
 def texture(seed: int) -> bytes:

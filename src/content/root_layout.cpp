@@ -1,10 +1,12 @@
 #include "content/root_layout.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 
 #include "base/codes.hpp"
 #include "base/disk.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "content/client.hpp"
@@ -49,12 +51,16 @@ class Folder {
   // Without listing them all, which would double a cook's scan: a folder with two links has no folders in it. One
   // look-up covers links, and the disks that always say two, since those ignore case.
   bool may_have_assets_one_down() const {
-    return std::ranges::any_of(names_, [&](const std::string& name) {
-      const Path path = path_ / to_path(name);
+    std::atomic<bool> found = false;
+    parallel_for(names_.size(), [&](size_t i) {
+      const Path path = path_ / to_path(names_[i]);
       std::error_code ignored;
-      if (fs::hard_link_count(path, ignored) != 2) return Folder(path).has_assets();
-      return real_disk().status(to_text(path) + "/ymir work").kind == FileKind::Folder;
+      if (fs::hard_link_count(path, ignored) == 2 ? status_of(path / "ymir work").kind == FileKind::Folder
+                                                  : Folder(path).has_assets()) {
+        found = true;
+      }
     });
+    return found;
   }
 
   std::vector<Folder> subfolders() const {

@@ -231,6 +231,10 @@ Result<CookReport> cook(const Project& project, const CookOptions& options) {
   if (std::optional<Diagnostic> fault = shared ? shared->fault() : std::nullopt) {
     report.diagnostics.push_back(std::move(*fault));
   }
+  if (options.program_ends) {
+    start.lock.reset();
+    std::ignore = new Start(std::move(start));
+  }
   return report;
 }
 

@@ -49,6 +49,7 @@ struct CookOptions {
   bool cache_read_only = false;
   std::optional<Shard> shard;        // Cook that share into the shared cache, and leave the output alone.
   const Listing* listing = nullptr;  // Stands in for the scan.
+  bool program_ends = false;         // Leave the records' memory to the system, which frees it far sooner.
 
   const std::atomic<bool>* stop = nullptr;                  // Ends the cook early with kInterrupted.
   std::function<void(size_t done, size_t total)> progress;  // Called by any thread.

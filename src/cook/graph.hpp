@@ -85,6 +85,7 @@ class Graph {
   };
 
   // Waves, in graph_waves.cpp.
+  void describe_sources(size_t first, size_t end);
   void enqueue(Node& node, bool wanted, std::vector<Node*>& wave);
   void generate(Node& generator, std::vector<Node*>& wave);
   Node* find_source(std::string_view name);

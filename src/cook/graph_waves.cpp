@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "cook/codes.hpp"
 #include "cook/graph.hpp"
 #include "cook/shards.hpp"
@@ -16,16 +17,23 @@ Graph::Graph(const Run& run, const Platform& platform, Registry* registry, Packa
       cook_number_(registry != nullptr ? registry->header().cook + 1 : 1),
       sources_(run.sources.files().size()) {
   for (const Recipe& recipe : platform.recipes) recipe_hashes_.push_back(hash_of(recipe));
-  std::span<Record> records = registry != nullptr ? registry->records() : std::span<Record>();
-  for (size_t i = 0; i < sources_.size(); ++i) {
+  constexpr size_t kRun = 2048;
+  parallel_for((sources_.size() + kRun - 1) / kRun,
+               [&](size_t i) { describe_sources(i * kRun, std::min(i * kRun + kRun, sources_.size())); });
+}
+
+void Graph::describe_sources(size_t first, size_t end) {
+  std::span<Record> records = registry_ != nullptr ? registry_->records() : std::span<Record>();
+  records = {std::ranges::lower_bound(records, run_.sources.files()[first].name, {}, &Record::name), records.end()};
+  for (size_t i = first; i < end; ++i) {
     Node& node = sources_[i];
-    node.name = run.sources.files()[i].name;
+    node.name = run_.sources.files()[i].name;
     node.file = i;
     const auto recipe =
-        std::ranges::find_if(platform.recipes, [&](auto& r) { return r.claims && r.claims(node.name); });
-    if (recipe != platform.recipes.end()) node.recipe = &*recipe;
-    node.never_cook = matches_any(run.project.config.never_cook, node.name);
-    node.selected = run.selects(node.name);
+        std::ranges::find_if(platform_.recipes, [&](auto& r) { return r.claims && r.claims(node.name); });
+    if (recipe != platform_.recipes.end()) node.recipe = &*recipe;
+    node.never_cook = matches_any(run_.project.config.never_cook, node.name);
+    node.selected = run_.selects(node.name);
     for (int order = -1; order < 0 && !records.empty();) {
       order = records.front().name.compare(node.name);
       if (order == 0) node.previous = &records.front();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/codes.hpp"
+#include "base/parallel.hpp"
 #include "cook/codes.hpp"
 #include "cook/manifest.hpp"
 
@@ -298,24 +299,30 @@ Result<> PlatformCook::save(bool changed) {
   return registry_->save(header_, all, gone);
 }
 
+Result<> PlatformCook::publish(std::span<const OutputFile> shipped, bool manifest_intact) {
+  GRANARY_CHECK(writer_->finish(shipped));
+  remove_stale(shipped, manifest_intact);
+  return write_manifest_of(shipped, manifest_intact);
+}
+
 Result<PlatformReport> PlatformCook::finish() {
   report_.diagnostics = std::move(graph_.problems());
   gather_rows();
   for (Row& row : rows_) decide(row);
   const bool changed = registry_ != nullptr && has_changes();
-  if (changed) find_spared();
+  const bool manifest_intact = run_.writes() && folder_.is_intact(kManifestName, header_.manifest);
+  const bool publishes = run_.writes() && (changed || !manifest_intact || !header_.strays.empty() ||
+                                           header_.writer != run_.options.writer.name || writer_->is_unfinished());
+  const std::vector<OutputFile> shipped = publishes ? list_outputs() : std::vector<OutputFile>();
 
-  if (run_.writes()) {
-    const bool manifest_intact = folder_.is_intact(kManifestName, header_.manifest);
-    if (changed || !manifest_intact || !header_.strays.empty() || header_.writer != run_.options.writer.name ||
-        writer_->is_unfinished()) {
-      const std::vector<OutputFile> shipped = list_outputs();
-      GRANARY_CHECK(writer_->finish(shipped));
-      remove_stale(shipped, manifest_intact);
-      GRANARY_CHECK(write_manifest_of(shipped, manifest_intact));
-    }
-    GRANARY_CHECK(save(changed));
-  }
+  // Sparing writes only the records' histories and checksums, which publishing does not read.
+  Result<> published;
+  parallel_for(2, [&](size_t task) {
+    if (task == 0 && publishes) published = publish(shipped, manifest_intact);
+    if (task == 1 && changed) find_spared();
+  });
+  GRANARY_CHECK(published);
+  if (run_.writes()) GRANARY_CHECK(save(changed));
   for (const Row& row : rows_) report_row(row);
   std::ranges::stable_sort(report_.timings, std::greater<>(), &Timing::seconds);
   return std::move(report_);

@@ -37,6 +37,7 @@ class PlatformCook {
   void report_row(const Row& row);
   void remove_stale(std::span<const OutputFile> shipped, bool manifest_intact);
   Result<> write_manifest_of(std::span<const OutputFile> shipped, bool manifest_intact);
+  Result<> publish(std::span<const OutputFile> shipped, bool manifest_intact);
   Result<> save(bool changed);
 
   const Run& run_;

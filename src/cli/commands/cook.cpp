@@ -102,6 +102,7 @@ Exit cook_once(CookFlags& flags) {
   Result<cook::CookReport> result = [&] {
     ProgressBar bar("Cooking");
     cook::CookOptions options = flags.options;
+    options.program_ends = true;
     options.progress = [&](size_t done, size_t total) { bar.update(done, total); };
     return cook::cook(opened->project, options);
   }();
