@@ -6,11 +6,10 @@
 #include "content/codes.hpp"
 #include "content/gltf_export.hpp"
 #include "content/model_search.hpp"
-#include "content/read.hpp"
 #include "content/resolver.hpp"
-#include "formats/granny/reader.hpp"
 #include "formats/image/libraries.hpp"
 #include "recipes/actor.hpp"
+#include "recipes/scene.hpp"
 
 namespace granary::recipes {
 namespace {
@@ -62,14 +61,14 @@ std::vector<Model> skeleton_for(cook::Context& context, const Clip& clip) {
 
 Result<> cook_model(cook::Context& context) {
   const std::string& name = context.name();
-  GRANARY_TRY(granny::Document document,
-              content::read_with(granny::read_document, context, name, context.diagnostics()));
+  GRANARY_TRY(const auto decoded, decode_granny(context));
+  const granny::Document& document = *decoded;
   GRANARY_TRY(std::vector<Model> models,
               content::load_models(context, name, document, {.decode_textures = false}, context.diagnostics()));
   if (content::needs_other_model(document.clips, models)) models = skeleton_for(context, document.clips[0]);
   std::vector<gltf::Animation> animations;
   animations.reserve(document.clips.size());
-  for (Clip& clip : document.clips) animations.push_back({std::string(stem_of(name)), std::move(clip)});
+  for (const Clip& clip : document.clips) animations.push_back({std::string(stem_of(name)), clip});
   return write_actor(context, actor_of(name, std::move(models)), animations);
 }
 

@@ -12,7 +12,6 @@
 #include "content/resolver.hpp"
 #include "formats/cooked/clip_compressor.hpp"
 #include "formats/cooked/codes.hpp"
-#include "formats/granny/reader.hpp"
 
 namespace granary::recipes {
 namespace {
@@ -75,16 +74,8 @@ Result<std::vector<cooked::PackedClip>> pack_clips(cook::Context& context, std::
 }
 
 Result<> cook_scene(cook::Context& context, cooked::VertexPrecision precision) {
-  GRANARY_TRY(const Bytes bytes, context.read(context.name()));
-  const auto decoded = context.decode_once("granny scene", bytes, [&] {
-    Decoded result;
-    result.document = granny::read_document(bytes, result.warnings);
-    return result;
-  });
-  append(context.diagnostics(), decoded->warnings, context.name());
-  if (!decoded->document) return Failure(decoded->document.error());
-  const granny::Document& document = *decoded->document;
-
+  GRANARY_TRY(const auto decoded, decode_granny(context));
+  const granny::Document& document = *decoded;
   GRANARY_TRY(const std::vector<Model> models, content::load_models(context, context.name(), document,
                                                                     {.decode_textures = false}, context.diagnostics()));
   for (const Model& model : models) {
@@ -100,6 +91,18 @@ Result<> cook_scene(cook::Context& context, cooked::VertexPrecision precision) {
 }
 
 }  // namespace
+
+Result<std::shared_ptr<const granny::Document>> decode_granny(cook::Context& context) {
+  GRANARY_TRY(const Bytes bytes, context.read(context.name()));
+  const auto decoded = context.decode_once("granny", bytes, [&] {
+    Decoded result;
+    result.document = granny::read_document(bytes, result.warnings);
+    return result;
+  });
+  append(context.diagnostics(), decoded->warnings, context.name());
+  if (!decoded->document) return Failure(decoded->document.error());
+  return std::shared_ptr<const granny::Document>(decoded, &*decoded->document);
+}
 
 cook::Recipe scene_recipe(cooked::VertexPrecision precision) {
   return {.name = "model",

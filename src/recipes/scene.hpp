@@ -4,6 +4,7 @@
 
 #include "cook/recipe.hpp"
 #include "formats/cooked/scene.hpp"
+#include "formats/granny/reader.hpp"
 
 namespace granary::recipes {
 
@@ -14,5 +15,8 @@ inline constexpr std::string_view kBonesPart = "bones";  // The bone names of th
 
 // "model": cooks a Granny file's models and clips for the runtime. Only a file's content tells which it holds.
 cook::Recipe scene_recipe(cooked::VertexPrecision precision);
+
+// The Granny file being cooked, decoded once for all the platforms of a run.
+Result<std::shared_ptr<const granny::Document>> decode_granny(cook::Context& context);
 
 }  // namespace granary::recipes

@@ -101,6 +101,15 @@ TEST(Renderer, GivesEachGroupItsOwnTextureAndColourAndHidesItAlone) {
   EXPECT_EQ(pixel(half, 1, 1), kBlack);
 }
 
+TEST(Renderer, AWireframeShowsTheEdgesAndNotTheFaces) {
+  render::Scene scene = flat_scene();
+  scene.style.mode = render::Mode::Wireframe;
+  const Image picture = picture_of({square()}, scene);
+  EXPECT_GT(pixel(picture, 8, 7).r, 100) << "on the diagonal";
+  EXPECT_TRUE(is_near(pixel(picture, 4, 4), {0, 0, 0, 255}));
+  EXPECT_TRUE(is_near(pixel(picture, 11, 11), {0, 0, 0, 255}));
+}
+
 TEST(Renderer, MultipliesByVertexColours) {
   Model model = square(plain({255, 128, 255, 255}));
   model.meshes[0].colours.assign(4, {0.2f, 1, 0.6f, 1});

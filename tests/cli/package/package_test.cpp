@@ -76,17 +76,25 @@ class Package : public testing::Test {
 };
 
 TEST_F(Package, CooksAndRendersWithNoEnvironmentNoCheckoutAndNoSystemDriver) {
-  if (run({"unshare", "--map-root-user", "--mount", "true"}).status != 0) GTEST_SKIP() << "needs mount namespaces";
   const std::string script = R"(set -e
     cd "$1"; model=$2; shift 2
     for hidden; do [ ! -d "$hidden" ] || /bin/mount -t tmpfs none "$hidden"; done
-    granary() { /usr/bin/env -i ./bin/granary "$@"; }
+    granary() { /usr/bin/env -i LD_DEBUG=libs ./bin/granary "$@" 2>>loaded.txt; }
     granary sample client
     granary cook client -o out
     granary render "out/desktop/$model.cooked" --size 128x128 -o packaged.png)";
   const std::string model(sample::kKeeperModel);
-  output_of({"unshare", "--map-root-user", "--mount", "/bin/sh", "-c", script, "sh", root(), model, project_folder(),
-             std::getenv("GRANARY_HOME"), "/usr/share/vulkan", "/etc/vulkan"});
+  const std::string environments = std::getenv("GRANARY_HOME");
+  Words command{"/bin/sh", "-c", script, "sh", root(), model};
+  // Where mounts are not allowed, only the loader's log shows that those folders went unused.
+  if (run({"unshare", "--map-root-user", "--mount", "/bin/mount", "-t", "tmpfs", "none", root()}).status == 0) {
+    command.insert(command.begin(), {"unshare", "--map-root-user", "--mount"});
+    command.insert(command.end(), {project_folder(), environments, "/usr/share/vulkan", "/etc/vulkan"});
+  }
+  output_of(command);
+  const std::string loaded = read_text(root() / "loaded.txt");
+  EXPECT_TRUE(loaded.contains("libvulkan_lvp.so"));
+  EXPECT_FALSE(loaded.contains("calling init: " + environments));
   output_of({granary_program(), "render", root() / "client" / model, "--size", "128x128", "-o", root() / "built.png"});
   EXPECT_GT(ssim(load_image(root() / "packaged.png"), load_image(root() / "built.png")), 0.99);
 }
