@@ -4,8 +4,6 @@
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
 
-file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cpp" CONTENT "")
-
 # Everything that must be generated before clang-tidy can read the sources.
 add_custom_target(generated)
 
@@ -40,7 +38,7 @@ function(granary_layer name)
     COMMAND "${CMAKE_COMMAND}" -E touch includes.checked
     DEPENDS ${files} COMMENT "Checking the includes of ${name}/" VERBATIM)
 
-  add_library(${target} STATIC ${files} includes.checked "${PROJECT_BINARY_DIR}/empty.cpp")
+  add_library(${target} STATIC ${files} includes.checked)
   list(TRANSFORM arg_USES PREPEND granary_)
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(${target} PUBLIC ${arg_USES} fmt::fmt glm::glm-header-only PRIVATE ${arg_LINKS})

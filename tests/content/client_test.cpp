@@ -71,6 +71,13 @@ TEST_F(Clients, SearchLooseFilesThenPacksInTheOrderOfTheIndex) {
   EXPECT_THAT(problems, IsEmpty());
 }
 
+TEST_F(Clients, FindAPackFolderThatHoldsOnlyALinkToItsAssets) {
+  put("elsewhere/a.txt");
+  put("client/base/b.txt");
+  std::filesystem::create_directory_symlink(folder / "elsewhere", folder / "client/base/ymir work");
+  EXPECT_THAT(names(*open()), ElementsAre("b.txt", "ymir work/a.txt"));
+}
+
 TEST_F(Clients, MergeAFolderForEachPack) {
   for (const std::string place : {"client/", "client/pack/"}) {
     std::filesystem::remove_all(folder / "client");
