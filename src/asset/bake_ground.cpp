@@ -70,12 +70,22 @@ Sampler sampler_of(const Texture* texture, glm::dvec2 start, glm::dvec2 repeats_
 
 }  // namespace
 
-Image bake_ground(const Map& map, const Sector& sector, ByteView weights, uint32_t side) {
+std::vector<Image> ground_weights(const Sector& sector, BlendLayers& blend) {
   constexpr size_t kImageSize = image_size(PixelFormat::Rgba8, kSectorTiles, kSectorTiles);
+  Bytes all(round_up(sector.layers.size(), 4) / 4 * kImageSize);
+  blend(sector.tiles.data(), sector.layers.data(), sector.layers.size(), all.data());
+  std::vector<Image> images;
+  for (ByteView rest = all; !rest.empty(); rest = rest.subspan(kImageSize)) {
+    images.push_back({PixelFormat::Rgba8, kSectorTiles, kSectorTiles, to_bytes(rest.first(kImageSize))});
+  }
+  return images;
+}
+
+Image bake_ground(const Map& map, const Sector& sector, std::span<const Image> weights, uint32_t side) {
   std::vector<Sampler> masks;
-  for (; !weights.empty(); weights = weights.subspan(kImageSize)) {
-    masks.emplace_back(to_bytes(weights.first(kImageSize)), glm::uvec2(kSectorTiles), glm::dvec2(0), glm::dvec2(1),
-                       side, false);
+  masks.reserve(weights.size());
+  for (const Image& image : weights) {
+    masks.emplace_back(image.data, glm::uvec2(kSectorTiles), glm::dvec2(0), glm::dvec2(1), side, false);
   }
   std::vector<Sampler> paints;
   for (const uint8_t number : sector.layers) {

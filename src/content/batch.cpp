@@ -7,6 +7,7 @@
 #include "content/read.hpp"
 #include "content/resolver.hpp"
 #include "content/subject.hpp"
+#include "formats/cooked/file.hpp"
 
 namespace granary::content {
 namespace {
@@ -42,7 +43,7 @@ Result<std::vector<BatchInput>> list_inputs(Workspace& workspace, const Path& fo
   std::vector<BatchInput> textures;
   for (const FileEntry& entry : entries) {
     std::string_view source = entry.name;
-    if (source.ends_with(".cooked")) source = without_extension(source);
+    if (source.ends_with(cooked::kSuffix)) source = without_extension(source);
     const bool is_figure = source.ends_with(".msm") || is_granny_name(source);
     if ((!is_figure && !is_texture_name(source)) || is_lod_name(source) || animations.contains(entry.name)) continue;
     const std::string name = entry.name.substr(prefix_size);

@@ -12,6 +12,7 @@
 #include "content/read.hpp"
 #include "content/resolver.hpp"
 #include "content/subject_parts.hpp"
+#include "formats/cooked/file.hpp"
 #include "formats/granny/reader.hpp"
 #include "formats/image/image.hpp"
 
@@ -232,7 +233,7 @@ class Opener {
 Result<Subject> open_subject(Workspace& workspace, const Path& input, const ActorOptions& options,
                              Diagnostics& warnings) {
   GRANARY_TRY(Input located, workspace.locate(input, warnings));
-  if (located.package.ends_with(".cooked")) return open_cooked(workspace, std::move(located), options, warnings);
+  if (located.package.ends_with(cooked::kSuffix)) return open_cooked(workspace, std::move(located), options, warnings);
   return Opener(workspace, std::move(located), options, warnings).open();
 }
 

@@ -198,9 +198,9 @@ void PlatformCook::find_spared() {
   }
   // Generated packages have no state of their own.
   for (const auto& [generator, parts] : differences.generated) {
+    const bool all = is_modified(generator);
     for (const std::string_view part : parts) {
-      if (is_modified(generator) || std::ranges::any_of(registry_->find(part)->work.hard_edges, is_modified))
-        spare(part);
+      if (all || std::ranges::any_of(registry_->find(part)->work.hard_edges, is_modified)) spare(part);
     }
   }
 }

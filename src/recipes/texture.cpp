@@ -5,6 +5,7 @@
 #include "asset/block_codec.hpp"
 #include "asset/mips.hpp"
 #include "asset/texture_alpha.hpp"
+#include "formats/cooked/file.hpp"
 #include "formats/cooked/texture.hpp"
 #include "formats/image/image.hpp"
 #include "formats/image/libraries.hpp"
@@ -38,14 +39,14 @@ Result<> cook_desktop(cook::Context& context) {
   if (!is_block_format(texture.levels.front().format)) {
     texture = convert_texture(texture, is_opaque(texture) ? PixelFormat::Bc1 : PixelFormat::Bc3);
   }
-  context.write(".cooked", cooked::write_texture(texture));
+  context.write(cooked::kSuffix, cooked::write_texture(texture));
   return {};
 }
 
 Result<> cook_mobile(cook::Context& context) {
   GRANARY_TRY(const Texture texture, load(context, kMobileSize));
   const PixelFormat format = is_opaque(texture) ? PixelFormat::Etc2Rgb : PixelFormat::Etc2Rgba;
-  context.write(".cooked", cooked::write_texture(convert_texture(texture, format)));
+  context.write(cooked::kSuffix, cooked::write_texture(convert_texture(texture, format)));
   return {};
 }
 

@@ -13,7 +13,6 @@ class ActorExhibit final : public Exhibit {
   const Actor& actor() const { return actor_; }
   bool has_triangles() const;
   bool has_bones() const;
-  void set_motion(std::shared_ptr<const Motion> motion) { motion_ = std::move(motion); }
   // As Instance::hidden, with an entry for each group of that part.
   std::vector<bool>& hidden(size_t part) { return hidden_[part]; }
   // The bone, of that part, that the skeleton overlay picks out.

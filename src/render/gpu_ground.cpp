@@ -17,7 +17,6 @@ constexpr uint32_t kPatchTiles = kSectorTiles / kSectorPatches;
 // The weights' levels stop at texels this many tiles wide, so a layer reaches no further beyond its patch.
 constexpr uint32_t kWeightReach = 4;
 
-constexpr size_t kWeightsSize = image_size(PixelFormat::Rgba8, kSectorTiles, kSectorTiles);
 // The baked picture has a texel for each metre. It takes over where a pixel is this many metres wide.
 constexpr float kBakedFrom = 0.7f;
 
@@ -74,11 +73,9 @@ struct GpuGround::Prepared {
   Prepared(const Map& map, const Sector& sector) : vertices(ground_vertices(sector)) {
     for (uint32_t i = 0; i < Patches().size(); ++i) patches.push_back(patch_bounds(sector, i));
     if (!map.shows_ground || sector.layers.empty()) return;
-    Bytes all(round_up(sector.layers.size(), kPassLayers) / kPassLayers * kWeightsSize);
-    granary_blend_layers(sector.tiles.data(), sector.layers.data(), sector.layers.size(), all.data());
+    std::vector<Image> all = ground_weights(sector, granary_blend_layers);
     baked = std::make_shared<Texture>(complete_mips({.levels = {bake_ground(map, sector, all, kSectorTiles)}}));
-    for (ByteView rest = all; !rest.empty(); rest = rest.subspan(kWeightsSize)) {
-      Image image{PixelFormat::Rgba8, kSectorTiles, kSectorTiles, to_bytes(rest.first(kWeightsSize))};
+    for (Image& image : all) {
       Patches& where = shown.emplace_back();
       for (uint32_t i = 0; i < where.size(); ++i) where[i] = shows_in(image, i);
       std::vector<Image>& levels = weights.emplace_back();

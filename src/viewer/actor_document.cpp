@@ -4,6 +4,7 @@
 
 #include "base/virtual_path.hpp"
 #include "content/resolver.hpp"
+#include "formats/cooked/file.hpp"
 #include "render/photographer.hpp"
 
 namespace granary::viewer {
@@ -77,7 +78,8 @@ void ActorDocument::find_weapons() {
   Diagnostics ignored;
   for (const FileEntry& file :
        subject_.files->list("ymir work/item/weapon", ignored).value_or(std::vector<FileEntry>{})) {
-    const std::string_view source = extension_of(file.name) == ".cooked" ? without_extension(file.name) : file.name;
+    const std::string_view source =
+        extension_of(file.name) == cooked::kSuffix ? without_extension(file.name) : file.name;
     if (content::is_granny_name(source) && !source.contains("_lod_")) weapons_.emplace_back(source);
   }
 }

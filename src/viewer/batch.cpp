@@ -12,6 +12,7 @@
 #include "base/virtual_path.hpp"
 #include "content/codes.hpp"
 #include "content/worlds.hpp"
+#include "formats/cooked/file.hpp"
 #include "formats/image/image.hpp"
 #include "render/codes.hpp"
 #include "render/contact_sheet.hpp"
@@ -257,7 +258,7 @@ Result<BatchSummary> draw_batch(gpu::Device& device, content::Workspace& workspa
 
 std::vector<std::string> picture_names(std::span<const std::string> names, bool keep_extensions) {
   const auto source_name = [](const std::string& name) {
-    return safe_name(extension_of(name) == ".cooked" ? without_extension(name) : name);
+    return safe_name(extension_of(name) == cooked::kSuffix ? without_extension(name) : name);
   };
   std::multiset<std::string> stems;
   for (const std::string& name : names) stems.insert(to_lower(without_extension(source_name(name))));

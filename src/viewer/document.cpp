@@ -2,6 +2,7 @@
 
 #include "base/virtual_path.hpp"
 #include "content/resolver.hpp"
+#include "formats/cooked/file.hpp"
 #include "viewer/actor_document.hpp"
 #include "viewer/map_document.hpp"
 
@@ -20,7 +21,8 @@ Result<std::unique_ptr<Document>> open_document(content::Workspace& workspace, c
 std::string_view input_for(std::string_view package) {
   const std::string_view extension = extension_of(package);
   const bool opens = content::is_granny_name(package) || content::is_texture_name(package) || extension == ".msm" ||
-                     extension == ".msa" || extension == ".cooked" || file_name_of(package) == content::kMapSettingFile;
+                     extension == ".msa" || extension == cooked::kSuffix ||
+                     file_name_of(package) == content::kMapSettingFile;
   return opens ? package : "";
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/codes.hpp"
+#include "content/cooked_files.hpp"
 
 namespace granary::viewer {
 namespace {
@@ -18,7 +19,8 @@ uint64_t version_of(const std::string& package, const FileSource* client, const 
     if (!files) continue;
     const std::optional<FileVersion> version = files->version(package);
     if (version) mixed = version->token | 1;
-    if (const auto cooked = version ? std::nullopt : files->version(package + ".cooked")) mixed = cooked->token | 1;
+    if (const auto cooked = version ? std::nullopt : files->version(content::cooked_name(package)))
+      mixed = cooked->token | 1;
     if (mixed != 0) break;
   }
   return mixed;

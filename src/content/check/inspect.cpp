@@ -34,10 +34,14 @@ constexpr Need kEffect{kMissingEffect, Severity::Warning, "effect file"};
 constexpr Need kSound{kMissingSound, Severity::Warning, "sound"};
 constexpr Need kOther{kMissingFile, Severity::Warning, "file"};
 
+bool is_sound(std::string_view name) {
+  return name.ends_with(".wav") || name.ends_with(".mp3") || name.ends_with(".ogg");
+}
+
 Need need_by_extension(const Reference& reference, const Need& otherwise) {
   const std::string name = package_name(reference.path);
+  if (is_sound(name)) return kSound;
   const std::string_view extension = extension_of(name);
-  if (extension == ".wav" || extension == ".mp3" || extension == ".ogg") return kSound;
   return extension == ".mse" || extension == ".msf" || extension == ".mde" ? kEffect : otherwise;
 }
 
@@ -145,7 +149,7 @@ class Inspector {
     facts_.property_id = property.id;
     follow(property.file, need_by_extension(property.file, kBaseModel));
     for (const Reference& file : metin2::named_files(property.fields)) {
-      if (need_by_extension(file, kOther).noun == kSound.noun) follow(file, kSound);
+      if (is_sound(package_name(file.path))) follow(file, kSound);
     }
     return {};
   }

@@ -14,7 +14,6 @@ namespace granary::gltf {
 namespace {
 
 constexpr uint32_t kBakedSide = 1024;  // Four pixels a metre.
-constexpr size_t kWeightsSize = image_size(PixelFormat::Rgba8, kSectorTiles, kSectorTiles);
 
 // From a turn and a move in the map's space to the same in display space.
 Trs to_display(const mat4& transform) {
@@ -32,8 +31,7 @@ struct Ground {
 };
 
 Ground make_ground(const Map& map, const Sector& sector) {
-  Bytes weights(round_up(sector.layers.size(), 4) / 4 * kWeightsSize);
-  granary_blend_layers(sector.tiles.data(), sector.layers.data(), sector.layers.size(), weights.data());
+  std::vector<Image> weights = ground_weights(sector, granary_blend_layers);
   const std::string name = sector_name(sector.place) + "_ground";
 
   Mesh mesh = ground_vertices(sector);
@@ -47,10 +45,8 @@ Ground make_ground(const Map& map, const Sector& sector) {
                  .meshes = {std::move(mesh)},
                  .materials = {{.name = name, .stages = {{.texture = 0}}}},
                  .textures = {made_texture(name, bake_ground(map, sector, weights, kBakedSide))}}};
-  for (ByteView rest = weights; !rest.empty(); rest = rest.subspan(kWeightsSize)) {
-    ground.weights.push_back(
-        made_texture(fmt::format("{}_weights{}", name, ground.weights.size()),
-                     {PixelFormat::Rgba8, kSectorTiles, kSectorTiles, to_bytes(rest.first(kWeightsSize))}));
+  for (Image& image : weights) {
+    ground.weights.push_back(made_texture(fmt::format("{}_weights{}", name, ground.weights.size()), std::move(image)));
   }
   return ground;
 }
