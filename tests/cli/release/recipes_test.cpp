@@ -150,43 +150,43 @@ TEST_F(Recipes, ChangeTheirResultsOnlyWithTheirVersions) {
 
 class Refresh : public testing::Test {
  protected:
-  void change_result(const char* client) { current_["clients"][client]["results"]["model"]["a.gr2"] = "other"; }
+  void change_result(const char* client) { after["clients"][client]["results"]["model"]["a.gr2"] = "other"; }
 
-  const Json pinned_ = Json::parse(R"({
+  const Json before = Json::parse(R"({
     "recipes": {"model": {"version": 2, "libraries": ""}, "map": {"version": 1, "libraries": ""}},
     "clients": {"frozen": {"sources": "f", "results": {"model": {"a.gr2": "first"}}},
                 "sample": {"sources": "s", "results": {"model": {"a.gr2": "first"}}}}})");
-  Json current_ = pinned_;
+  Json after = before;
 };
 
 TEST_F(Refresh, TakesAChangedResultOnlyWithThatRecipesNextVersion) {
   change_result("sample");
-  current_["recipes"]["map"]["version"] = 2;
-  EXPECT_THAT(objections(pinned_, current_), ElementsAre(HasSubstr("raise its version to 3")));
-  current_["recipes"]["model"]["version"] = 1;
-  EXPECT_THAT(objections(pinned_, current_), ElementsAre(HasSubstr("fell")));
-  current_["recipes"]["model"]["version"] = 3;
-  EXPECT_THAT(objections(pinned_, current_), IsEmpty());
+  after["recipes"]["map"]["version"] = 2;
+  EXPECT_THAT(objections(before, after), ElementsAre(HasSubstr("raise its version to 3")));
+  after["recipes"]["model"]["version"] = 1;
+  EXPECT_THAT(objections(before, after), ElementsAre(HasSubstr("fell")));
+  after["recipes"]["model"]["version"] = 3;
+  EXPECT_THAT(objections(before, after), IsEmpty());
 }
 
 TEST_F(Refresh, TakesAChangedResultWithAnotherLibrary) {
   change_result("frozen");
-  current_["recipes"]["model"]["libraries"] = "meshoptimizer 2";
-  EXPECT_THAT(objections(pinned_, current_), IsEmpty());
+  after["recipes"]["model"]["libraries"] = "meshoptimizer 2";
+  EXPECT_THAT(objections(before, after), IsEmpty());
 }
 
 TEST_F(Refresh, TakesAChangedSampleButNoChangedRecipeBehindIt) {
-  current_["clients"]["sample"]["sources"] = "other";
+  after["clients"]["sample"]["sources"] = "other";
   change_result("sample");
-  EXPECT_THAT(objections(pinned_, current_), IsEmpty());
+  EXPECT_THAT(objections(before, after), IsEmpty());
   change_result("frozen");
-  EXPECT_THAT(objections(pinned_, current_), ElementsAre(HasSubstr("frozen: a.gr2")));
+  EXPECT_THAT(objections(before, after), ElementsAre(HasSubstr("frozen: a.gr2")));
 }
 
 TEST_F(Refresh, TakesAnAddedRecipe) {
-  current_["recipes"]["effect"] = {{"version", 1}, {"libraries", ""}};
-  current_["clients"]["sample"]["results"]["effect"]["a.mse"] = "first";
-  EXPECT_THAT(objections(pinned_, current_), IsEmpty());
+  after["recipes"]["effect"] = {{"version", 1}, {"libraries", ""}};
+  after["clients"]["sample"]["results"]["effect"]["a.mse"] = "first";
+  EXPECT_THAT(objections(before, after), IsEmpty());
 }
 
 }  // namespace
