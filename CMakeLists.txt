@@ -15,7 +15,7 @@ endif()
 include(cmake/Toolchain.cmake)
 include(cmake/Targets.cmake)
 
-set(layers base runtime asset formats content cook recipes sample)
+set(layers base runtime asset formats client content cook recipes platforms tasks sample)
 if(GRANARY_GRAPHICS)
   list(APPEND layers gpu render viewer cli)
 endif()

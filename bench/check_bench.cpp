@@ -12,9 +12,9 @@
 namespace granary::bench {
 namespace {
 
-void load_granny_files(const content::ClientOptions& options) {
+void load_granny_files(const client::ClientOptions& options) {
   Diagnostics problems;
-  const auto client = must(content::open_client(options, problems));
+  const auto client = must(client::open_client(options, problems));
   std::vector<FileEntry> files = must(client->list("", problems));
   std::erase_if(files, [](const FileEntry& file) { return !content::is_granny_name(file.name); });
   std::atomic<size_t> models = 0;
@@ -28,7 +28,7 @@ void load_granny_files(const content::ClientOptions& options) {
 }
 
 void run(const Path& root) {
-  const content::ClientOptions options{.roots = {root}};
+  const client::ClientOptions options{.roots = {root}};
   const auto check = [&] {
     if (must(content::check_client(options, {})).findings.empty()) abandon("the check found nothing");
   };

@@ -11,7 +11,7 @@
 #include "content/worlds.hpp"
 #include "cook/cook.hpp"
 #include "formats/cooked/file.hpp"
-#include "recipes/platforms.hpp"
+#include "platforms/platforms.hpp"
 #include "support/bench.hpp"
 
 namespace granary::bench {
@@ -21,7 +21,7 @@ constexpr const char* kTown = "metin2_map_a1";
 
 void cook_town(const Path& client, const Path& output) {
   const FolderSource source(to_text(client));
-  cook::Project project{&source, {recipes::platforms().front()}, {}, to_text(output)};
+  cook::Project project{&source, {platforms::all().front()}, {}, to_text(output)};
   project.config.roots.emplace_back(std::string(kTown) + "/setting.txt");
   if (must(cook::cook(project, {})).failed()) abandon("the town does not cook");
 }

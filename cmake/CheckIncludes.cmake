@@ -1,4 +1,5 @@
-# Fails if a source below FOLDER includes a header of a layer that is not in the list ALLOWED.
+# Fails if a source below FOLDER includes a header of a layer that is not in the list ALLOWED, or has a line that
+# matches the regular expression FORBIDDEN.
 cmake_minimum_required(VERSION 3.20)
 
 file(GLOB_RECURSE files "${FOLDER}/*.cpp" "${FOLDER}/*.hpp" "${FOLDER}/*.mm")
@@ -10,4 +11,10 @@ foreach(file IN LISTS files)
       message(SEND_ERROR "${file} may not use ${layer}/; docs/architecture.md gives the layers")
     endif()
   endforeach()
+  if(FORBIDDEN)
+    file(STRINGS "${file}" lines REGEX "${FORBIDDEN}")
+    foreach(line IN LISTS lines)
+      message(SEND_ERROR "${file} may not use this, as docs/architecture.md explains: ${line}")
+    endforeach()
+  endif()
 endforeach()

@@ -16,10 +16,11 @@ function(granary_import target header library)
   target_link_libraries(${target} INTERFACE "${${target}_LIBRARY}")
 endfunction()
 
-# granary_layer(NAME [USES layers...] [LINKS libraries...] [EXCLUDE regex]): the static library granary_NAME, from
-# every .cpp below the calling folder. It may include only the layers that it uses, and those that they use.
+# granary_layer(NAME [USES layers...] [LINKS libraries...] [EXCLUDE regex] [FORBIDS regex]): the static library
+# granary_NAME, from every .cpp below the calling folder. It may include only the layers that it uses, and those that
+# they use. No line of it may match FORBIDS.
 function(granary_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE;FORBIDS" "USES;LINKS")
   set(target granary_${name})
   file(GLOB_RECURSE files CONFIGURE_DEPENDS *.cpp *.hpp)
   if(arg_EXCLUDE)
@@ -34,7 +35,7 @@ function(granary_layer name)
   set_property(GLOBAL PROPERTY GRANARY_ALLOWED_${name} ${allowed})
   add_custom_command(OUTPUT includes.checked
     COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}" "-DALLOWED=${allowed}"
-            -P "${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake"
+            "-DFORBIDDEN=${arg_FORBIDS}" -P "${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake"
     COMMAND "${CMAKE_COMMAND}" -E touch includes.checked
     DEPENDS ${files} COMMENT "Checking the includes of ${name}/" VERBATIM)
 
@@ -42,4 +43,10 @@ function(granary_layer name)
   list(TRANSFORM arg_USES PREPEND granary_)
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(${target} PUBLIC ${arg_USES} fmt::fmt glm::glm-header-only PRIVATE ${arg_LINKS})
+  if(name STREQUAL "base")
+    # Named relatively, so that ccache can share it between checkouts.
+    target_precompile_headers(${target} PRIVATE <base/precompiled.hpp>)
+  else()
+    target_precompile_headers(${target} REUSE_FROM granary_base)
+  endif()
 endfunction()

@@ -17,6 +17,7 @@ DECLARATION = re.compile(
 )
 TITLES = {
     "base": "Files and usage",
+    "client": "Inputs, references and clients",
     "content": "Inputs, references and clients",
     "cook": "Cooking",
     "formats/archive": "Archives",
@@ -49,11 +50,7 @@ def codes_in(header: Path) -> list[Code]:
     declarations = DECLARATION.findall(source)
     if len(declarations) != source.count("constexpr Code "):
         sys.exit(f"{header}: a Code is declared in a form that this script cannot read")
-    listed = " ".join(re.findall(r"constexpr std::array \w+\{(.*?)\}", source, re.DOTALL))
     folder = header.parent.relative_to(ROOT / "src").as_posix()
-    for name, *_ in declarations:
-        if header.name.endswith("codes.hpp") and not re.search(rf"\b{name}\b", listed):
-            sys.exit(f"{header}: {name} is missing from the array of codes")
     return [
         Code(TITLES.get(folder, folder), text_of(id_), text_of(remedy), flag == "true")
         for _, id_, remedy, flag in declarations

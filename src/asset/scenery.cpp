@@ -157,9 +157,8 @@ void for_each_hit(const World& world, const Ray& ray, Wanted wanted, Found found
 }  // namespace
 
 std::span<const std::shared_ptr<const Model>> models_of(const World& world, const Prop& prop) {
-  if (!has_model(prop.kind)) return stand_in(prop.kind);
   const auto found = world.models.find(prop.file);
-  if (found == world.models.end()) return {};
+  if (found == world.models.end()) return stand_in(prop.kind);
   return found->second;
 }
 

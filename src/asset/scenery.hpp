@@ -8,8 +8,8 @@
 
 namespace granary {
 
-// The models that show a prop. Trees are SpeedTree recipes and effects are particles, neither of which Granary
-// plays, so each gets a plain stand-in. Empty for a model that is missing.
+// The models that show a prop. A tree or an effect that has none gets a plain stand-in, and a building that has
+// none is not shown.
 std::span<const std::shared_ptr<const Model>> models_of(const World& world, const Prop& prop);
 
 struct Ray {

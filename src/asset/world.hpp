@@ -49,15 +49,13 @@ enum class PropKind : uint8_t { Building, DungeonBlock, Tree, Effect, Other };
 // "building", "dungeon block"
 std::string_view to_string(PropKind kind);
 
-constexpr bool has_model(PropKind kind) { return kind == PropKind::Building || kind == PropKind::DungeonBlock; }
-
 // Something that a sector places, any number of times.
 struct Prop {
   uint32_t id = 0;
   PropKind kind = PropKind::Other;
   std::string name;
   std::string property;  // The package of the file that gives `id` its meaning.
-  std::string file;      // The package of its model, tree or effect. Empty if a model is missing.
+  std::string file;      // The package of its model, tree or effect. Empty if that is missing.
 
   bool operator==(const Prop&) const = default;
 };

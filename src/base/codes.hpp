@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary {
@@ -15,8 +13,5 @@ inline constexpr Code kLinkLoop{"link-loop", "Remove the link, or the folders ne
 inline constexpr Code kNotAFile{"not-a-file", "Remove it, or mend the link."};
 inline constexpr Code kOutOfMemory{"out-of-memory", "Use fewer --jobs, or give the program more memory."};
 inline constexpr Code kUsage{"usage", "Run the command with --help."};
-
-inline constexpr std::array kBaseCodes{kFileNotFound, kFileUnreadable, kFileUnwritable, kFileTooLarge, kNameClash,
-                                       kLinkLoop,     kNotAFile,       kOutOfMemory,    kUsage};
 
 }  // namespace granary

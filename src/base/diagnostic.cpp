@@ -1,5 +1,7 @@
 #include "base/diagnostic.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "base/text.hpp"
@@ -31,6 +33,10 @@ Diagnostic make_diagnostic(const Code& code, Severity severity, fmt::string_view
 
 void append(Diagnostics& all, Diagnostics found, std::string_view file) {
   for (Diagnostic& diagnostic : found) all.push_back(std::move(diagnostic).in(file));
+}
+
+bool has_errors(const Diagnostics& diagnostics) {
+  return std::ranges::contains(diagnostics, Severity::Error, &Diagnostic::severity);
 }
 
 std::string_view to_string(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }

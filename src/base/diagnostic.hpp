@@ -57,6 +57,8 @@ Diagnostic warning(const Code& code, fmt::format_string<Args...> format, Args&&.
 // Moves `found` to the end of `all`, naming `file` in those that name none.
 void append(Diagnostics& all, Diagnostics found, std::string_view file);
 
+bool has_errors(const Diagnostics& diagnostics);
+
 std::string_view to_string(Severity severity);
 // "file:line: severity: message [code]", safe to print on a terminal.
 std::string to_string(const Diagnostic& diagnostic);

@@ -24,6 +24,14 @@ struct FileEntry {
   FileVersion version;
 };
 
+// What a package name leaves out, and the game's own packs need.
+struct Provenance {
+  std::string spelling;  // The bytes of the name as its pack or the disk has them, such as "d:/Ymir Work/..." in CP949.
+  std::string pack;      // The name of the pack or pack folder that it is in, or whose entry it hides; or empty.
+
+  bool operator==(const Provenance&) const = default;
+};
+
 // A read-only tree of files under their package names (see virtual_path.hpp). Folders, packs, archives and the
 // cook's recorder all implement it, so that every command finds files through the same code. Any thread may call it.
 class FileSource {
@@ -44,6 +52,9 @@ class FileSource {
 
   // Where the file really is, for people: a path, or a pack's path. Never stored in anything cooked.
   virtual std::string origin(std::string_view name) const { return std::string(name); }
+
+  // Unlike `origin` it is the same on every machine, so cooked bytes may depend on it.
+  virtual Provenance provenance(std::string_view name) const { return {.spelling = std::string(name)}; }
 };
 
 }  // namespace granary

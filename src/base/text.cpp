@@ -96,4 +96,8 @@ std::string_view nearest_match(std::string_view word, std::span<const std::strin
   return best;
 }
 
+std::string did_you_mean(std::string_view match) {
+  return match.empty() ? "" : fmt::format("; did you mean {}?", match);
+}
+
 }  // namespace granary

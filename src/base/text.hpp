@@ -26,4 +26,7 @@ std::string printable(std::string_view text);
 // The candidate that `word` is most likely a misspelling of, ignoring case; empty if none is close.
 std::string_view nearest_match(std::string_view word, std::span<const std::string_view> candidates);
 
+// The end of a message: "; did you mean MATCH?", or nothing if there is no match.
+std::string did_you_mean(std::string_view match);
+
 }  // namespace granary

@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
-granary_layer(cli USES recipes viewer sample LINKS CLI11::CLI11 EXCLUDE "/main\\.cpp$")
+granary_layer(cli USES tasks viewer sample LINKS CLI11::CLI11 EXCLUDE "/main\\.cpp$")
 if(NOT MSVC)
-  set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1) # CLI11 compiles slowly
+  # CLI11 compiles slowly.
+  set_source_files_properties(command.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 
 # commands/NAME.cpp defines add_NAME_command. The list of them is written here, so a new command is one new file.

@@ -7,14 +7,14 @@ void ClientFlags::add_to(Command& command) {
   command.options.push_back(keys_option(keys));
 }
 
-content::ClientOptions ClientFlags::options() const {
-  content::ClientOptions options{.keys = to_path(keys)};
+client::ClientOptions ClientFlags::options() const {
+  client::ClientOptions options{.keys = to_path(keys)};
   for (const std::string& root : roots) options.roots.push_back(to_path(root));
   return options;
 }
 
-content::ClientOptions ClientFlags::options(const std::string& root) const {
-  content::ClientOptions all = options();
+client::ClientOptions ClientFlags::options(const std::string& root) const {
+  client::ClientOptions all = options();
   all.roots.insert(all.roots.begin(), to_path(root));
   return all;
 }

@@ -17,9 +17,9 @@ struct ClientFlags {
   // Adds --root and --keys.
   void add_to(Command& command);
   // For a command that takes INPUTs.
-  content::ClientOptions options() const;
+  client::ClientOptions options() const;
   // For a command that takes a ROOT: each --root is searched after it.
-  content::ClientOptions options(const std::string& root) const;
+  client::ClientOptions options(const std::string& root) const;
 };
 
 struct ActorFlags {

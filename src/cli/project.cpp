@@ -6,7 +6,7 @@
 #include "base/codes.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
-#include "recipes/platforms.hpp"
+#include "platforms/platforms.hpp"
 
 namespace granary::cli {
 namespace {
@@ -56,7 +56,7 @@ Result<cook::Config> load_config(const std::string& root, const std::string& fil
   const Result<Bytes> bytes = real_disk().read(path);
   if (!bytes && file.empty() && bytes.error().is(kFileNotFound)) return cook::Config{};
   if (!bytes) return Failure(bytes.error());
-  const std::vector<cook::Platform> platforms = recipes::platforms();
+  const std::vector<cook::Platform> platforms = platforms::all();
   return in_file(path, cook::read_config(as_text(*bytes), {kSettings, names_of(platforms)}));
 }
 
@@ -65,7 +65,7 @@ Option platform_option(std::vector<std::string>* lists) {
 }
 
 Result<std::vector<cook::Platform>> choose_platforms(std::span<const std::string> lists) {
-  const std::vector<cook::Platform> all = recipes::platforms();
+  const std::vector<cook::Platform> all = platforms::all();
   std::vector<cook::Platform> chosen;
   for (const std::string& list : lists) {
     for (const std::string_view piece : split(list, ',')) {
@@ -103,11 +103,11 @@ Result<OpenProject> ProjectFlags::open() const {
     GRANARY_TRY(project.platforms, choose_platforms(project.config.platforms));
   }
 
-  content::ClientOptions options = client.options(root);
+  client::ClientOptions options = client.options(root);
   for (const Path& folder : options.roots) GRANARY_CHECK(check_apart(folder, project));
   options.excluded.push_back(to_path(output));
   for (const std::string& folder : excluded) options.excluded.push_back(to_path(folder));
-  GRANARY_TRY(opened.client, content::open_client(options, opened.problems));
+  GRANARY_TRY(opened.client, client::open_client(options, opened.problems));
   project.source = opened.client.get();
   return opened;
 }

@@ -19,7 +19,7 @@ Option platform_option(std::vector<std::string>* lists);
 Result<std::vector<cook::Platform>> choose_platforms(std::span<const std::string> lists);
 
 struct OpenProject {
-  std::shared_ptr<const content::Client> client;
+  std::shared_ptr<const client::Client> client;
   cook::Project project;
   Diagnostics problems;  // With the client's packs.
 };

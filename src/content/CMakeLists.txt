@@ -1,2 +1,1 @@
-find_package(tomlplusplus REQUIRED)
-granary_layer(content USES formats LINKS tomlplusplus::tomlplusplus)
+granary_layer(content USES client)

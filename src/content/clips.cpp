@@ -51,7 +51,7 @@ Result<std::vector<ClipEntry>> clips_in_list(const FileSource& files, std::strin
     const std::string base = row.mode == "general" ? row.name : row.mode + '/' + row.name;
     std::string name = base;
     while (!uses.try_emplace(name, 1).second) name = base + '_' + std::to_string(++uses[base]);
-    clips.push_back({std::move(name), std::move(found.package), row.weight});
+    clips.push_back({std::move(name), std::move(found.package), static_cast<float>(row.weight)});
   }
   return clips;
 }

@@ -5,21 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "asset/actor_plan.hpp"
 #include "asset/clip.hpp"
 #include "asset/model.hpp"
 #include "base/file_source.hpp"
 #include "formats/metin2/motion_script.hpp"
 
 namespace granary::content {
-
-// A clip that an actor can play.
-struct ClipEntry {
-  std::string name;       // "wait1" from a motlist.txt, "onehand_sword/combo_01" from a folder. Unique in its list.
-  std::string package;    // An .msa, or a Granny file.
-  uint32_t weight = 100;  // How often the game picks it among variants.
-
-  bool operator==(const ClipEntry&) const = default;
-};
 
 // A clip with its exact curves.
 struct SourceClip {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::content {
@@ -17,7 +15,6 @@ inline constexpr Code kUnknownMotion{"unknown-motion", "Give --motion one of the
 inline constexpr Code kNoAnimation{"no-animation", "Name a Granny file that holds an animation."};
 inline constexpr Code kNoHand{"no-hand", "Give weapons to a model with an equip_right or equip_right_hand bone."};
 inline constexpr Code kMissingLod{"missing-lod", "Add <model>_lod_NN.gr2 beside the model, or ask for a lower --lod."};
-inline constexpr Code kBadKeys{"bad-keys", "Write `index = \"...\"` and `data = \"...\"`, each 32 hexadecimal digits."};
 
 // References.
 inline constexpr Code kMissingModel{"missing-model", "Add the model, or correct the path that names it."};
@@ -44,12 +41,5 @@ inline constexpr Code kDuplicateProperty{"duplicate-property-id", "Remove one fi
 inline constexpr Code kShadowedFile{"shadowed-file", "Remove the hidden copies, unless a patch is meant to hide them."};
 inline constexpr Code kUnusedFile{"unused-file", "Remove the file, unless the game's own code loads it."};
 inline constexpr Code kIdenticalFile{"identical-file", "Keep one copy, and name that one everywhere."};
-
-inline constexpr std::array kContentCodes{
-    kUnknownInput, kNothingToShow,   kUnknownModel,      kUnknownShape,  kUnknownHair,       kUnknownMotion,
-    kNoAnimation,  kNoHand,          kMissingLod,        kBadKeys,       kMissingModel,      kMissingTexture,
-    kMissingClip,  kMissingCostume,  kMissingHair,       kMissingEffect, kMissingSound,      kMissingRace,
-    kMissingFile,  kFoundByFallback, kSkinUnmatched,     kClipMisfit,    kDuplicateProperty, kShadowedFile,
-    kUnusedFile,   kIdenticalFile,   kMissingMotionList, kEmptyClient,   kUnknownCode};
 
 }  // namespace granary::content

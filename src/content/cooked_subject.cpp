@@ -64,12 +64,12 @@ void load_image(const FileSource& files, std::string_view model, TextureSlot& sl
 }
 
 Result<std::vector<Model>> load_remapped(const FileSource& files, std::string_view package,
-                                         std::span<const cooked::Remap> remaps, Diagnostics& warnings) {
+                                         std::span<const Remap> remaps, Diagnostics& warnings) {
   GRANARY_TRY(const cooked::File scene, open_cooked_file(files, package, GRANARY_KIND_SCENE));
   std::vector<Model> models = cooked::read_models(scene);
   for (Model& model : models) {
     for (TextureSlot& slot : model.textures) {
-      if (const auto remap = std::ranges::find(remaps, slot.path, &cooked::Remap::from); remap != remaps.end()) {
+      if (const auto remap = std::ranges::find(remaps, slot.path, &Remap::from); remap != remaps.end()) {
         slot = {slot.path, remap->to};
       }
       load_image(files, package, slot, warnings);
@@ -149,7 +149,7 @@ class CookedOpener {
 
   Result<> open_scene(const cooked::File& file) {
     const BySourceName sources(input_.files);
-    cooked::VariantFile body{package_};
+    VariantPlan body{package_};
     bool has_meshes = false;
     for (uint32_t i = 0; i < file.view.model_count; ++i) has_meshes |= granary_file_model(&file.view, i).mesh_count > 0;
     if (file.view.clip_count > 0) subject_.clips.push_back({std::string(stem_of(package_)), package_});
@@ -169,11 +169,10 @@ class CookedOpener {
   }
 
   Result<> open_actor(const cooked::File& file) {
-    const cooked::ActorFile actor = cooked::read_actor(granary_file_actor(&file.view));
+    const ActorPlan actor = cooked::read_actor(granary_file_actor(&file.view));
     subject_.kind = SubjectKind::Actor;
-    for (const cooked::ActorMotion& motion : actor.motions) {
-      subject_.clips.push_back(
-          {motion.name, motion.clip, static_cast<uint32_t>(std::clamp(motion.weight, 0.0f, 1e9f))});
+    for (const ClipEntry& motion : actor.clips) {
+      subject_.clips.push_back(motion);
     }
     GRANARY_TRY(const auto shape, choose(actor.shapes, options_.shape, kUnknownShape, subject_.shapes, subject_.shape));
     GRANARY_TRY(const auto hair, choose(actor.hair, options_.hair, kUnknownHair, subject_.hairs, subject_.hair));
@@ -183,7 +182,7 @@ class CookedOpener {
       subject_.shape.reset();
     }
     if (shape.model.empty() && actor.model.empty()) return fail(kNothingToShow, "it names no model");
-    GRANARY_CHECK(wear(shape.model.empty() ? cooked::VariantFile{actor.model} : shape, Attachment::Body));
+    GRANARY_CHECK(wear(shape.model.empty() ? VariantPlan{actor.model} : shape, Attachment::Body));
     if (hair.model.empty()) {
       subject_.hair.reset();
     } else if (Result<> worn = wear(hair, Attachment::ByName); !worn) {
@@ -193,25 +192,23 @@ class CookedOpener {
   }
 
   // Lists the choices in `entries`, and gives the one that is wanted; it has no model if there is none.
-  Result<cooked::VariantFile> choose(std::span<const cooked::Choice> choices, std::optional<int> wanted,
-                                     const Code& unknown, std::vector<VariantEntry>& entries,
-                                     std::optional<int>& chosen) const {
+  Result<VariantPlan> choose(std::span<const Choice> choices, std::optional<int> wanted, const Code& unknown,
+                             std::vector<VariantEntry>& entries, std::optional<int>& chosen) const {
     std::vector<int> ids(choices.size());
-    std::ranges::transform(choices, ids.begin(), &cooked::Choice::id);
+    std::ranges::transform(choices, ids.begin(), &Choice::id);
     GRANARY_TRY(chosen, choose_variant(ids, wanted, unknown));
-    cooked::VariantFile worn;
-    for (const cooked::Choice& choice : choices) {
+    VariantPlan worn;
+    for (const Choice& choice : choices) {
       const Result<cooked::File> file = open_cooked_file(*input_.files, choice.package, GRANARY_KIND_VARIANT);
       if (!file && chosen == choice.id) return Failure(file.error());
-      cooked::VariantFile variant =
-          file ? cooked::read_variant(granary_file_variant(&file->view)) : cooked::VariantFile();
+      VariantPlan variant = file ? cooked::read_variant(granary_file_variant(&file->view)) : VariantPlan();
       entries.push_back({choice.id, variant.model, !variant.model.empty()});
       if (chosen == choice.id) worn = std::move(variant);
     }
     return worn;
   }
 
-  Result<> wear(const cooked::VariantFile& variant, Attachment attachment) {
+  Result<> wear(const VariantPlan& variant, Attachment attachment) {
     if (variant.model.empty()) return fail(kNothingToShow, "it names no model");
     const size_t lod = std::min<size_t>(options_.lod, variant.lods.size());
     const std::string& package = lod == 0 ? variant.model : variant.lods[lod - 1];
@@ -242,14 +239,14 @@ class CookedOpener {
     return {};
   }
 
-  void shine(std::span<Model> models, std::string_view map, std::span<const cooked::Remap> remaps) {
+  void shine(std::span<Model> models, std::string_view map, std::span<const Remap> remaps) {
     if (options_.shine <= 0) return;
     TextureSlot sphere{std::string(map), std::string(map)};
     Diagnostics ignored;
     load_image(*input_.files, package_, sphere, ignored);
     if (!sphere.image) sphere = {sphere.path, "", stand_in_sphere_map()};
     std::vector<std::string> skins(remaps.size());
-    std::ranges::transform(remaps, skins.begin(), &cooked::Remap::from);
+    std::ranges::transform(remaps, skins.begin(), &Remap::from);
     for (Model& model : models) add_shine(model, sphere, static_cast<float>(options_.shine) / 100, skins);
   }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::content {
@@ -19,8 +17,5 @@ inline constexpr Code kMissingTextureSet{"missing-texture-set",
                                          "Add the file under textureset/, or correct TextureSet in setting.txt."};
 inline constexpr Code kMissingEnvironment{
     "missing-environment", "Add the .msenv beside setting.txt or under ymir work/environment/, or correct its name."};
-
-inline constexpr std::array kMapCodes{kUnknownProperty, kUnknownTile, kMissingSectorFile, kMissingSector,
-                                      kSectorOutside,   kTerrainSeam, kMissingTextureSet, kMissingEnvironment};
 
 }  // namespace granary::content

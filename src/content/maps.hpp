@@ -11,6 +11,8 @@
 
 namespace granary::content {
 
+constexpr bool has_model(PropKind kind) { return kind == PropKind::Building || kind == PropKind::DungeonBlock; }
+
 inline constexpr std::string_view kMapSettingFile = "setting.txt";
 inline constexpr std::string_view kObjectsFile = "areadata.txt";
 

@@ -8,7 +8,7 @@
 #include "base/disk.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
-#include "content/root_layout.hpp"
+#include "client/root_layout.hpp"
 #include "formats/metin2/codes.hpp"
 
 namespace granary::content {

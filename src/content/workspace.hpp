@@ -3,10 +3,12 @@
 #include <memory>
 #include <vector>
 
-#include "content/client.hpp"
+#include "client/client.hpp"
 #include "content/texture_cache.hpp"
 
 namespace granary::content {
+
+using namespace client;
 
 // A file or folder that the user named, and the client around it.
 struct Input {

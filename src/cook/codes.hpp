@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::cook {
@@ -19,9 +17,5 @@ inline constexpr Code kInterrupted{"cook-interrupted", "Cook again; what was fin
 inline constexpr Code kNotReproducible{"cook-not-reproducible", "Report it as a bug, and cook with --full meanwhile."};
 inline constexpr Code kNotCooked{"cook-unknown-package", "Cook first, and name the package as `granary diff` does."};
 inline constexpr Code kCacheFault{"cache-fault", "Check the cache. The output is correct without it."};
-
-inline constexpr std::array kCookCodes{kConfigInvalid,   kConfigTooNew, kNoSources, kNoMatch,    kUnsafeName,
-                                       kOutputClash,     kCycle,        kNoResult,  kUnfinished, kInterrupted,
-                                       kNotReproducible, kNotCooked,    kCacheFault};
 
 }  // namespace granary::cook

@@ -191,9 +191,7 @@ Result<> cook_platforms(const Run& run, Start& start, CookReport& report) {
 }  // namespace
 
 bool CookReport::failed() const {
-  const auto has_error = [](const Diagnostics& d) {
-    return std::ranges::contains(d, Severity::Error, &Diagnostic::severity);
-  };
+  const auto has_error = [](const Diagnostics& d) { return has_errors(d); };
   return has_error(diagnostics) || std::ranges::any_of(platforms, has_error, &PlatformReport::diagnostics);
 }
 

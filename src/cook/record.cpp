@@ -4,7 +4,7 @@
 
 namespace granary::cook {
 
-bool Work::failed() const { return std::ranges::contains(diagnostics, Severity::Error, &Diagnostic::severity); }
+bool Work::failed() const { return has_errors(diagnostics); }
 
 const Artifact* Work::artifact(std::string_view name) const {
   for (const auto* artifacts : {&parts, &outputs}) {

@@ -117,7 +117,7 @@ class Recorder final : public Context {
       const Severity severity = verdict.error().unsupported ? Severity::Warning : Severity::Error;
       diagnostics_.push_back(std::move(verdict.error()).as(severity));
     }
-    if (!verdict || std::ranges::contains(diagnostics_, Severity::Error, &Diagnostic::severity)) product = {};
+    if (!verdict || has_errors(diagnostics_)) product = {};
     work.reads.assign(reads_.begin(), reads_.end());
     work.reads.insert(work.reads.end(), results_.begin(), results_.end());
     work.external_actors.assign(external_actors_.begin(), external_actors_.end());

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::gpu {
@@ -10,7 +8,5 @@ inline constexpr Code kNoAdapter{"gpu-no-adapter",
                                  "Install a Vulkan, Metal or Direct3D 12 driver. On Linux, unset VK_DRIVER_FILES to "
                                  "let Granary use its own software driver."};
 inline constexpr Code kGpuFailed{"gpu-failed", "Try a smaller --size, or --software."};
-
-inline constexpr std::array kGpuCodes{kNoAdapter, kGpuFailed};
 
 }  // namespace granary::gpu

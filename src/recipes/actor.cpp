@@ -42,8 +42,8 @@ std::string need_file(cook::Context& context, const metin2::Reference& reference
   return need(context, content::resolve_file(context, reference.path, referrer), reference, code, referrer);
 }
 
-std::optional<cooked::ActorMotion> cook_motion(cook::Context& context, const content::ClipEntry& entry) {
-  cooked::ActorMotion motion{.name = entry.name, .clip = entry.package, .weight = static_cast<float>(entry.weight)};
+std::optional<ClipEntry> cook_motion(cook::Context& context, const ClipEntry& entry) {
+  ClipEntry motion{.name = entry.name, .package = entry.package, .weight = static_cast<float>(entry.weight)};
   if (!entry.package.ends_with(".msa")) {
     context.needs(entry.package);
     return motion;
@@ -53,8 +53,8 @@ std::optional<cooked::ActorMotion> cook_motion(cook::Context& context, const con
     context.diagnostics().push_back(std::move(script.error()).as(Severity::Warning));
     return std::nullopt;
   }
-  motion.clip = need_file(context, script->animation, content::kMissingClip, entry.package);
-  if (motion.clip.empty()) return std::nullopt;
+  motion.package = need_file(context, script->animation, content::kMissingClip, entry.package);
+  if (motion.package.empty()) return std::nullopt;
   motion.travel = script->travel;
   for (const metin2::HitWindow& hit : script->hits) {
     motion.events.push_back({GRANARY_EVENT_HIT, hit.start, hit.end, hit.bone});
@@ -72,9 +72,9 @@ Result<> cook_actor(cook::Context& context) {
   // An item's script may name no more than an icon.
   if (race.script.base_model.path.empty() && race.script.shapes.empty()) return {};
 
-  cooked::ActorFile actor{.model = need_file(context, race.script.base_model, content::kMissingModel, race.package),
-                          .shapes = generate_variants(context, race, "shape", race.script.shapes),
-                          .hair = generate_variants(context, race, "hair", race.script.hair)};
+  ActorPlan actor{.model = need_file(context, race.script.base_model, content::kMissingModel, race.package),
+                  .shapes = generate_variants(context, race, "shape", race.script.shapes),
+                  .hair = generate_variants(context, race, "hair", race.script.hair)};
   if (!actor.model.empty()) {
     Skeleton body;
     for (std::string& name : lines_of(context, actor.model, kBonesPart)) body.bones.push_back({std::move(name)});
@@ -82,8 +82,8 @@ Result<> cook_actor(cook::Context& context) {
     actor.right_hand = std::move(hands.right);
     actor.left_hand = std::move(hands.left);
   }
-  for (const content::ClipEntry& entry : content::race_clips(context, race, context.diagnostics())) {
-    if (auto motion = cook_motion(context, entry)) actor.motions.push_back(std::move(*motion));
+  for (const ClipEntry& entry : content::race_clips(context, race, context.diagnostics())) {
+    if (auto motion = cook_motion(context, entry)) actor.clips.push_back(std::move(*motion));
   }
   context.write(cooked::kSuffix, cooked::write_actor(actor));
   return {};
@@ -91,14 +91,14 @@ Result<> cook_actor(cook::Context& context) {
 
 // Adds a remap for each texture slot of `model` that a skin names. One with no target keeps its texture, and is
 // listed all the same, since these are the slots that shine.
-void add_remaps(cook::Context& context, cooked::VariantFile& variant, const std::string& model,
+void add_remaps(cook::Context& context, VariantPlan& variant, const std::string& model,
                 std::span<const metin2::SkinRemap> skins) {
   if (skins.empty()) return;
   const std::string& script = context.source_name();
   const std::vector<std::string> slots = lines_of(context, model, kSlotsPart);
   const std::vector<const metin2::SkinRemap*> matches = content::match_skins(slots, skins);
   for (size_t i = 0; i < slots.size(); ++i) {
-    if (matches[i] == nullptr || std::ranges::contains(variant.remaps, slots[i], &cooked::Remap::from)) continue;
+    if (matches[i] == nullptr || std::ranges::contains(variant.remaps, slots[i], &Remap::from)) continue;
     const metin2::Reference& target = matches[i]->target;
     const content::Resolved found = target.path.empty() ? content::resolve_texture(context, slots[i], model)
                                                         : content::resolve_texture(context, target.path, script);
@@ -109,7 +109,7 @@ void add_remaps(cook::Context& context, cooked::VariantFile& variant, const std:
 
 Result<> cook_variant(cook::Context& context) {
   GRANARY_TRY(const VariantSource source, load_variant(context));
-  cooked::VariantFile variant{.model = source.model};
+  VariantPlan variant{.model = source.model};
   if (!variant.model.empty()) {
     add_remaps(context, variant, variant.model, source.skins);
     // A level that was never made repeats the one before, so that the levels keep their numbers.
@@ -127,9 +127,9 @@ Result<> cook_variant(cook::Context& context) {
 
 // Each variant reads only its own entry, so editing one shape cooks no other. The entry is lines of paths as the script
 // spells them: the model, then each skin's source and target. Line numbers are left out, since any edit moves them.
-std::vector<cooked::Choice> generate_variants(cook::Context& context, const content::Race& race, std::string_view kind,
-                                              std::span<const metin2::Variant> variants) {
-  std::vector<cooked::Choice> choices;
+std::vector<Choice> generate_variants(cook::Context& context, const content::Race& race, std::string_view kind,
+                                      std::span<const metin2::Variant> variants) {
+  std::vector<Choice> choices;
   for (const metin2::Variant& variant : variants) {
     std::vector<std::string> paths{content::model_of(race, variant).path};
     for (const metin2::SkinRemap& skin : variant.skins) paths.insert(paths.end(), {skin.source.path, skin.target.path});

@@ -19,8 +19,8 @@ std::vector<cook::Recipe> actor_recipes();
 inline constexpr std::string_view kVariantRecipe = "variant";
 
 // Generates `<msm>/<kind>/<index>` for each, to be cooked by kVariantRecipe. `kind` is "shape" or "hair".
-std::vector<cooked::Choice> generate_variants(cook::Context& context, const content::Race& race, std::string_view kind,
-                                              std::span<const metin2::Variant> variants);
+std::vector<Choice> generate_variants(cook::Context& context, const content::Race& race, std::string_view kind,
+                                      std::span<const metin2::Variant> variants);
 
 struct VariantSource {
   std::string model;  // A package, which then ships too. Empty, with a warning, if it is missing.

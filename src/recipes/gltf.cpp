@@ -85,7 +85,7 @@ Result<> cook_actor(cook::Context& context) {
     warnings.push_back(std::move(dressed.error()).as(Severity::Warning));
     return {};
   }
-  const std::vector<content::ClipEntry> clips = content::race_clips(context, race, warnings);
+  const std::vector<ClipEntry> clips = content::race_clips(context, race, warnings);
   return write_actor(context, dressed->actor, content::load_animations(context, clips, warnings));
 }
 

@@ -70,7 +70,7 @@ Result<Sector> read_sector(cook::Context& context) {
     if (!picture.empty()) context.needs(picture);
   }
   for (const Prop& prop : sector.props) {
-    if (has_model(prop.kind) && !prop.file.empty()) context.needs(prop.file);
+    if (content::has_model(prop.kind) && !prop.file.empty()) context.needs(prop.file);
   }
   return sector;
 }

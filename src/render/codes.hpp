@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::render {
@@ -10,7 +8,5 @@ inline constexpr Code kNoTriangles{"no-triangles", "Draw a file with a mesh, or 
 inline constexpr Code kBlankPicture{
     "blank-picture", "Try another --yaw, --pitch or --distance; or --cull off or --mode white, which hide nothing."};
 inline constexpr Code kOutputIsSource{"output-is-source", "Give -o another name: sources are never replaced."};
-
-inline constexpr std::array kRenderCodes{kNoTriangles, kBlankPicture, kOutputIsSource};
 
 }  // namespace granary::render

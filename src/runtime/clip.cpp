@@ -52,3 +52,20 @@ granary_mark granary_clip_mark(const granary_clip* clip, uint32_t index) {
   const layout::Mark& mark = static_cast<const layout::Clip*>(clip->record)->marks.at(clip->bytes, index);
   return {mark.time, mark.text.in(clip->bytes)};
 }
+
+uint32_t granary_clip_track_count(const granary_clip* clip) {
+  const auto& groups = static_cast<const layout::Clip*>(clip->record)->groups;
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < groups.count; ++i) count += groups.at(clip->bytes, i).track_count;
+  return count;
+}
+
+const char* granary_clip_track_name(const granary_clip* clip, uint32_t index) {
+  assert(index < granary_clip_track_count(clip));
+  const layout::TrackGroup* group = static_cast<const layout::Clip*>(clip->record)->groups.in(clip->bytes);
+  for (; index >= group->track_count; ++group) index -= group->track_count;
+  layout::TrackReader reader(clip->bytes, *group);
+  layout::Track track{};
+  for (uint32_t i = 0; i <= index; ++i) reader.read(track);
+  return track.name;
+}

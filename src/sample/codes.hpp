@@ -1,13 +1,9 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::sample {
 
 inline constexpr Code kFileDiffers{"sample-file-differs", "Choose another folder, or add --force to replace the file."};
-
-inline constexpr std::array kSampleCodes{kFileDiffers};
 
 }  // namespace granary::sample

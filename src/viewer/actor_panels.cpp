@@ -162,7 +162,7 @@ void ActorDocument::show_outfit(PanelContext& context) {
 
 void ActorDocument::show_clips(PanelContext& context) {
   constexpr size_t kMostRows = 9;
-  const std::vector<content::ClipEntry>& clips = subject_.clips;
+  const std::vector<ClipEntry>& clips = subject_.clips;
   if (clips.empty() || !section("Clips", clips.size())) return;
   if (clips.size() >= kMostRows) clip_search_.show("Search clips");
 

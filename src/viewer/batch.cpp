@@ -176,7 +176,7 @@ class BatchRun {
     const std::scoped_lock lock(mutex_);
     listener_.on_problems(problems);
     if (drawn) ++(*drawn ? summary_.drawn : summary_.skipped);
-    if (std::ranges::contains(problems, Severity::Error, &Diagnostic::severity)) summary_.failed.push_back(job.name);
+    if (has_errors(problems)) summary_.failed.push_back(job.name);
     listener_.on_progress(++done_, jobs_.size());
     return drawn;
   }

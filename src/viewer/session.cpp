@@ -33,7 +33,7 @@ bool is_ready(const std::future<T>& future) {
 
 }  // namespace
 
-Session::Session(content::ClientOptions client, std::function<void()> wake)
+Session::Session(client::ClientOptions client, std::function<void()> wake)
     : workspace_(std::move(client)), wake_(std::move(wake)) {}
 
 template <class Work>

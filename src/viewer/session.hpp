@@ -13,7 +13,7 @@ namespace granary::viewer {
 class Session {
  public:
   // `wake` is called, from another thread, when update() has news.
-  Session(content::ClientOptions client, std::function<void()> wake);
+  Session(client::ClientOptions client, std::function<void()> wake);
 
   // Closes what is open once the other input has loaded, or has failed to.
   void open(Request request);

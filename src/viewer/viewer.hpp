@@ -6,7 +6,7 @@ namespace granary::viewer {
 
 struct ViewerOptions {
   Request request;
-  content::ClientOptions client;
+  client::ClientOptions client;
   render::Style style;
   gpu::Size size{1280, 800};  // In points.
   bool panels = true;

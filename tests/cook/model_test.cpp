@@ -3,7 +3,7 @@
 
 #include "base/parallel.hpp"
 #include "cook/kitchen.hpp"
-#include "recipes/archive_writer.hpp"
+#include "platforms/archive_writer.hpp"
 
 namespace granary::test {
 namespace {
@@ -125,7 +125,7 @@ class History : public Kitchen {
       case 4: (chance(2) ? toys.texture_version : toys.toy_version) = 1 + below(2); break;
       case 5: damage("out/pc"); break;
       case 6: damage("out/.granary"); break;
-      case 7: options.writer = chance(3) ? recipes::archive_writer() : cook::loose_writer(); break;
+      case 7: options.writer = chance(3) ? platforms::archive_writer() : cook::loose_writer(); break;
       case 8:
       case 9:
       case 10:

@@ -4,7 +4,7 @@
 #include "cook/database.hpp"
 #include "cook/kitchen.hpp"
 #include "cook/lock.hpp"
-#include "recipes/archive_writer.hpp"
+#include "platforms/archive_writer.hpp"
 
 namespace granary::test {
 namespace {
@@ -65,7 +65,7 @@ TEST_F(Scenario, N52_AForeignFileIsNeitherDeletedNorShipped) {
 }
 
 TEST_F(Scenario, N53_AKillAtAnyWriteShowsNoPartialOutputAndKeepsFinishedWork) {
-  for (const cook::WriterKind& writer : {cook::loose_writer(), recipes::archive_writer()}) {
+  for (const cook::WriterKind& writer : {cook::loose_writer(), platforms::archive_writer()}) {
     for (size_t writes = 0;; ++writes) {
       SCOPED_TRACE(fmt::format("{} killed after {} writes", writer.name, writes));
       Kitchen kitchen;

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "cook/kitchen.hpp"
 #include "cook/why.hpp"
-#include "recipes/archive_writer.hpp"
+#include "platforms/archive_writer.hpp"
 
 namespace granary::test {
 namespace {
@@ -164,7 +164,7 @@ TEST_F(Scenario, AFullCookRunsEveryRecipeAndStillRemovesWhatIsStale) {
 
 TEST_F(Scenario, TheArchiveAndLooseFilesReplaceEachOther) {
   start({{"d/a.tex", "a"}, {"b.tex", "b"}});
-  options.writer = recipes::archive_writer();
+  options.writer = platforms::archive_writer();
   EXPECT_EQ(cook(), "restored b.tex d/a.tex");
   EXPECT_THAT(shipped(), ElementsAre(testing::Key("granary.archive"), testing::Key("granary.manifest")));
   put("b.tex", "new");

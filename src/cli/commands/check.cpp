@@ -6,6 +6,7 @@
 #include "cli/output.hpp"
 #include "cli/project.hpp"
 #include "content/check/summary.hpp"
+#include "tasks/known_codes.hpp"
 
 namespace granary::cli {
 namespace {
@@ -24,6 +25,7 @@ Result<content::CheckReport> check(const CheckFlags& flags) {
   content::CheckOptions options = flags.check;
   GRANARY_TRY(const cook::Config config, load_config(flags.root, flags.config));
   options.silence = config.silence;
+  options.known_codes = tasks::known_codes();
   ProgressBar bar("Checking");
   options.progress = [&](size_t done, size_t total) { bar.update(done, total); };
   return content::check_client(flags.client.options(flags.root), options);

@@ -11,7 +11,7 @@
 #include "cli/project.hpp"
 #include "cook/codes.hpp"
 #include "cook/watch.hpp"
-#include "recipes/archive_writer.hpp"
+#include "platforms/archive_writer.hpp"
 
 namespace granary::cli {
 namespace {
@@ -81,7 +81,7 @@ Result<> resolve_options(CookFlags& flags) {
     if (flags.watch) return fail(kUsage, "--watch and --shard exclude each other");
   }
   options.only = std::vector<cook::Glob>(flags.only.begin(), flags.only.end());
-  if (flags.archive) options.writer = recipes::archive_writer();
+  if (flags.archive) options.writer = platforms::archive_writer();
   if (!flags.cache.empty() && !flags.cache.contains("://")) flags.excluded.push_back(flags.cache);
   options.stop = &stop_requested;
   options.waiting = [&flags] { print_note("Waiting for another cook to finish with " + flags.output); };

@@ -53,7 +53,7 @@ Exit run_diff(const DiffFlags& flags) {
   } else {
     std::ranges::for_each(*diffs, print_platform);
   }
-  return std::ranges::contains(opened->problems, Severity::Error, &Diagnostic::severity) ? Exit::Failed : Exit::Done;
+  return has_errors(opened->problems) ? Exit::Failed : Exit::Done;
 }
 
 }  // namespace

@@ -65,7 +65,7 @@ class Exporter {
     const Result<> done = map ? export_map(*map, destination, problems) : export_one(input, destination, problems);
     report(problems);
     if (!done) return give_up(Diagnostic(done.error()).in(flags_.input));
-    return std::ranges::contains(problems, Severity::Error, &Diagnostic::severity) ? Exit::Failed : Exit::Done;
+    return has_errors(problems) ? Exit::Failed : Exit::Done;
   }
 
  private:
@@ -101,7 +101,7 @@ class Exporter {
       });
     }
     print_note(fmt::format("{} exported, {} skipped, {} failed", exported.load(), skipped.load(), failed.load()));
-    const bool is_whole = failed == 0 && !std::ranges::contains(problems, Severity::Error, &Diagnostic::severity);
+    const bool is_whole = failed == 0 && !has_errors(problems);
     return is_whole && exported > 0 ? Exit::Done : Exit::Failed;
   }
 

@@ -107,7 +107,7 @@ Exit run_info(const InfoFlags& flags) {
   } else {
     for (const std::string& line : description.lines) print_line(line);
   }
-  return std::ranges::contains(warnings, Severity::Error, &Diagnostic::severity) ? Exit::Failed : Exit::Done;
+  return has_errors(warnings) ? Exit::Failed : Exit::Done;
 }
 
 }  // namespace

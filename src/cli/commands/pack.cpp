@@ -6,13 +6,13 @@
 #include "base/text.hpp"
 #include "cli/input_options.hpp"
 #include "cli/output.hpp"
-#include "content/pack_file.hpp"
-#include "content/pack_keys.hpp"
+#include "client/pack_file.hpp"
+#include "client/pack_keys.hpp"
 
 namespace granary::cli {
 namespace {
 
-using content::PackFile;
+using client::PackFile;
 using metin2::PackEntry;
 
 struct PackFlags {
@@ -23,7 +23,7 @@ struct PackFlags {
 };
 
 Result<PackFile> open_pack(const PackFlags& flags, Diagnostics& problems) {
-  GRANARY_TRY(const metin2::PackKeys keys, content::load_pack_keys(to_path(flags.keys)));
+  GRANARY_TRY(const metin2::PackKeys keys, client::load_pack_keys(to_path(flags.keys)));
   GRANARY_TRY(PackFile pack, in_file(flags.file, PackFile::open(to_path(flags.file), keys)));
   append(problems, pack.locks(), flags.file);
   return pack;
@@ -73,8 +73,8 @@ Exit extract(const PackFlags& flags) {
   const Result<PackFile> pack = open_pack(flags, problems);
   if (!pack) return give_up(pack.error(), flags.json);
   ProgressBar bar("Extracting");
-  const content::Extraction totals = content::extract_pack(*pack, to_path(flags.output), problems,
-                                                           [&](size_t done, size_t total) { bar.update(done, total); });
+  const client::Extraction totals = client::extract_pack(*pack, to_path(flags.output), problems,
+                                                         [&](size_t done, size_t total) { bar.update(done, total); });
   report(problems);
   if (flags.json) {
     JsonWriter json;

@@ -5,7 +5,7 @@
 #include "cli/output.hpp"
 #include "cli/project.hpp"
 #include "cook/codes.hpp"
-#include "recipes/platforms.hpp"
+#include "platforms/platforms.hpp"
 
 namespace granary::cli {
 namespace {
@@ -56,7 +56,7 @@ void write_explanation(JsonWriter& json, const cook::Explanation& why) {
 // With no --platform, for each that has cooked the package.
 Result<Explanations> explain_all(const WhyFlags& flags) {
   GRANARY_TRY(std::vector<cook::Platform> platforms, choose_platforms(flags.platforms));
-  if (platforms.empty()) platforms = recipes::platforms();
+  if (platforms.empty()) platforms = platforms::all();
   Explanations found;
   std::optional<Diagnostic> problem;
   for (const cook::Platform& platform : platforms) {

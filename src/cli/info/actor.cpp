@@ -30,7 +30,7 @@ void describe_actor(Description& out, const content::Subject& subject) {
   out.json.key("animations").array([] {});
   describe_variants(out, "shapes", "Shapes", subject.shapes);
   describe_variants(out, "hair", "Hair", subject.hairs);
-  out.list("clips", "Clips", subject.clips, [&](const content::ClipEntry& clip) {
+  out.list("clips", "Clips", subject.clips, [&](const ClipEntry& clip) {
     out.json.field("name", clip.name);
     out.json.field("file", clip.package);
     out.json.field("weight", clip.weight);

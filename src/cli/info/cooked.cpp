@@ -56,30 +56,30 @@ void describe_cooked_scene(Description& out, const cooked::File& file) {
   });
 }
 
-void describe_cooked_actor(Description& out, const cooked::ActorFile& actor) {
+void describe_cooked_actor(Description& out, const ActorPlan& actor) {
   out.json.field("model", actor.model);
   out.lines.push_back("Model: " + actor.model);
-  const auto describe_choice = [&](const cooked::Choice& choice) {
+  const auto describe_choice = [&](const Choice& choice) {
     out.json.field("index", choice.id);
     out.json.field("package", choice.package);
     return fmt::format("{}: {}", choice.id, choice.package);
   };
   out.list("shapes", "Shapes", actor.shapes, describe_choice);
   out.list("hair", "Hair", actor.hair, describe_choice);
-  out.list("clips", "Clips", actor.motions, [&](const cooked::ActorMotion& motion) {
+  out.list("clips", "Clips", actor.clips, [&](const ClipEntry& motion) {
     out.json.field("name", motion.name);
-    out.json.field("file", motion.clip);
+    out.json.field("file", motion.package);
     out.json.field("weight", motion.weight);
-    return fmt::format("{}: {}", motion.name, motion.clip);
+    return fmt::format("{}: {}", motion.name, motion.package);
   });
 }
 
-void describe_cooked_variant(Description& out, const cooked::VariantFile& variant) {
+void describe_cooked_variant(Description& out, const VariantPlan& variant) {
   out.json.field("model", variant.model);
   out.json.field("lods", variant.lods.size() + 1);
   out.lines.push_back(
       fmt::format("Model: {}, with {} of detail", variant.model, count_of(variant.lods.size() + 1, "level")));
-  out.list("skins", "Skins", variant.remaps, [&](const cooked::Remap& remap) {
+  out.list("skins", "Skins", variant.remaps, [&](const Remap& remap) {
     out.json.field("from", remap.from);
     out.json.field("to", remap.to);
     return fmt::format("{} becomes {}", remap.from, remap.to);

@@ -163,18 +163,7 @@ class CrossChecker {
   std::set<std::pair<size_t, size_t>> fitted_;
 };
 
-std::vector<std::string_view> known_codes() {
-  std::vector<std::string_view> ids;
-  const auto add = [&](const auto&... lists) {
-    (std::ranges::transform(lists, std::back_inserter(ids), &Code::id), ...);
-  };
-  add(kBaseCodes, granny::kGrannyCodes, image::kImageCodes, metin2::kMetin2Codes, metin2::kMapFileCodes, kMapCodes,
-      kContentCodes);
-  return ids;
-}
-
-void apply_silence(CheckReport& report, std::span<const std::string> silence) {
-  const std::vector<std::string_view> known = known_codes();
+void apply_silence(CheckReport& report, std::span<const std::string> silence, std::span<const std::string_view> known) {
   for (const std::string& code : silence) {
     if (std::ranges::contains(known, code) || std::ranges::contains(report.findings, code, &Diagnostic::code)) continue;
     const std::string near(nearest_match(code, known));
@@ -236,7 +225,7 @@ Result<CheckReport> check_client(const ClientOptions& client_options, const Chec
         warning(kShadowedFile, "the copy in {} hides that in {}", file.winner, join(file.hidden, ", ")).in(file.name));
   }
   sort_findings(findings);
-  apply_silence(report, options.silence);
+  apply_silence(report, options.silence, options.known_codes);
   return report;
 }
 

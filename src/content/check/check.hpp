@@ -6,14 +6,17 @@
 #include <string>
 #include <vector>
 
-#include "content/client.hpp"
+#include "client/client.hpp"
 
 namespace granary::content {
 
+using namespace client;
+
 struct CheckOptions {
-  bool unused = false;                                      // Also reports assets that nothing names,
-  bool identical = false;                                   // and files with the same bytes.
-  std::vector<std::string> silence;                         // Codes to leave out.
+  bool unused = false;               // Also reports assets that nothing names,
+  bool identical = false;            // and files with the same bytes.
+  std::vector<std::string> silence;  // Codes to leave out.
+  std::span<const std::string_view> known_codes;
   std::function<void(size_t done, size_t total)> progress;  // Any thread may call it.
 };
 

@@ -8,11 +8,13 @@
 #include <vector>
 
 #include "base/hash.hpp"
+#include "client/client.hpp"
 #include "content/actors.hpp"
 #include "content/check/listing.hpp"
-#include "content/client.hpp"
 
 namespace granary::content {
+
+using namespace client;
 
 // The names of a skeleton's bones or of a group's tracks, as sorted hashes. A client has millions.
 using NameSet = std::vector<uint32_t>;

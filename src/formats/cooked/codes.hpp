@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::cooked {
@@ -12,7 +10,5 @@ inline constexpr Code kCookedWrongKind{"cooked-wrong-kind", "Run the cook again,
 inline constexpr Code kCookedTooLarge{"cooked-too-large", "Split the source into smaller files."};
 inline constexpr Code kClipInexact{"clip-inexact",
                                    "Smooth the jump in the source's curves, or raise clip_tolerance in granary.toml."};
-
-inline constexpr std::array kCookedCodes{kCookedDamaged, kCookedNewer, kCookedWrongKind, kCookedTooLarge, kClipInexact};
 
 }  // namespace granary::cooked

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::gltf {
 
 inline constexpr Code kTooLarge{"gltf-too-large", "Export to a .gltf, or export fewer clips."};
 inline constexpr Code kInexact{"gltf-inexact", "Smooth the jump in the source's curves, or allow a larger tolerance."};
-
-inline constexpr std::array kGltfCodes{kTooLarge, kInexact};
 
 }  // namespace granary::gltf

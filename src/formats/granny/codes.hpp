@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::granny {
@@ -19,8 +17,5 @@ inline constexpr Code kEmbeddedTexture{"gr2-embedded-texture",
                                        "Put the picture beside the model, under the name that the model gives it."};
 inline constexpr Code kBadTrack{"gr2-bad-track", "Export the clip again. Until then the bone stays at rest."};
 inline constexpr Code kRepaired{"gr2-repaired", "Export the file again, and look at the part that is named."};
-
-inline constexpr std::array kGrannyCodes{kNotGranny,          kTruncated, kBadChecksum,     kCorrupt,  kTooLarge,
-                                         kUnsupportedVersion, kOodle0,    kEmbeddedTexture, kBadTrack, kRepaired};
 
 }  // namespace granary::granny

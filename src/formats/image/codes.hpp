@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::image {
@@ -14,8 +12,5 @@ inline constexpr Code kUnsupported{
     .id = "image-unsupported", .remedy = "Save the image as DXT1, DXT5 or 8 bits a channel.", .unsupported = true};
 inline constexpr Code kMissingLevels{"image-missing-levels", "Save the texture again, with its mip levels."};
 inline constexpr Code kPartlyRead{"image-partly-read", "Save each face, slice or layer as a texture of its own."};
-
-inline constexpr std::array kImageCodes{kUnknownFormat, kTruncated,     kCorrupt,   kTooLarge,
-                                        kUnsupported,   kMissingLevels, kPartlyRead};
 
 }  // namespace granary::image

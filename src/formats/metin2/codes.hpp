@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::metin2 {
@@ -22,9 +20,5 @@ inline constexpr Code kPackWrongKey{"pack-wrong-key", "Correct that key in the f
 inline constexpr Code kPackServerKey{"pack-server-key", "Use an unpacked copy: only the game server has this key.",
                                      true};
 inline constexpr Code kPackUnsafeName{"pack-unsafe-name", "Pack the file again under a plain relative name."};
-
-inline constexpr std::array kMetin2Codes{kNotText,   kScriptTooLarge, kLostQuote,     kStrayBrace,    kWrongCount,
-                                         kRepeated,  kIncomplete,     kBadProperty,   kBadEffectMesh, kPackCorrupt,
-                                         kPackNoKey, kPackWrongKey,   kPackServerKey, kPackUnsafeName};
 
 }  // namespace granary::metin2

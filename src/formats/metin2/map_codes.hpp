@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "base/diagnostic.hpp"
 
 namespace granary::metin2 {
@@ -12,7 +10,5 @@ inline constexpr Code kBadWaterLevel{"map-water-level",
 inline constexpr Code kBadSetting{"map-setting", "Correct that line of the map's setting.txt."};
 inline constexpr Code kBadBlockFile{"map-list-corrupt", "Restore the file, or save it again in a map editor."};
 inline constexpr Code kBadCollision{"mdatr-corrupt", "Restore the file, or export the model's collision again."};
-
-inline constexpr std::array kMapFileCodes{kBadGrid, kBadWaterLevel, kBadSetting, kBadBlockFile, kBadCollision};
 
 }  // namespace granary::metin2

@@ -283,6 +283,10 @@ typedef struct granary_mark {
 
 granary_clip granary_file_clip(const granary_file* file, uint32_t index);
 granary_mark granary_clip_mark(const granary_clip* clip, uint32_t index);
+/* A track moves the bone of its name. These count over all the models that the clip moves. A name is found by
+ * stepping over the tracks before it. */
+uint32_t granary_clip_track_count(const granary_clip* clip);
+const char* granary_clip_track_name(const granary_clip* clip, uint32_t index);
 
 /* A clip bound to a skeleton by bone name. It remembers the curve pieces that it used last, so playing forward is
  * fastest; the result depends only on the time. */

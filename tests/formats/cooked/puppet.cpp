@@ -89,7 +89,7 @@ Clip puppet_clip() {
   return {.name = "wave", .duration = 1.5f, .groups = {{.name = "camera", .tracks = {{"hip"}}}, own}};
 }
 
-cooked::ActorFile puppet_actor() {
+ActorPlan puppet_actor() {
   return {"a/puppet.gr2",
           "hand",
           "",
@@ -102,7 +102,7 @@ cooked::ActorFile puppet_actor() {
             {{GRANARY_EVENT_HIT, 0.2f, 0.4f, "hand", ""}, {1, 0.5f, 0.5f, "", "a/spark.mse"}}}}};
 }
 
-cooked::VariantFile puppet_variant() {
+VariantPlan puppet_variant() {
   return {"a/puppet.gr2", {"a/puppet_lod_01.gr2"}, {{"D:\\Ymir Work\\Skin.DDS", "a/blue.dds"}}};
 }
 

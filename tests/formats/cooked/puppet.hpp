@@ -14,8 +14,8 @@ Model puppet();
 // 1.5 seconds, with a curve of each degree from 1 to 3 and a group for another model in front.
 Clip puppet_clip();
 Texture puppet_texture();
-cooked::ActorFile puppet_actor();
-cooked::VariantFile puppet_variant();
+ActorPlan puppet_actor();
+VariantPlan puppet_variant();
 
 // The greatest distance between the two motions on the model, in metres, at `count` seeded times.
 float worst_error(const Model& model, const Motion& a, const Motion& b, int count);

@@ -11,7 +11,7 @@
 #include "base/files.hpp"
 #include "formats/metin2/pack.hpp"
 
-namespace granary::content {
+namespace granary::client {
 
 // Whether a name ends like a pack's index (.eix, .index) or its data (.epk, .data), in any case.
 bool is_pack_index_name(std::string_view name);
@@ -58,4 +58,4 @@ struct Extraction {
 Extraction extract_pack(const PackFile& pack, const Path& folder, Diagnostics& problems,
                         const std::function<void(size_t done, size_t total)>& progress = {});
 
-}  // namespace granary::content
+}  // namespace granary::client

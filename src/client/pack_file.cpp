@@ -1,4 +1,4 @@
-#include "content/pack_file.hpp"
+#include "client/pack_file.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -13,7 +13,7 @@
 #include "base/virtual_path.hpp"
 #include "formats/metin2/codes.hpp"
 
-namespace granary::content {
+namespace granary::client {
 namespace {
 
 using metin2::PackEntry;
@@ -185,4 +185,4 @@ Extraction extract_pack(const PackFile& pack, const Path& folder, Diagnostics& p
   return totals;
 }
 
-}  // namespace granary::content
+}  // namespace granary::client

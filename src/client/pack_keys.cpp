@@ -1,11 +1,11 @@
-#include "content/pack_keys.hpp"
+#include "client/pack_keys.hpp"
 
 #include <charconv>
 
 #include "base/toml.hpp"
-#include "content/codes.hpp"
+#include "client/codes.hpp"
 
-namespace granary::content {
+namespace granary::client {
 namespace {
 
 std::optional<metin2::XteaKey> key_from_digits(std::string digits) {
@@ -69,4 +69,4 @@ Result<metin2::PackKeys> load_pack_keys(const Path& path) {
   return in_file(to_text(path), parse_pack_keys(as_text(bytes)));
 }
 
-}  // namespace granary::content
+}  // namespace granary::client

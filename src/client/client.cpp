@@ -1,4 +1,4 @@
-#include "content/client.hpp"
+#include "client/client.hpp"
 
 #include <algorithm>
 #include <map>
@@ -7,13 +7,13 @@
 #include "base/folder_source.hpp"
 #include "base/parallel.hpp"
 #include "base/virtual_path.hpp"
-#include "content/pack_file.hpp"
-#include "content/pack_keys.hpp"
-#include "content/root_layout.hpp"
+#include "client/pack_file.hpp"
+#include "client/pack_keys.hpp"
+#include "client/root_layout.hpp"
 #include "formats/archive/archive.hpp"
 #include "formats/metin2/codes.hpp"
 
-namespace granary::content {
+namespace granary::client {
 namespace {
 
 // For each name, the labels of the places that hold it, in the order of the search.
@@ -298,4 +298,4 @@ Result<std::shared_ptr<const Client>> open_client(const ClientOptions& options, 
   return client;
 }
 
-}  // namespace granary::content
+}  // namespace granary::client

@@ -1,4 +1,4 @@
-#include "recipes/platforms.hpp"
+#include "platforms/platforms.hpp"
 
 #include "recipes/actor.hpp"
 #include "recipes/gltf.hpp"
@@ -6,9 +6,11 @@
 #include "recipes/scene.hpp"
 #include "recipes/texture.hpp"
 
-namespace granary::recipes {
+namespace granary::platforms {
 
-std::vector<cook::Platform> platforms() {
+using namespace recipes;
+
+std::vector<cook::Platform> all() {
   cook::Platform desktop{"desktop"};
   desktop.recipes.push_back(scene_recipe(cooked::VertexPrecision::Full));
   desktop.recipes.push_back(desktop_texture_recipe());
@@ -29,4 +31,4 @@ std::vector<cook::Platform> platforms() {
   return {desktop, gltf, mobile};
 }
 
-}  // namespace granary::recipes
+}  // namespace granary::platforms

@@ -1,4 +1,4 @@
-#include "content/root_layout.hpp"
+#include "client/root_layout.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -9,11 +9,11 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
-#include "content/client.hpp"
-#include "content/pack_file.hpp"
+#include "client/client.hpp"
+#include "client/pack_file.hpp"
 #include "formats/archive/archive.hpp"
 
-namespace granary::content {
+namespace granary::client {
 namespace {
 
 namespace fs = std::filesystem;
@@ -250,4 +250,4 @@ Location find_root(const Path& input) {
   return {own, *name_below(own, path)};
 }
 
-}  // namespace granary::content
+}  // namespace granary::client

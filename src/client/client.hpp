@@ -10,7 +10,7 @@
 #include "base/file_source.hpp"
 #include "base/files.hpp"
 
-namespace granary::content {
+namespace granary::client {
 
 struct ClientOptions {
   std::vector<Path> roots;     // The first that holds a name wins.
@@ -54,4 +54,4 @@ struct Location {
 // pack folders above that one; else the input's own folder. `input` need not exist, since it may be in a pack.
 Location find_root(const Path& input);
 
-}  // namespace granary::content
+}  // namespace granary::client

@@ -1,4 +1,4 @@
-#include "recipes/archive_writer.hpp"
+#include "platforms/archive_writer.hpp"
 
 #include <algorithm>
 #include <map>
@@ -8,7 +8,7 @@
 #include "base/virtual_path.hpp"
 #include "formats/archive/archive.hpp"
 
-namespace granary::recipes {
+namespace granary::platforms {
 namespace {
 
 using archive::Entry;
@@ -134,4 +134,4 @@ cook::WriterKind archive_writer() {
           }};
 }
 
-}  // namespace granary::recipes
+}  // namespace granary::platforms

@@ -9,7 +9,7 @@
 #include "base/file_source.hpp"
 #include "base/files.hpp"
 
-namespace granary::content {
+namespace granary::client {
 
 struct RootLayout {
   Path root;
@@ -37,4 +37,4 @@ Result<RootLayout> read_layout(const Path& root, const std::vector<Path>& exclud
 // Absolute, with no `.`, `..` or slash at the end. Links stay.
 Path normal_path(const Path& path);
 
-}  // namespace granary::content
+}  // namespace granary::client

@@ -1,17 +1,17 @@
-#include "content/client.hpp"
+#include "client/client.hpp"
 
 #include <gmock/gmock.h>
 
 #include "base/codes.hpp"
-#include "content/codes.hpp"
-#include "content/pack_file.hpp"
-#include "content/pack_keys.hpp"
+#include "client/codes.hpp"
+#include "client/pack_file.hpp"
+#include "client/pack_keys.hpp"
 #include "content/workspace.hpp"
 #include "formats/metin2/codes.hpp"
 #include "support/checks.hpp"
 #include "support/pack_writer.hpp"
 
-namespace granary::content {
+namespace granary::client {
 namespace {
 
 using metin2::Storage;
@@ -253,4 +253,4 @@ TEST(PackKeys, AreDigitsOrWordsAndAreNeverQuoted) {
 }
 
 }  // namespace
-}  // namespace granary::content
+}  // namespace granary::client

@@ -4,9 +4,9 @@
 
 #include "cook/recipe.hpp"
 
-namespace granary::recipes {
+namespace granary::platforms {
 
 // Every platform that can be cooked for, with its recipes. The first is the default.
-std::vector<cook::Platform> platforms();
+std::vector<cook::Platform> all();
 
-}  // namespace granary::recipes
+}  // namespace granary::platforms

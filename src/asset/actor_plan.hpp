@@ -1,0 +1,78 @@
+#pragma once
+
+// What an actor is made of, as package names with no ".cooked". A plan comes from a script or from cooked files,
+// and all that follows is the same for both.
+
+#include <string>
+#include <vector>
+
+#include "asset/math.hpp"
+
+namespace granary {
+
+// A shape or a hair that can be asked for.
+struct Choice {
+  int32_t id = 0;       // What the game asks for; sparse.
+  std::string package;  // Of its VariantPlan: "<msm>/shape/<id>" or "<msm>/hair/<id>".
+
+  bool operator==(const Choice&) const = default;
+};
+
+// The type of a window in which an attack strikes. Other types are the numbers of Metin2's motion events.
+inline constexpr int32_t kHitEvent = -1;
+
+struct ClipEvent {
+  int32_t type = kHitEvent;
+  float start = 0;  // In seconds.
+  float end = 0;
+  std::string bone;
+  std::string file;  // The package of an effect, a projectile or a sound; may be empty.
+
+  bool operator==(const ClipEvent&) const = default;
+};
+
+// A clip that an actor can play.
+struct ClipEntry {
+  std::string name;     // "wait1" from a motlist.txt, "onehand_sword/combo_01" from a folder. Unique in its list.
+  std::string package;  // A Granny file; or an .msa that has not been read yet, and holds all that follows the weight.
+  float weight = 100;   // How often the game picks it among variants.
+  vec3 travel{0};       // Over one play.
+  std::vector<ClipEvent> events;
+
+  bool operator==(const ClipEntry&) const = default;
+};
+
+struct ActorPlan {
+  std::string model;       // The base model. Empty if there is none, or if it is missing.
+  std::string right_hand;  // Its bones that hold weapons. Only the cook fills these in, for engines.
+  std::string left_hand;
+  std::vector<Choice> shapes;
+  std::vector<Choice> hair;
+  std::vector<ClipEntry> clips;
+
+  bool operator==(const ActorPlan&) const = default;
+};
+
+// Where a model uses the texture `from`, draw `to`.
+struct Remap {
+  std::string from;  // A path as a file spells it. Once cooked, it is exactly a TextureSlot::path of the model.
+  std::string to;    // Empty if that texture is missing, or if `keeps` is set.
+
+  // Only a script has these.
+  std::string to_path;  // `to` as it is spelled there.
+  bool keeps = false;   // It names no target, so the model's own texture stays.
+  uint32_t line = 0;
+
+  bool operator==(const Remap&) const = default;
+};
+
+// One shape or one hair.
+struct VariantPlan {
+  std::string model;              // Empty if it is missing.
+  std::vector<std::string> lods;  // Ever coarser models. Only the cook fills these in, for engines.
+  std::vector<Remap> remaps;
+
+  bool operator==(const VariantPlan&) const = default;
+};
+
+}  // namespace granary

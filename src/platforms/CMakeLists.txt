@@ -1,0 +1,1 @@
+granary_layer(platforms USES recipes)

@@ -1,0 +1,15 @@
+granary_layer(tasks USES client platforms)
+
+# Every diagnostic code is declared in some codes.hpp. Their ids are gathered here, so no list is kept by hand.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*codes.hpp")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+set(ids "")
+foreach(header IN LISTS headers)
+  file(READ "${header}" text)
+  string(REGEX MATCHALL "constexpr Code [A-Za-z0-9]+{[^\"]*\"[^\"]+\"" declarations "${text}")
+  list(TRANSFORM declarations REPLACE "[^\"]*(\".*)" "\\1")
+  list(APPEND ids ${declarations})
+endforeach()
+list(JOIN ids ", " ids)
+file(CONFIGURE OUTPUT code_list.hpp CONTENT "#define GRANARY_CODE_IDS ${ids}\n")
+target_include_directories(granary_tasks PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
