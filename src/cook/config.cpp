@@ -29,12 +29,12 @@ bool matches_any(std::span<const Glob> globs, std::string_view name) {
   return std::ranges::any_of(globs, [&](const Glob& glob) { return glob.matches(name); });
 }
 
-std::optional<double> Config::setting(std::string_view platform, std::string_view package, std::string_view key) const {
+const SettingValue* Config::setting(std::string_view platform, std::string_view package, std::string_view key) const {
   for (const SettingRule& rule : std::views::reverse(settings)) {
     if (rule.key != key || !(rule.platforms.empty() || std::ranges::contains(rule.platforms, platform))) continue;
-    if (rule.match.empty() || matches_any(rule.match, package)) return rule.value;
+    if (rule.match.empty() || matches_any(rule.match, package)) return &rule.value;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string_view> choices) {

@@ -5,9 +5,11 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "base/result.hpp"
+#include "cook/recipe.hpp"
 
 namespace granary::cook {
 
@@ -29,11 +31,13 @@ class Glob {
 
 bool matches_any(std::span<const Glob> globs, std::string_view name);
 
+using SettingValue = std::variant<double, std::string>;
+
 struct SettingRule {
   std::vector<Glob> match;             // Empty for every package.
   std::vector<std::string> platforms;  // Empty for every platform.
   std::string key;
-  double value = 0;
+  SettingValue value;
 };
 
 struct Config {
@@ -44,15 +48,8 @@ struct Config {
   uint64_t local_cache_bytes = uint64_t{4} << 30;
   std::vector<std::string> silence;  // Codes that `check` does not report.
 
-  std::optional<double> setting(std::string_view platform, std::string_view package, std::string_view key) const;
-};
-
-// A setting that recipes read.
-struct SettingSpec {
-  std::string_view key;
-  double least = 0;
-  double most = 0;
-  bool whole = false;
+  // Null if no rule sets it.
+  const SettingValue* setting(std::string_view platform, std::string_view package, std::string_view key) const;
 };
 
 // The words that a file may use beyond the fixed keys.

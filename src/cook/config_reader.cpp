@@ -71,6 +71,12 @@ Result<double> number_of(const toml::node& node, const SettingSpec& spec) {
                  spec.most);
 }
 
+Result<SettingValue> value_of(const toml::node& node, const SettingSpec& spec) {
+  if (!spec.text) return number_of(node, spec);
+  if (!node.is_string()) return invalid(node, "'{}' must be a string", spec.key);
+  return node.as_string()->get();
+}
+
 Result<> read_rule(const toml::node& node, const ConfigVocabulary& vocabulary, Config& config) {
   Words known{"match", "platforms"};
   for (const SettingSpec& spec : vocabulary.settings) known.push_back(spec.key);
@@ -83,7 +89,7 @@ Result<> read_rule(const toml::node& node, const ConfigVocabulary& vocabulary, C
   for (const SettingSpec& spec : vocabulary.settings) {
     if (!table->contains(spec.key)) continue;
     rule.key = spec.key;
-    GRANARY_TRY(rule.value, number_of(*table->get(spec.key), spec));
+    GRANARY_TRY(rule.value, value_of(*table->get(spec.key), spec));
     if (!applies_to_nothing) config.settings.push_back(rule);
   }
   return {};

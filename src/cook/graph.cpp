@@ -14,8 +14,9 @@ namespace granary::cook {
 namespace {
 
 std::string describe_setting(Hash answer) {
-  const std::optional<double> value = setting_of(answer);
-  return value ? fmt::format("{}", *value) : "unset";
+  if (answer == Hash{}) return "unset";
+  const std::optional<double> number = number_of(answer);
+  return number ? fmt::format("{}", *number) : "text";
 }
 
 History history_of(const Read& read, Hash now) {

@@ -12,12 +12,14 @@
 
 namespace granary::cook {
 
+struct WriterKind;  // In writer.hpp, which a recipe must not see: it brings the disk with it.
+
 // A recipe's whole world. Every answer that it gives is recorded, misses too, and the package is cooked again only
 // when one of them would differ. So a recipe must read nothing else: no disk, clock, environment or random number.
 //
 // As a FileSource it is the source tree, including the files that no recipe claims. `contains` and `list` depend
-// only on names (the versions in a listing are empty); `read` and `version` depend on the bytes. Any thread may call
-// it.
+// only on names (the versions in a listing are empty); `read` and `version` depend on the bytes, and
+// `provenance` on its own answer. Any thread may call it.
 class Context : public FileSource {
  public:
   // The package being cooked.
@@ -26,14 +28,15 @@ class Context : public FileSource {
   virtual const std::string& source_name() const = 0;
   virtual const std::string& platform() const = 0;
 
-  // The value that granary.toml gives this package on this platform, if any.
+  // The value that granary.toml gives this package on this platform, if any. Declare the key in Recipe::settings.
   virtual std::optional<double> setting(std::string_view key) = 0;
+  virtual std::optional<std::string> text_setting(std::string_view key) = 0;
 
   // What the recipe of another source package published as `part`, or wrote with that suffix. It is cooked first if
   // need be, and this package depends on those bytes alone. Fails if there are none.
   virtual Result<Bytes> result(std::string_view package, std::string_view part) = 0;
 
-  // Ships the file `name() + suffix`, such as ".cooked".
+  // Ships the file `name() + suffix`, such as ".cooked". With an empty suffix the output keeps the package's name.
   virtual void write(std::string_view suffix, Bytes bytes) = 0;
   // Offers bytes to other recipes' `result` without shipping them.
   virtual void publish(std::string_view part, Bytes bytes) = 0;
@@ -43,7 +46,7 @@ class Context : public FileSource {
   // For generators: adds a package that has no file, cooked by the recipe of that name and judged by its own reads.
   virtual void generate(std::string_view package, std::string_view recipe) = 0;
   // For generators: declares a file that belongs to this package, such as a sector's list of objects.
-  virtual void external_actor(std::string_view file) = 0;
+  virtual void owns(std::string_view file) = 0;
 
   // Kept with the package and repeated by every later cook. Those that name no file are given the package's name.
   // An error here fails the package. Only the recipe's own thread may use this.
@@ -61,6 +64,17 @@ class Context : public FileSource {
                                              const std::function<std::shared_ptr<const void>()>& make) = 0;
 };
 
+// A key that granary.toml may set under [[settings]]. Recipes that share a key must declare it alike.
+struct SettingSpec {
+  std::string_view key;  // A literal.
+  double least = 0;
+  double most = 0;
+  bool whole = false;
+  bool text = false;  // It takes a string, which Context::text_setting gives; the limits above do not apply.
+
+  bool operator==(const SettingSpec&) const = default;
+};
+
 struct Recipe {
   std::string name;  // "texture", which is the package "script:texture".
   // Raise it whenever the same input would give other output, edges or diagnostics.
@@ -74,11 +88,15 @@ struct Recipe {
   // An error fails this package alone, and nothing that it wrote ships. An `unsupported` one is a warning instead,
   // and the package is skipped. Writing nothing is allowed, for a file that turns out to be of another kind.
   std::function<Result<>(Context& context)> cook;
+  // The settings that it reads. granary.toml may hold no others.
+  std::vector<SettingSpec> settings;
 };
 
 struct Platform {
   std::string name;
   std::vector<Recipe> recipes;  // The first that claims a source cooks it.
+  // How its outputs are stored, unless the cook is told otherwise. Null for loose files.
+  std::shared_ptr<const WriterKind> writer;
 };
 
 }  // namespace granary::cook

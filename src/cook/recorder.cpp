@@ -60,11 +60,8 @@ class Recorder final : public Context {
     return bytes;
   }
 
-  std::optional<double> setting(std::string_view key) override {
-    const std::optional<double> value = world_.config.setting(world_.platform, name(), key);
-    note(ReadKind::Setting, key, answer_of(value));
-    return value;
-  }
+  std::optional<double> setting(std::string_view key) override { return setting_as<double>(key); }
+  std::optional<std::string> text_setting(std::string_view key) override { return setting_as<std::string>(key); }
 
   Result<Bytes> result(std::string_view package, std::string_view part) override {
     Result<Bytes> bytes = world_.result(package, part);
@@ -76,7 +73,6 @@ class Recorder final : public Context {
   }
 
   void write(std::string_view suffix, Bytes bytes) override {
-    assert(!suffix.empty());
     const std::scoped_lock lock(mutex_);
     outputs_[std::string(suffix)] = std::move(bytes);
   }
@@ -96,7 +92,7 @@ class Recorder final : public Context {
     generated_.emplace(package, recipe);
   }
 
-  void external_actor(std::string_view file) override {
+  void owns(std::string_view file) override {
     const std::scoped_lock lock(mutex_);
     external_actors_.emplace(file);
   }
@@ -135,6 +131,15 @@ class Recorder final : public Context {
     std::shared_ptr<const void> made = make();
     lock.lock();
     return world_.decoded.items.emplace(key, std::move(made)).first->second;
+  }
+
+  template <class T>
+  std::optional<T> setting_as(std::string_view key) const {
+    const SettingValue* value = world_.config.setting(world_.platform, name(), key);
+    note(ReadKind::Setting, key, answer_of(value));
+    const T* typed = std::get_if<T>(value);
+    if (typed == nullptr) return std::nullopt;
+    return *typed;
   }
 
   void note(ReadKind kind, std::string_view subject, Hash answer) const {

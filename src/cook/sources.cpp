@@ -6,6 +6,13 @@
 #include "base/disk.hpp"
 
 namespace granary::cook {
+namespace {
+
+// The upper half of a setting's answer. Registries and caches store these.
+constexpr uint64_t kNumberMark = 1;
+constexpr uint64_t kTextMark = 2;
+
+}  // namespace
 
 Sources::Sources(const FileSource& source, std::span<const FileEntry> files, int64_t now_ns)
     : source_(source), files_(files), now_ns_(now_ns), slots_(files.size()) {}
@@ -67,10 +74,17 @@ Hash answer_of(const Result<Bytes>& file) {
   return {0, hash_text(file.error().code + file.error().message).low};
 }
 
-Hash answer_of(std::optional<double> setting) { return setting ? Hash{1, std::bit_cast<uint64_t>(*setting)} : Hash{}; }
+Hash answer_of(const SettingValue* setting) {
+  if (setting == nullptr) return {};
+  if (const double* number = std::get_if<double>(setting)) {
+    return {.high = kNumberMark, .low = std::bit_cast<uint64_t>(*number)};
+  }
+  return {.high = kTextMark, .low = hash_text(std::get<std::string>(*setting)).low};
+}
 
-std::optional<double> setting_of(Hash answer) {
-  return answer == Hash{} ? std::nullopt : std::optional(std::bit_cast<double>(answer.low));
+std::optional<double> number_of(Hash answer) {
+  if (answer.high != kNumberMark) return std::nullopt;
+  return std::bit_cast<double>(answer.low);
 }
 
 }  // namespace granary::cook

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "base/file_source.hpp"
+#include "cook/config.hpp"
 #include "cook/record.hpp"
 
 namespace granary::cook {
@@ -49,8 +50,8 @@ class Sources {
 
 // The answer to a File read. A file that cannot be read counts as changed when that changes.
 Hash answer_of(const Result<Bytes>& file);
-// The answer to a Setting read, and back.
-Hash answer_of(std::optional<double> setting);
-std::optional<double> setting_of(Hash answer);
+// The answer to a Setting read. A number can be had back from it; text cannot.
+Hash answer_of(const SettingValue* setting);
+std::optional<double> number_of(Hash answer);
 
 }  // namespace granary::cook

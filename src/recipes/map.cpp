@@ -47,7 +47,7 @@ Result<SplitMap> split_map(cook::Context& context) {
     const std::string& package = split.sectors.emplace_back(join_name(folder, sector_name(place)));
     context.generate(package, kSectorRecipe);
     context.needs(package);
-    context.external_actor(source.sectors.file(place, content::kObjectsFile));
+    context.owns(source.sectors.file(place, content::kObjectsFile));
   }
   for (const GroundLayer& layer : split.map.layers) {
     if (!layer.texture.package.empty()) context.needs(layer.texture.package);

@@ -25,11 +25,11 @@ TEST(Config, Version1ReadsTheSameWithABomAndAnyLineEnd) {
     EXPECT_EQ(config.platforms, (std::vector<std::string>{"desktop", "mobile"}));
     EXPECT_TRUE(matches_any(config.roots, "ymir work/pc/keeper/keeper.msm"));
     EXPECT_TRUE(matches_any(config.never_cook, "ymir work/drafts/a/b.dds"));
-    EXPECT_EQ(config.setting("desktop", "a/b.dds", "max_texture_size"), 1024);
-    EXPECT_EQ(config.setting("mobile", "a/b.dds", "max_texture_size"), 256);
-    EXPECT_EQ(config.setting("mobile", "a/b.tga", "max_texture_size"), 1024);
-    EXPECT_EQ(config.setting("mobile", "ymir work/pc/walk.gr2", "clip_tolerance"), 0.25);
-    EXPECT_EQ(config.setting("mobile", "walk.gr2", "clip_tolerance"), std::nullopt);
+    EXPECT_EQ(std::get<double>(*config.setting("desktop", "a/b.dds", "max_texture_size")), 1024);
+    EXPECT_EQ(std::get<double>(*config.setting("mobile", "a/b.dds", "max_texture_size")), 256);
+    EXPECT_EQ(std::get<double>(*config.setting("mobile", "a/b.tga", "max_texture_size")), 1024);
+    EXPECT_EQ(std::get<double>(*config.setting("mobile", "ymir work/pc/walk.gr2", "clip_tolerance")), 0.25);
+    EXPECT_EQ(config.setting("mobile", "walk.gr2", "clip_tolerance"), nullptr);
     EXPECT_EQ(config.local_cache_bytes, 512 << 20);
     EXPECT_EQ(config.silence, std::vector<std::string>{"link-loop"});
   }

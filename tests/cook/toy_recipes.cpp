@@ -82,7 +82,7 @@ Result<> cook_map(Context& context, ByteView bytes) {
     if (word == "error") return fail(kToyBroken, "it is broken");
     const std::string tile = join_name(without_extension(context.name()), word);
     context.generate(tile, "tile");
-    context.external_actor(tile + ".area");
+    context.owns(tile + ".area");
   }
   context.write(".out", to_bytes(bytes));
   return {};
