@@ -1,1 +1,2 @@
 target_link_libraries(${suite} PRIVATE granary_sample)
+add_dependencies(${suite} granary)

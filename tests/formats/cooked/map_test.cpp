@@ -90,7 +90,7 @@ TEST(CookedMap, ComesBackAsWritten) {
 }
 
 TEST(CookedMap, OfVersionOneStillOpens) {
-  const Path folder = test::project_folder() / "tests/formats/maps/fixtures/v1";
+  const Path folder = test::project_folder() / "tests/formats/cooked/fixtures/maps/v1";
   expect_toy_map(test::read_bytes(folder / "setting.txt.cooked"));
   expect_toy_sector(test::read_bytes(folder / "000000.cooked"));
 }
