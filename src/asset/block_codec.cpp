@@ -62,8 +62,9 @@ Texels gather(const Image& pixels, size_t left, size_t top) {
   Texels texels;
   for (size_t y = 0; y < 4; ++y) {
     const uint8_t* row = &pixels.data[std::min<size_t>(top + y, pixels.height - 1) * pixels.width * 4];
-    for (size_t x = 0; x < 4; ++x)
+    for (size_t x = 0; x < 4; ++x) {
       texels[y * 4 + x] = load<Texel>(row + std::min<size_t>(left + x, pixels.width - 1) * 4);
+    }
   }
   return texels;
 }

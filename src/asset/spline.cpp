@@ -39,8 +39,9 @@ std::array<float, Dimension> de_boor(const Curve& curve, float time, const std::
   time = std::clamp(time, curve.knots.front(), curve.knots.back());
   // The first knot after `time`, or the last. The search has no branch to mispredict.
   ptrdiff_t next = 0;
-  for (ptrdiff_t count = last; count > 1; count -= count / 2)
+  for (ptrdiff_t count = last; count > 1; count -= count / 2) {
     next += curve.knots[next + count / 2] <= time ? count / 2 : 0;
+  }
   ++next;
 
   std::array<Point, kMaxCurveDegree + 1> points;
@@ -62,10 +63,13 @@ void sample_curve(const Curve& curve, float time, std::span<float> value) {
   if (curve.knots.empty()) return;
   const auto give = [&](const auto& point) { std::ranges::copy(point, value.begin()); };
   switch (value.size()) {
-    case 1: return give(de_boor<1>(curve, time, {}));
-    case 3: return give(de_boor<3>(curve, time, {}));
-    case 4: return give(de_boor<4>(curve, time, {}));
-    default: assert(value.size() == 9); return give(de_boor<9>(curve, time, {}));
+    case 1: give(de_boor<1>(curve, time, {})); break;
+    case 3: give(de_boor<3>(curve, time, {})); break;
+    case 4: give(de_boor<4>(curve, time, {})); break;
+    default:
+      assert(value.size() == 9);
+      give(de_boor<9>(curve, time, {}));
+      break;
   }
 }
 

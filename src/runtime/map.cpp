@@ -132,8 +132,9 @@ granary_sector granary_file_sector(const granary_file* file) {
   sector.water_levels = record.water_levels.in(bytes);
   sector.water_level_count = record.water_levels.count;
   sector.shadow = record.shadow.in(bytes);
-  if (record.embedded_shadow.count > 0)
+  if (record.embedded_shadow.count > 0) {
     sector.embedded_shadow = runtime::view_texture(record.embedded_shadow.in(bytes));
+  }
   sector.minimap = record.minimap.in(bytes);
   sector.prop_count = record.props.count;
   sector.bytes = bytes;

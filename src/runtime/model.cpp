@@ -27,8 +27,9 @@ template <class T, size_t Width>
 T greatest(const uint8_t* rows, size_t count, size_t stride) {
   T most[Width] = {};
   for (size_t row = 0; row < count; ++row) {
-    for (size_t i = 0; i < Width; ++i)
+    for (size_t i = 0; i < Width; ++i) {
       most[i] = std::max<T>(most[i], read_unaligned<T>(rows + row * stride + i * sizeof(T)));
+    }
   }
   return *std::max_element(most, most + Width);
 }

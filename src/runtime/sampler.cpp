@@ -134,7 +134,8 @@ void bind_tracks(granary_sampler& sampler, const layout::TrackGroup& group, cons
       store(row_of(sampler.constants, row), load(track.channels[part].base));
       if (!moves(track, part)) continue;
       const uint32_t slot = part == layout::kRotationPart ? next_rotation++ : next_other++;
-      new (static_cast<Piece*>(sampler.pieces) + slot) Piece{{}, {}, {}, 0, 0, row, 0};
+      auto* piece = new (static_cast<Piece*>(sampler.pieces) + slot) Piece{};
+      piece->row = row;
       new (static_cast<Source*>(sampler.sources) + slot) Source{track.channels[part], layout::lane_count(part)};
     }
   });

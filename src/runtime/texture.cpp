@@ -21,8 +21,9 @@ bool check_texture(Checker& check) {
   if (texture == nullptr || texture->format > GRANARY_PIXELS_ETC2_RGBA) return false;
   const uint32_t longest = std::max(texture->width, texture->height);
   if (texture->width == 0 || texture->height == 0 || longest > layout::kMaxTextureSize) return false;
-  if (texture->level_count == 0 || texture->level_count > 31 || longest >> (texture->level_count - 1) == 0)
+  if (texture->level_count == 0 || texture->level_count > 31 || longest >> (texture->level_count - 1) == 0) {
     return false;
+  }
   if (texture->face_count != 1 && texture->face_count != 6) return false;
   uint32_t index = 0;
   return texture->images.count == texture->level_count * texture->face_count &&

@@ -182,26 +182,27 @@ void build_bridge(Carpenter& make) {
 
 void build(Kind kind, Carpenter& make) {
   switch (kind) {
-    case kGranary: return build_granary(make);
-    case kBarn: return build_barn(make);
-    case kCottage: return build_cottage(make);
-    case kMill: return build_mill(make);
-    case kBridge: return build_bridge(make);
-    case kHaystack: return make.with(kThatch).round({{370, 0}, {290, 110}, {140, 190}, {-30, 175}}, 12);
+    case kGranary: build_granary(make); break;
+    case kBarn: build_barn(make); break;
+    case kCottage: build_cottage(make); break;
+    case kMill: build_mill(make); break;
+    case kBridge: build_bridge(make); break;
+    case kHaystack: make.with(kThatch).round({{370, 0}, {290, 110}, {140, 190}, {-30, 175}}, 12); break;
     case kFence:
       for (const float x : {-150.0f, 150.0f}) make.with(kPlanks).box({x, 0, 40}, {16, 16, 170});
       for (const float z : {50.0f, 100.0f}) make.box({0, 0, z}, {600, 8, 13});
-      return;
+      break;
     case kOak:
       make.with(kPlanks).round({{480, 28}, {-120, 46}}, 6);
       for (const vec4 crown :
            {vec4(0, 0, 680, 270), vec4(190, 40, 520, 220), vec4(-130, 160, 540, 230), vec4(-90, -180, 500, 210)}) {
         make.with(kLeaves).add(ellipsoid(crown, vec3(1, 1, 0.85f) * crown.w), {9, 6}, {800, 400});
       }
-      return;
+      break;
     default:
       make.with(kPlanks).round({{250, 20}, {-120, 30}}, 6);
-      return make.with(kLeaves).round({{1350, 0}, {1000, 115}, {550, 180}, {270, 135}, {170, 0}}, 9);
+      make.with(kLeaves).round({{1350, 0}, {1000, 115}, {550, 180}, {270, 135}, {170, 0}}, 9);
+      break;
   }
 }
 

@@ -187,8 +187,9 @@ class Land {
         const bool is_wood = rolling(at, 9) + 0.3f * chance > 0.35f || chance > 0.96f;
         const bool is_free = glm::distance(at, kYard) > 75 && glm::distance(at, kMillHill) > 30 && from_river(at) > 9 &&
                              from_tracks(at) > 8 && field_at(at, 6) == nullptr && tiles_.at(at.x, at.y) != kRock;
-        if (is_wood && is_free)
+        if (is_wood && is_free) {
           things_.push_back({chance < -0.6f ? kPoplar : kOak, at, std::round(chance * 180 + 180)});
+        }
       }
     }
   }

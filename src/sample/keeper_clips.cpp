@@ -95,8 +95,9 @@ Transform local_transform(const Bone& bone, const Stance& stance) {
 // A curve that never changes keeps one control.
 Curve make_curve(const std::vector<float>& knots, std::vector<float> controls) {
   const size_t dimension = controls.size() / knots.size();
-  if (!std::equal(controls.begin() + dimension, controls.end(), controls.begin()))
+  if (!std::equal(controls.begin() + dimension, controls.end(), controls.begin())) {
     return {2, knots, std::move(controls)};
+  }
   controls.resize(dimension);
   return {0, {0}, std::move(controls)};
 }

@@ -281,7 +281,8 @@ Model body_model(float detail) {
   add_material(model, "clothes", kKeeperTexture);
   add_material(model, "face", kKeeperFaceTexture);
   Material& wheat = model.materials[add_material(model, "wheat", kWheatTexture)];
-  wheat.has_opacity_map = wheat.two_sided = true;
+  wheat.has_opacity_map = true;
+  wheat.two_sided = true;
   model.meshes = {body_mesh(detail), head_mesh(detail), hat_mesh(detail), sheaf_mesh(detail)};
   return model;
 }

@@ -161,7 +161,8 @@ vec4 paint_stalk(vec4 under, vec2 point, const Stalk& stalk, float tone) {
   lay(shade(rgb(0xf0b842), 0.4f * ramp(0, -1, along)), std::max(std::abs(across) - 0.018f, along - kPitch * kGrains));
   if (along < -kPitch) return under;
   for (int grain = kGrains; grain >= 0; --grain) {
-    const float spread = grain == kGrains ? 0 : 0.05f - 0.002f * grain, lean = grain == kGrains ? 0 : 0.42f;
+    const float spread = grain == kGrains ? 0 : 0.05f - 0.002f * grain;
+    const float lean = grain == kGrains ? 0 : 0.42f;
     const vec2 from = vec2(std::abs(across) - spread, along - kPitch * (grain + (across < 0 ? 0.25f : 0)));
     const vec2 leaning(from.x - lean * from.y, from.y);
     if (std::abs(from.y) > 0.2f) continue;
@@ -213,8 +214,9 @@ Image wheat_texture() {
   return paint_image(128, 256, [](vec2 uv) {
     vec4 colour(rgb(0xe8a838), 0);
     if (uv.y > 0.94f) return colour;  // Or filtering would wrap the stalks round to the top.
-    for (size_t i = 0; i < kStalks.size(); ++i)
+    for (size_t i = 0; i < kStalks.size(); ++i) {
       colour = paint_stalk(colour, uv * vec2(1, 2), kStalks[i], 0.94f + 0.03f * i);
+    }
     return colour;
   });
 }

@@ -37,7 +37,8 @@ float scatter(int x, int y) {
 float noise(vec2 uv, int columns, int rows) {
   const vec2 at = vec2(fraction(uv.x), fraction(uv.y)) * vec2(columns, rows);
   const glm::ivec2 cell(at);
-  const int right = cell.x + 1 < columns ? cell.x + 1 : 0, below = cell.y + 1 < rows ? cell.y + 1 : 0;
+  const int right = cell.x + 1 < columns ? cell.x + 1 : 0;
+  const int below = cell.y + 1 < rows ? cell.y + 1 : 0;
   const vec2 within = at - vec2(cell), eased = within * within * (3.0f - 2.0f * within);
   return glm::mix(glm::mix(scatter(cell.x, cell.y), scatter(right, cell.y), eased.x),
                   glm::mix(scatter(cell.x, below), scatter(right, below), eased.x), eased.y);

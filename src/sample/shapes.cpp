@@ -15,7 +15,8 @@ vec4 through(const std::vector<Point>& points, float t) {
   const int last = static_cast<int>(points.size()) - 1, i = std::clamp(static_cast<int>(t * last), 0, last - 1);
   const auto at = [&](int index) { return std::bit_cast<vec4>(points[index]); };
   const vec4 b = at(i), c = at(i + 1);
-  const vec4 a = i > 0 ? at(i - 1) : 2.0f * b - c, d = i + 1 < last ? at(i + 2) : 2.0f * c - b;
+  const vec4 a = i > 0 ? at(i - 1) : 2.0f * b - c;
+  const vec4 d = i + 1 < last ? at(i + 2) : 2.0f * c - b;
   const float s = t * last - i;
   return b + 0.5f * s * (c - a + s * (2.0f * a - 5.0f * b + 4.0f * c - d + s * (3.0f * (b - c) + d - a)));
 }

@@ -173,7 +173,10 @@ std::array<Rgb, 4> take_bc6_ends(BitQueue& bits, const Bc6Mode& mode, bool is_si
   std::array<Rgb, 4> stored{};
   for (size_t at = 0; at < mode.layout.size(); at += 6) {
     const std::string_view run = mode.layout.substr(at, 5);
-    int& value = stored[run[1] - '0'][run[0] == 'r' ? 0 : run[0] == 'g' ? 1 : 2];
+    int channel = 0;
+    if (run[0] == 'g') channel = 1;
+    if (run[0] == 'b') channel = 2;
+    int& value = stored[run[1] - '0'][channel];
     const int first = hex_digit(run[3]), last = hex_digit(run[4]), step = first <= last ? 1 : -1;
     for (int bit = first; bit != last + step; bit += step) value |= bits.take(1) << bit;
   }
@@ -245,7 +248,10 @@ void decode_bc6h(const uint8_t* block, Texels& texels) { decode_bc6(block, false
 void decode_bc6h_signed(const uint8_t* block, Texels& texels) { decode_bc6(block, true, texels); }
 
 void decode_bc7(const uint8_t* block, Texels& texels) {
-  if (block[0] == 0) return texels.fill({});
+  if (block[0] == 0) {
+    texels.fill({});
+    return;
+  }
   BitQueue bits(block);
   const int number = std::countr_zero(block[0]);
   const Bc7Mode& mode = kBc7Modes[number];

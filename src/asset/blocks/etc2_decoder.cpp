@@ -50,8 +50,9 @@ void decode_planar(uint64_t word, Texels& texels) {
 }
 
 void decode_colours(uint64_t word, Texels& texels) {
-  if (field(word, 33, 1) == 0) return decode_halves(word, false, texels);
-  if (overflows(word, 0) || overflows(word, 1)) {
+  if (field(word, 33, 1) == 0) {
+    decode_halves(word, false, texels);
+  } else if (overflows(word, 0) || overflows(word, 1)) {
     const Palette palette = overflows(word, 0) ? read_t_palette(word) : read_h_palette(word);
     for (int i = 0; i < 16; ++i) texels[i] = opaque(palette[index_of(word, i)]);
   } else if (overflows(word, 2)) {

@@ -179,9 +179,14 @@ void try_halves(const Planes<16>& planes, bool stacked, Candidate& best) {
   const HalfFit first = fit_half(a, {}), second = fit_half(b, {});
   if (first.match.error + second.match.error >= best.error) return;
   bool near = true;
-  for (int c = 0; c < 3; ++c)
-    near = near && second.base[c] - first.base[c] >= -4 && second.base[c] - first.base[c] <= 3;
-  if (near) return keep_better(best, pack_halves(first, second, true, stacked));
+  for (int c = 0; c < 3; ++c) {
+    const int step = second.base[c] - first.base[c];
+    near = near && step >= -4 && step <= 3;
+  }
+  if (near) {
+    keep_better(best, pack_halves(first, second, true, stacked));
+    return;
+  }
 
   keep_better(best, pack_halves(first, fit_half(b, range_around(first.base, 4, 3)), true, stacked));
   keep_better(best, pack_halves(fit_half(a, range_around(second.base, 3, 4)), second, true, stacked));
@@ -256,10 +261,11 @@ std::array<Colour, 2> split_means(const Planes<16>& planes, const std::array<flo
 PairFit refine_pair(const Planes<16>& planes, const PairFit& fit) {
   static constexpr std::array<float, 4> kTSigns{0, 1, 0, -1}, kHSigns{1, -1, 1, -1};
   Planes<16> bases = planes;
+  const int colours_of_first = fit.is_h ? 2 : 1;
   std::array<float, 16> of_first;
   for (int i = 0; i < 16; ++i) {
     const int index = fit.match.indices[i];
-    of_first[i] = index < (fit.is_h ? 2 : 1) ? 1 : 0;
+    of_first[i] = index < colours_of_first ? 1 : 0;
     for (auto& plane : bases) plane[i] -= (fit.is_h ? kHSigns : kTSigns)[index] * kDistances[fit.distance];
   }
   const auto means = split_means(bases, of_first);

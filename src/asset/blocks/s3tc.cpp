@@ -188,7 +188,8 @@ void encode_channel(const Texels& texels, int channel, uint8_t* block) {
   std::array<int16_t, 16> values;
   int inner_low = 255, inner_high = 0;
   for (int i = 0; i < 16; ++i) {
-    const int value = values[i] = texels[i][channel];
+    const int value = texels[i][channel];
+    values[i] = static_cast<int16_t>(value);
     inner_low = std::min(inner_low, value == 0 ? 255 : value);
     inner_high = std::max(inner_high, value == 255 ? 0 : value);
   }
@@ -239,7 +240,10 @@ void decode_bc5_signed(const uint8_t* block, Texels& texels) {
 
 void encode_bc1(const Texels& texels, uint8_t* block) {
   const auto is_hole = [](const Texel& texel) { return texel[3] < 128; };
-  if (std::ranges::none_of(texels, is_hole)) return encode_colours(texels, block);
+  if (std::ranges::none_of(texels, is_hole)) {
+    encode_colours(texels, block);
+    return;
+  }
 
   // The colours of holes must not pull at the line, so they take that of a texel that shows.
   Texels shown = texels;

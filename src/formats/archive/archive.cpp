@@ -67,8 +67,9 @@ Packed pack(std::string name, ByteView bytes) {
 }
 
 Result<Bytes> unpack(const Entry& entry, ByteView frame) {
-  if (entry.size > kMaxFileSize)
+  if (entry.size > kMaxFileSize) {
     return fail(kFileTooLarge, "it has {} bytes; the limit is {}", entry.size, kMaxFileSize);
+  }
   if (entry.size / kMaxRatio <= frame.size()) {
     Bytes bytes(entry.size);
     const size_t size = ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size());

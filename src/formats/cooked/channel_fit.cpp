@@ -23,16 +23,18 @@ constexpr float kStepShare = 0.5f;
 constexpr float kLargestValue = 1e15f;
 constexpr float kMostSteps = 1 << 24;
 
+const Curve& curve_of(const Track& track, uint32_t part) {
+  if (part == layout::kPositionPart) return track.position;
+  if (part == layout::kRotationPart) return track.orientation;
+  return track.scale_shear;
+}
+
 // One part of a track as a function of ticks. Rotations are left as the spline gives them, not of unit length:
 // like that each span of a quadratic source is exactly one parabola.
 class Signal {
  public:
   Signal(const Track& track, uint32_t part, float duration)
-      : curve_(part == layout::kPositionPart   ? track.position
-               : part == layout::kRotationPart ? track.orientation
-                                               : track.scale_shear),
-        part_(part),
-        duration_(duration) {}
+      : curve_(curve_of(track, part)), part_(part), duration_(duration) {}
 
   bool is_rotation() const { return part_ == layout::kRotationPart; }
   int lanes() const { return static_cast<int>(layout::lane_count(part_)); }
@@ -176,7 +178,9 @@ float largest_lane(vec4 value) {
 uint8_t width_for(std::span<const vec4> integers) {
   float largest = 0;
   for (const vec4& value : integers) largest = std::max(largest, largest_lane(value));
-  return largest <= 127 ? 1 : largest <= 32767 ? 2 : 4;
+  if (largest <= INT8_MAX) return 1;
+  if (largest <= INT16_MAX) return 2;
+  return 4;
 }
 
 void write_integers(ByteWriter& out, std::span<const vec4> integers, int lanes, uint8_t width) {

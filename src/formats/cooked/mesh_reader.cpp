@@ -23,20 +23,22 @@ void read_attribute(const granary_mesh& view, granary_attribute which, Take take
     }
   };
   switch (attribute.format) {
-    case GRANARY_FLOAT32X2: return each(vec2(), 1);
-    case GRANARY_FLOAT32X3: return each(vec3(), 1);
-    case GRANARY_UNORM16X2: return each(glm::u16vec2(), 1.0f / 65535);
-    case GRANARY_UNORM16X4: return each(glm::u16vec4(), 1.0f / 65535);
-    case GRANARY_SNORM8X4: return each(glm::i8vec4(), 1.0f / 127);
-    case GRANARY_UNORM8X4: return each(glm::u8vec4(), 1.0f / 255);
-    default: return;
+    case GRANARY_FLOAT32X2: each(vec2(), 1); break;
+    case GRANARY_FLOAT32X3: each(vec3(), 1); break;
+    case GRANARY_UNORM16X2: each(glm::u16vec2(), 1.0f / 65535); break;
+    case GRANARY_UNORM16X4: each(glm::u16vec4(), 1.0f / 65535); break;
+    case GRANARY_SNORM8X4: each(glm::i8vec4(), 1.0f / 127); break;
+    case GRANARY_UNORM8X4: each(glm::u8vec4(), 1.0f / 255); break;
+    default: break;
   }
 }
 
 // Whether it is stored as a Vector already, as on the desktop platform.
 template <class Vector>
 bool is_plain(const granary_vertex_attribute& attribute) {
-  const int floats = attribute.format == GRANARY_FLOAT32X3 ? 3 : attribute.format == GRANARY_FLOAT32X2 ? 2 : 0;
+  int floats = 0;
+  if (attribute.format == GRANARY_FLOAT32X2) floats = 2;
+  if (attribute.format == GRANARY_FLOAT32X3) floats = 3;
   return floats == Vector::length() && std::ranges::count(attribute.scale, 1) == 3 &&
          std::ranges::count(attribute.bias, 0) == 3;
 }

@@ -60,7 +60,8 @@ std::array<uint8_t, 8> weight_bytes(const Mesh& mesh, size_t vertex) {
   std::array<uint8_t, 8> bytes{};
   int sum = 0;
   for (int i = 0; i < (mesh.more_influences.empty() ? 4 : 8); ++i) {
-    bytes[i] = to_integer<uint8_t>((i < 4 ? mesh.influences : mesh.more_influences)[vertex].weights[i % 4] * 255);
+    const Influences& four = i < 4 ? mesh.influences[vertex] : mesh.more_influences[vertex];
+    bytes[i] = to_integer<uint8_t>(four.weights[i % 4] * 255);
     sum += bytes[i];
   }
   *std::ranges::max_element(bytes) += 255 - sum;
@@ -97,8 +98,8 @@ class VertexPacker {
     }
     const glm::vec<N, float> extent = most - least;
     if (!glm::all(glm::lessThan(extent, glm::vec<N, float>(coarsest_step * 65535)))) {
-      return add(attribute, N == 2 ? GRANARY_FLOAT32X2 : GRANARY_FLOAT32X3,
-                 [&](size_t vertex) { return values[vertex]; });
+      add(attribute, N == 2 ? GRANARY_FLOAT32X2 : GRANARY_FLOAT32X3, [&](size_t vertex) { return values[vertex]; });
+      return;
     }
     add(attribute, N == 2 ? GRANARY_UNORM16X2 : GRANARY_UNORM16X4, [&](size_t vertex) {
       std::array<uint16_t, N == 2 ? 2 : 4> steps{};
@@ -175,8 +176,9 @@ layout::Array<float> write_offsets(Builder& builder, const std::vector<vec3>& of
                                    std::span<const uint32_t> order) {
   if (offsets.empty()) return {};
   std::vector<float> floats;
-  for (const uint32_t vertex : order)
+  for (const uint32_t vertex : order) {
     floats.insert(floats.end(), {offsets[vertex].x, offsets[vertex].y, offsets[vertex].z});
+  }
   return builder.array(floats);
 }
 

@@ -100,13 +100,15 @@ Model read_model(const granary_model& view) {
     const granary_mesh mesh = granary_model_mesh(&view, i);
     if (mesh.vertex_count > 0) model.meshes.push_back(read_mesh(mesh, model.skeleton));
   }
-  for (uint32_t i = 0; i < view.material_count; ++i)
+  for (uint32_t i = 0; i < view.material_count; ++i) {
     model.materials.push_back(read_material(granary_model_material(&view, i)));
+  }
   for (uint32_t i = 0; i < view.texture_count; ++i) {
     const granary_texture_slot slot = granary_model_texture(&view, i);
     model.textures.push_back({to_utf8(slot.source_path), to_utf8(slot.package)});
-    if (slot.embedded.level_count > 0)
+    if (slot.embedded.level_count > 0) {
       model.textures.back().image = std::make_shared<Texture>(read_texture(slot.embedded));
+    }
   }
   return model;
 }
@@ -137,8 +139,9 @@ Result<Bytes> write_scene(std::span<const Model> models, std::span<const PackedC
 std::vector<Model> read_models(const File& scene) {
   std::vector<Model> models;
   models.reserve(scene.view.model_count);
-  for (uint32_t i = 0; i < scene.view.model_count; ++i)
+  for (uint32_t i = 0; i < scene.view.model_count; ++i) {
     models.push_back(read_model(granary_file_model(&scene.view, i)));
+  }
   return models;
 }
 

@@ -17,7 +17,10 @@ constexpr float kShearShare = 0.02f;
 
 // The bones that a vertex follows, as indices into the mesh's bindings.
 void for_each_binding(const Mesh& mesh, size_t vertex, auto visit) {
-  if (mesh.influences.empty()) return visit(0);
+  if (mesh.influences.empty()) {
+    visit(0);
+    return;
+  }
   for (const std::vector<Influences>* set : {&mesh.influences, &mesh.more_influences}) {
     for (int i = 0; i < 4 && !set->empty(); ++i) {
       if ((*set)[vertex].weights[i] > 0) visit((*set)[vertex].bindings[i]);
@@ -111,8 +114,9 @@ class FigureBuilder {
   std::string other_name(std::string_view wanted) { return unique_name(wanted, reserved_); }
 
   std::string bone_name(const std::string& wanted) {
-    return !wanted.empty() && bone_names_.try_emplace(wanted).second ? wanted
-                                                                     : other_name(wanted.empty() ? "bone" : wanted);
+    if (wanted.empty()) return other_name("bone");
+    const bool is_first = bone_names_.try_emplace(wanted).second;
+    return is_first ? wanted : other_name(wanted);
   }
 
   void measure_bones(size_t index) {
@@ -138,8 +142,9 @@ class FigureBuilder {
     for (size_t i = reach.size(); i-- > 0;) {
       const RigBone& bone = body.bones[i];
       reach[i] = std::max(reach[i], glm::length(glm::max(glm::abs(bone.moved.min), glm::abs(bone.moved.max))));
-      if (bone.parent != kNoBone)
+      if (bone.parent != kNoBone) {
         reach[bone.parent] = std::max(reach[bone.parent], glm::length(rest[i].at(0).position) + reach[i]);
+      }
     }
     return reach;
   }

@@ -61,8 +61,9 @@ struct WeightChannel {
 
   static float distance(const Value& a, const Value& b) {
     float largest = 0;
-    for (size_t i = 0; i < a.size(); ++i)
+    for (size_t i = 0; i < a.size(); ++i) {
       largest = std::max(largest, std::abs(a[i] - b[i]) / std::max(1.0f, std::abs(a[i])));
+    }
     return largest;
   }
 };
@@ -104,8 +105,9 @@ KeyedAnimation make_keys(const Figure& figure, const Clip& clip, const Animation
       add_channel(keyed.channels, body.nodes[i].joint, "rotation", fitted.bones[i].inner);
     }
     if (const TrackGroup* group = choose_group(clip, *body.model)) {
-      for (const MorphedMesh& morphed : body.morphed)
+      for (const MorphedMesh& morphed : body.morphed) {
         add_weight_channel(keyed.channels, morphed, *group, clip.duration);
+      }
     }
   }
   stretch_to(clip.duration, keyed.channels, figure.root);
@@ -153,7 +155,8 @@ void write_script(JsonWriter& json, const metin2::MotionScript& script, const Sp
 
 void write_extras(JsonWriter& json, const Animation& animation, const Body& body, Playback playback) {
   const TrackGroup* group = choose_group(animation.clip, *body.model);
-  const vec3 travel = animation.script ? animation.script->travel : group ? group->loop_translation : vec3(0);
+  const vec3 own_travel = group ? group->loop_translation : vec3(0);
+  const vec3 travel = animation.script ? animation.script->travel : own_travel;
   write_vector(json, "travel", mat3(body.space.to_display()) * travel + 0.0f);
   json.field("root_motion", playback == Playback::WithRootMotion);
   if (animation.weight) json.field("weight", *animation.weight);

@@ -122,7 +122,9 @@ uint32_t Builder::add_accessor(const Accessor& accessor) {
   views_.back().size = buffer_.size() - views_.back().offset;
   buffer_.align(4);
 
-  const size_t component_size = accessor.type == Accessor::U8 ? 1 : accessor.type == Accessor::U16 ? 2 : 4;
+  size_t component_size = 4;
+  if (accessor.type == Accessor::U8) component_size = 1;
+  if (accessor.type == Accessor::U16) component_size = 2;
   return add(List::Accessors, [&](JsonWriter& json) {
     json.field("bufferView", views_.size() - 1);
     if (offset != 0) json.field("byteOffset", offset);
@@ -222,8 +224,11 @@ void Builder::write_pictures(JsonWriter& json, const Layout& layout) const {
   write_list(json, "images", pictures_.size(), [&](size_t i) {
     json.field("name", pictures_[i].name);
     json.field("mimeType", "image/png");
-    if (layout.picture_paths[i].empty()) return json.field("bufferView", next_view++);
-    json.field("uri", to_uri(layout.picture_paths[i]));
+    if (layout.picture_paths[i].empty()) {
+      json.field("bufferView", next_view++);
+    } else {
+      json.field("uri", to_uri(layout.picture_paths[i]));
+    }
   });
 }
 

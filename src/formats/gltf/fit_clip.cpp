@@ -141,8 +141,9 @@ class ClipFitter {
       const float stretched = largest_stretch(mat3(locals[i])) * reach[i];
       levers_[i] = {std::max(levers_[i].translation, outer), std::max(levers_[i].rotation, outer * stretched),
                     std::max(levers_[i].scale, outer * reach[i])};
-      if (bone.parent != kNoBone)
+      if (bone.parent != kNoBone) {
         reach[bone.parent] = std::max(reach[bone.parent], glm::length(vec3(locals[i][3])) + stretched);
+      }
     }
     return pose;
   }
@@ -172,8 +173,9 @@ class ClipFitter {
     }
     // Mostly the shear is fixed and only the bone turns.
     const auto keep_one_if = [](auto& channel, auto is_same) {
-      if (!channel.times.empty() && std::ranges::all_of(channel.values, is_same))
+      if (!channel.times.empty() && std::ranges::all_of(channel.values, is_same)) {
         channel = {{0.0f}, {channel.values[0]}};
+      }
     };
     const float slack = allowance / 16 / levers.scale;
     keep_one_if(keys.scale, [&](vec3 scale) { return glm::distance(scale, keys.scale.values[0]) <= slack; });

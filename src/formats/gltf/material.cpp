@@ -20,8 +20,9 @@ void write_texture(JsonWriter& json, std::string_view key, Index texture, UvSour
 }
 
 void write_coverage(JsonWriter& json, const Material& material) {
-  if (material.alpha != AlphaMode::Opaque)
+  if (material.alpha != AlphaMode::Opaque) {
     json.field("alphaMode", material.alpha == AlphaMode::Mask ? "MASK" : "BLEND");
+  }
   if (material.alpha == AlphaMode::Mask) json.field("alphaCutoff", material.alpha_cutoff);
   if (material.two_sided) json.field("doubleSided", true);
 }

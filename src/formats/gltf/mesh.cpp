@@ -69,7 +69,9 @@ void add_weights(Builder& builder, const Mesh& mesh, std::span<const uint16_t> j
 
 // A mesh must have the coordinates that its materials read, if only zeros.
 size_t uv_sets_of(const Mesh& mesh, const Model& model) {
-  size_t sets = !mesh.uv1.empty() ? 2 : !mesh.uv0.empty() ? 1 : 0;
+  size_t sets = 0;
+  if (!mesh.uv0.empty()) sets = 1;
+  if (!mesh.uv1.empty()) sets = 2;
   for (const TriangleGroup& group : mesh.groups) {
     for (const TextureStage& stage : model.materials[group.material].stages) {
       if (stage.texture != kNoTexture) sets = std::max<size_t>(sets, stage.uv == UvSource::Uv1 ? 2 : 1);
@@ -112,8 +114,9 @@ std::vector<Attributes> add_morph_targets(Builder& builder, const Mesh& mesh) {
 uint32_t add_indices(Builder& builder, const Mesh& mesh, const TriangleGroup& group) {
   const auto indices =
       std::span(mesh.indices).subspan(size_t{3} * group.first_triangle, size_t{3} * group.triangle_count);
-  if (mesh.positions.size() > UINT16_MAX)
+  if (mesh.positions.size() > UINT16_MAX) {
     return builder.add_accessor({memory_of(indices), 1, Accessor::U32, Use::Indices});
+  }
   const std::vector<uint16_t> narrow(indices.begin(), indices.end());
   return builder.add_accessor({memory_of(narrow), 1, Accessor::U16, Use::Indices});
 }
@@ -160,15 +163,17 @@ Mesh transform_mesh(Mesh mesh, std::span<const mat4> skin) {
     };
     for (MorphTarget& target : mesh.morph_targets) {
       target.positions[i] = mat3(matrix) * target.positions[i];
-      if (!target.normals.empty())
+      if (!target.normals.empty()) {
         target.normals[i] = turned(mesh.normals[i] + target.normals[i]) - turned(mesh.normals[i]);
+      }
     }
     mesh.positions[i] = transform_point(matrix, mesh.positions[i]);
     mesh.normals[i] = turned(mesh.normals[i]);
     mirrored += glm::determinant(mat3(matrix)) < 0 ? 1 : -1;
   }
-  for (size_t i = 0; mirrored > 0 && i < mesh.indices.size(); i += 3)
+  for (size_t i = 0; mirrored > 0 && i < mesh.indices.size(); i += 3) {
     std::swap(mesh.indices[i + 1], mesh.indices[i + 2]);
+  }
   return mesh;
 }
 

@@ -40,8 +40,9 @@ Transform BoneCurve::at(float time) const {
   Transform local = track_ ? sample_track(*track_, time) : bone.rest;
   // A stored orientation that is not of unit length also scales.
   if (!track_ && std::abs(glm::length(local.orientation) - 1) > 1e-5f) local = to_transform(to_matrix(local));
-  if (bone_ == 0)
+  if (bone_ == 0) {
     local = compose(track_ ? root_placement(*group_, duration_, time, playback_) : model_->placement, local);
+  }
   return space_->convert(local, bone.parent == kNoBone);
 }
 
@@ -65,8 +66,9 @@ float BoneCurve::shear() const {
   float largest = 0;
   for (size_t i = 0; i < 2 * times.size() - 1; ++i) {
     const mat3 scale = at((times[i / 2] + times[(i + 1) / 2]) / 2).scale_shear;
-    for (int k = 0; k < 3; ++k)
+    for (int k = 0; k < 3; ++k) {
       largest = std::max({largest, std::abs(scale[k][(k + 1) % 3]), std::abs(scale[k][(k + 2) % 3])});
+    }
   }
   return largest;
 }

@@ -139,8 +139,9 @@ class WorldBuilder {
 void add_world(Builder& builder, const World& world) {
   std::vector<std::optional<Ground>> grounds(world.sectors.size());
   parallel_for(grounds.size(), [&](size_t i) {
-    if (world.map.shows_ground && !world.sectors[i].layers.empty())
+    if (world.map.shows_ground && !world.sectors[i].layers.empty()) {
       grounds[i] = make_ground(world.map, world.sectors[i]);
+    }
   });
   WorldBuilder adder(builder, world);
   for (size_t i = 0; i < grounds.size(); ++i) adder.add_sector(world.sectors[i], std::exchange(grounds[i], {}));

@@ -99,7 +99,7 @@ class ModelBuilder {
     if (source.mesh.indices.empty()) return;
     Mesh& mesh = model_.meshes.emplace_back(source.mesh);
     std::erase_if(mesh.groups, [](const TriangleGroup& group) { return group.triangle_count == 0; });
-    if (mesh.groups.empty()) mesh.groups.push_back({0, 0, static_cast<uint32_t>(mesh.indices.size() / 3)});
+    if (mesh.groups.empty()) mesh.groups.push_back({.triangle_count = static_cast<uint32_t>(mesh.indices.size() / 3)});
     for (TriangleGroup& group : mesh.groups) {
       const int32_t material = group.material < source.materials.size() ? source.materials[group.material] : kNone;
       group.material = material_slot(material, !mesh.uv1.empty());
@@ -149,8 +149,9 @@ class ModelBuilder {
 mat4 basis_of(const ArtTool& tool) {
   mat3 axes = glm::transpose(mat3(tool.right, tool.up, tool.back));
   const mat3 error = axes * glm::transpose(axes) - mat3(1);
-  if (!(glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < 0.01f))
+  if (!(glm::length(error[0]) + glm::length(error[1]) + glm::length(error[2]) < 0.01f)) {
     axes = mat3(kMetin2Basis) * 100.0f;
+  }
   const bool plausible = tool.units_per_metre >= 1e-3f && tool.units_per_metre <= 1e5f;
   mat4 basis(axes / (plausible ? tool.units_per_metre : 100.0f));
   basis[3] = vec4(mat3(basis) * -tool.origin, 1);

@@ -96,8 +96,9 @@ struct Dequantiser {
 
   void unpack(const float* stored, float* out) const {
     const size_t step = scales.size() == dimension ? 1 : 4;  // Along the diagonal.
-    for (size_t i = 0; i < scales.size(); ++i)
+    for (size_t i = 0; i < scales.size(); ++i) {
       out[i * step] = stored[stored_width == 1 ? 0 : i] * scales[i] + offsets[i];
+    }
   }
 };
 

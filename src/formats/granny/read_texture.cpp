@@ -91,8 +91,9 @@ Result<Texture> read_image(Tree& tree, const Object& source, const Array& levels
   for (size_t i = 0; i < levels.size() && (width | height) >> i != 0; ++i) {
     const Object level = levels[i];
     Image image{format, std::max(width >> i, 1U), std::max(height >> i, 1U), {}};
-    if (!tree.spend(std::min<uint64_t>(image_size(format, image.width, image.height), 4 * pixels_of(level).size())))
+    if (!tree.spend(std::min<uint64_t>(image_size(format, image.width, image.height), 4 * pixels_of(level).size()))) {
       break;
+    }
     if (!(is_block_format(format) ? read_block_level(level, image) : read_raw_level(level, layout, image))) break;
     texture.levels.push_back(std::move(image));
   }

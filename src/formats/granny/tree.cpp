@@ -92,19 +92,20 @@ void Column::read(float* out, size_t out_width) const {
   const std::identity same;
   switch (kind) {
     case Kind::Real32:
-      return convert<uint32_t>(*this, out, out_width, [](uint32_t bits) { return std::bit_cast<float>(bits); });
-    case Kind::Real16: return convert<uint16_t>(*this, out, out_width, from_half);
-    case Kind::Int8: return convert<int8_t>(*this, out, out_width, same);
-    case Kind::UInt8: return convert<uint8_t>(*this, out, out_width, same);
-    case Kind::Int16: return convert<int16_t>(*this, out, out_width, same);
-    case Kind::UInt16: return convert<uint16_t>(*this, out, out_width, same);
-    case Kind::Int32: return convert<int32_t>(*this, out, out_width, same);
-    case Kind::UInt32: return convert<uint32_t>(*this, out, out_width, same);
-    case Kind::SignedNormal8: return convert<int8_t>(*this, out, out_width, over(127));
-    case Kind::Normal8: return convert<uint8_t>(*this, out, out_width, over(255));
-    case Kind::SignedNormal16: return convert<int16_t>(*this, out, out_width, over(32767));
-    case Kind::Normal16: return convert<uint16_t>(*this, out, out_width, over(65535));
-    default: return;
+      convert<uint32_t>(*this, out, out_width, [](uint32_t bits) { return std::bit_cast<float>(bits); });
+      break;
+    case Kind::Real16: convert<uint16_t>(*this, out, out_width, from_half); break;
+    case Kind::Int8: convert<int8_t>(*this, out, out_width, same); break;
+    case Kind::UInt8: convert<uint8_t>(*this, out, out_width, same); break;
+    case Kind::Int16: convert<int16_t>(*this, out, out_width, same); break;
+    case Kind::UInt16: convert<uint16_t>(*this, out, out_width, same); break;
+    case Kind::Int32: convert<int32_t>(*this, out, out_width, same); break;
+    case Kind::UInt32: convert<uint32_t>(*this, out, out_width, same); break;
+    case Kind::SignedNormal8: convert<int8_t>(*this, out, out_width, over(127)); break;
+    case Kind::Normal8: convert<uint8_t>(*this, out, out_width, over(255)); break;
+    case Kind::SignedNormal16: convert<int16_t>(*this, out, out_width, over(32767)); break;
+    case Kind::Normal16: convert<uint16_t>(*this, out, out_width, over(65535)); break;
+    default: break;
   }
 }
 
@@ -113,15 +114,17 @@ void Column::read(uint32_t* out, size_t out_width) const {
     return value >= 0 && value < 0x1p32f ? static_cast<uint32_t>(value) : UINT32_MAX;
   };
   if (kind == Kind::Real32) {
-    return convert<uint32_t>(*this, out, out_width, [&](uint32_t bits) { return whole(std::bit_cast<float>(bits)); });
+    convert<uint32_t>(*this, out, out_width, [&](uint32_t bits) { return whole(std::bit_cast<float>(bits)); });
+    return;
   }
   if (kind == Kind::Real16) {
-    return convert<uint16_t>(*this, out, out_width, [&](uint16_t bits) { return whole(from_half(bits)); });
+    convert<uint16_t>(*this, out, out_width, [&](uint16_t bits) { return whole(from_half(bits)); });
+    return;
   }
   switch (size_of(kind, 0)) {
-    case 1: return convert<uint8_t>(*this, out, out_width, std::identity());
-    case 2: return convert<uint16_t>(*this, out, out_width, std::identity());
-    default: return convert<uint32_t>(*this, out, out_width, std::identity());
+    case 1: convert<uint8_t>(*this, out, out_width, std::identity()); break;
+    case 2: convert<uint16_t>(*this, out, out_width, std::identity()); break;
+    default: convert<uint32_t>(*this, out, out_width, std::identity()); break;
   }
 }
 

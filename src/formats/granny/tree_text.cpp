@@ -47,12 +47,19 @@ class TreePrinter {
 
   // Objects that can be shared are labelled with their section and offset.
   void object(const std::string& label, const Object& object, bool can_be_shared, size_t depth) {
-    if (!object) return line(depth, label + ": null");
+    if (!object) {
+      line(depth, label + ": null");
+      return;
+    }
     const Address address = object.address();
     const std::string place = can_be_shared ? fmt::format(" @{}:{}", address.section, address.offset) : "";
-    if (depth == kMaxDepth) return line(depth, label + place + " (nested too deeply to show)");
+    if (depth == kMaxDepth) {
+      line(depth, label + place + " (nested too deeply to show)");
+      return;
+    }
     if (can_be_shared && !shown_.emplace(address.key(), object.type()).second) {
-      return line(depth, label + place + " (shown above)");
+      line(depth, label + place + " (shown above)");
+      return;
     }
     line(depth, label + place);
     for (const Member& each : object.type()->members) {
@@ -68,24 +75,42 @@ class TreePrinter {
 
   void member(const Object& owner, const Member& member, uint32_t repeat, size_t depth) {
     std::string label = to_utf8(member.name);
-    if (is_number(member.kind)) return line(depth, label + ":" + describe(owner.numbers(&member)));
+    if (is_number(member.kind)) {
+      line(depth, label + ":" + describe(owner.numbers(&member)));
+      return;
+    }
     if (member.width > 1) label += fmt::format("[{}]", repeat);
-    if (is_array(member.kind)) return array(label, owner.array(&member, repeat), member.kind, depth);
-    if (member.kind == Kind::String) return line(depth, label + ": \"" + owner.text(&member, repeat) + '"');
-    if (member.kind == Kind::Transform) return line(depth, label + ": " + describe(owner.transform(&member, repeat)));
-    object(label, owner.object(&member, repeat), member.kind != Kind::Inline, depth);
+    if (is_array(member.kind)) {
+      array(label, owner.array(&member, repeat), member.kind, depth);
+    } else if (member.kind == Kind::String) {
+      line(depth, label + ": \"" + owner.text(&member, repeat) + '"');
+    } else if (member.kind == Kind::Transform) {
+      line(depth, label + ": " + describe(owner.transform(&member, repeat)));
+    } else {
+      object(label, owner.object(&member, repeat), member.kind != Kind::Inline, depth);
+    }
   }
 
   void array(const std::string& name, const Array& array, Kind kind, size_t depth) {
     const std::string label = fmt::format("{} ({})", name, array.size());
-    if (array.size() == 0) return line(depth, label);
+    if (array.size() == 0) {
+      line(depth, label);
+      return;
+    }
     const std::vector<Member>& members = array.type()->members;
     const bool of_references = kind == Kind::ReferenceArray;
     const bool is_plain = !of_references && std::ranges::all_of(members, is_number, &Member::kind);
-    if (is_plain && members.size() == 1) return line(depth, label + ":" + describe(array.column(members.data())));
-    if (depth + 1 >= kMaxDepth) return line(depth, label + " (nested too deeply to show)");
+    if (is_plain && members.size() == 1) {
+      line(depth, label + ":" + describe(array.column(members.data())));
+      return;
+    }
+    if (depth + 1 >= kMaxDepth) {
+      line(depth, label + " (nested too deeply to show)");
+      return;
+    }
     if (!of_references && !shown_arrays_.insert(array[0].address().key()).second) {
-      return line(depth, label + " (shown above)");
+      line(depth, label + " (shown above)");
+      return;
     }
 
     line(depth, label);

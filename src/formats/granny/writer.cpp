@@ -201,8 +201,9 @@ class FileWriter {
     const size_t count = mesh.positions.size();
     ByteWriter interleaved;
     for (size_t i = 0; i < count; ++i) {
-      for (const ByteView stream : streams)
+      for (const ByteView stream : streams) {
         interleaved.bytes(stream.subspan(i * (stream.size() / count), stream.size() / count));
+      }
     }
     const Object object = add(types_.vertex_data);
     object.make_array("Vertices", count, &layout).fill(interleaved.view());

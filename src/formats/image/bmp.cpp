@@ -41,7 +41,11 @@ void read_colours(ByteReader& reader, uint32_t header_size, uint32_t colours_use
     const ByteView entries = reader.bytes(std::min<size_t>(count * layout.bytes, reader.remaining()));
     bitmap.palette = unpack_pixels(entries, layout, entries.size() / layout.bytes, 1, 0);
   } else if (bitmap.compression == kPlain) {
-    bitmap.layout = bitmap.bits == 16 ? kBgr555 : bitmap.bits == 24 ? kBgr : kBgra;
+    switch (bitmap.bits) {
+      case 16: bitmap.layout = kBgr555; break;
+      case 24: bitmap.layout = kBgr; break;
+      default: bitmap.layout = kBgra; break;
+    }
   } else {
     const bool with_alpha = header_size >= kHeaderSizeWithAlpha || bitmap.compression == kMasksWithAlpha;
     reader.seek(kFileHeaderSize + kInfoHeaderSize);
@@ -151,9 +155,14 @@ Result<Image> read_bmp(ByteView bytes) {
     return fail(kTruncated, "the file ends at byte {}, within its {}x{} BMP image", bytes.size(), width, height);
   }
 
-  Image image = bitmap.bits > 8     ? unpack_pixels(rows, bitmap.layout, width, height, bitmap.stride())
-                : bitmap.has_runs() ? look_up_pixels(expanded, bitmap.palette, width, height)
-                                    : look_up_pixels(spread_indices(bitmap, rows), bitmap.palette, width, height);
+  Image image;
+  if (bitmap.bits > 8) {
+    image = unpack_pixels(rows, bitmap.layout, width, height, bitmap.stride());
+  } else if (bitmap.has_runs()) {
+    image = look_up_pixels(expanded, bitmap.palette, width, height);
+  } else {
+    image = look_up_pixels(spread_indices(bitmap, rows), bitmap.palette, width, height);
+  }
   drop_unused_alpha(image);
   if (!bitmap.top_first) flip_vertically(image);
   return image;

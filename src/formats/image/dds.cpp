@@ -306,8 +306,9 @@ Bytes write_dds(const Texture& texture) {
 
   ByteWriter writer;
   writer.write(header);
-  if (header.four_cc == code("DX10"))
+  if (header.four_cc == code("DX10")) {
     writer.write(Dx10Header{.format = known->dxgi[0], .flags = is_cube ? kDx10Cube : 0});
+  }
   for (const Image& level : texture.levels) writer.bytes(level.data);
   for (const std::vector<Image>& face : texture.other_faces) {
     assert(face.size() == texture.levels.size());

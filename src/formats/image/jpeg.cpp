@@ -39,9 +39,10 @@ class JpegReader {
     if (!read_header()) return failure();
     GRANARY_CHECK(check_size("JPEG", jpeg_.image_width, jpeg_.image_height));
     if (jpeg_.data_precision != 8) return fail(kUnsupported, "{}-bit JPEG is not read", jpeg_.data_precision);
-    const char* colours = jpeg_.num_components == 1 ? " grey" : jpeg_.num_components == 4 ? " CMYK" : "";
-    return Description{"JPEG", std::string(jpeg_.progressive_mode ? "progressive" : "baseline") + colours,
-                       jpeg_.image_width, jpeg_.image_height};
+    std::string encoding = jpeg_.progressive_mode ? "progressive" : "baseline";
+    if (jpeg_.num_components == 1) encoding += " grey";
+    if (jpeg_.num_components == 4) encoding += " CMYK";
+    return Description{"JPEG", encoding, jpeg_.image_width, jpeg_.image_height};
   }
 
   // After describe.

@@ -54,8 +54,9 @@ class PngReader {
   }
 
   Failure failure() const {
-    if (!bytes_.ok())
+    if (!bytes_.ok()) {
       return fail(kTruncated, "the file ends within the PNG data that starts at byte {}", bytes_.offset());
+    }
     return fail(kCorrupt, "the PNG data is damaged before byte {}: {}", bytes_.offset(), message_);
   }
 

@@ -55,9 +55,8 @@ Image to_colours(const Header& header, ByteView pixels, ByteView stored_palette)
     palette.data.insert(palette.data.begin(), size_t{header.palette_first} * 4, 0);
     return look_up_pixels(pixels, palette, header.width, header.height);
   }
-  const PixelLayout layout = kind_of(header) == kTrueColour ? colour_layout(header.bits, header)
-                             : header.bits == 8             ? kGrey
-                                                            : kGreyAlpha;
+  const PixelLayout grey_layout = header.bits == 8 ? kGrey : kGreyAlpha;
+  const PixelLayout layout = kind_of(header) == kTrueColour ? colour_layout(header.bits, header) : grey_layout;
   return unpack_pixels(pixels, layout, header.width, header.height, size_t{header.width} * layout.bytes);
 }
 
@@ -77,9 +76,11 @@ bool looks_like_tga(ByteView bytes) {
 Result<Description> describe_tga(ByteView bytes) {
   const auto header = ByteReader(bytes).read<Header>();
   GRANARY_CHECK(check_size("TGA", header.width, header.height));
-  const char* kind = kind_of(header) == kIndexed ? " palette" : kind_of(header) == kGreyScale ? " grey" : "";
-  return Description{"TGA", std::to_string(header.bits) + "-bit" + kind + (header.type & kRunLength ? " RLE" : ""),
-                     header.width, header.height};
+  std::string encoding = std::to_string(header.bits) + "-bit";
+  if (kind_of(header) == kIndexed) encoding += " palette";
+  if (kind_of(header) == kGreyScale) encoding += " grey";
+  if (header.type & kRunLength) encoding += " RLE";
+  return Description{"TGA", encoding, header.width, header.height};
 }
 
 Result<Image> read_tga(ByteView bytes) {

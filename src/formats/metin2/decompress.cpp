@@ -116,7 +116,11 @@ bool decompress_lzo(ByteView input, std::span<uint8_t> output) {
       continue;
     } else {
       const size_t distance = (stream.byte() << 2) + (opcode >> 2) + 1;
-      stream.copy(literals < 4 ? distance : distance + 0x800, literals < 4 ? 2 : 3);
+      if (literals < 4) {
+        stream.copy(distance, 2);
+      } else {
+        stream.copy(distance + 0x800, 3);
+      }
     }
     literals = tail & 3;
     stream.literals(literals);

@@ -25,8 +25,15 @@ std::string_view strip(std::string_view text) {
   return text;
 }
 
+// How many bytes follow the first in UTF-8.
+int continuation_bytes(char32_t c) {
+  if (c < 0x80) return 0;
+  if (c < 0x800) return 1;
+  return c < 0x10000 ? 2 : 3;
+}
+
 void append_utf8(std::string& text, char32_t c) {
-  const int extra = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+  const int extra = continuation_bytes(c);
   text += static_cast<char>(extra == 0 ? c : (0xFF80U >> extra) | c >> 6 * extra);
   for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | (c >> 6 * i & 0x3F));
 }
