@@ -74,7 +74,7 @@ void add_clip(std::vector<File>& all, std::string_view package, const Clip& clip
       "ScriptType\t\tMotionData\n\nMotionFileName\t\"{}\"\nMotionDuration\t{:.6f}\nAccumulation\t{:.2f} {:.2f} "
       "{:.2f}\n",
       artist_path(package), clip.duration, travel.x, travel.y, travel.z);
-  all.push_back({std::string(package), granny::write_granny({}, {&clip, 1}, artist_path(stem + ".scene"))});
+  all.push_back({std::string(package), granny::write_granny({}, {&clip, 1}, artist_path(stem + ".scene")).value()});
   all.push_back({stem + ".msa", to_bytes(script)});
 }
 

@@ -164,7 +164,7 @@ uint32_t add_material(Model& model, std::string_view name, std::string_view text
 }
 
 Bytes model_file(const Model& model) {
-  return granny::write_granny({&model, 1}, {}, artist_path("ymir work/" + model.name + ".scene"));
+  return granny::write_granny({&model, 1}, {}, artist_path("ymir work/" + model.name + ".scene")).value();
 }
 
 }  // namespace granary::sample

@@ -1,8 +1,10 @@
 #include "formats/granny/writer.hpp"
 
+#include "formats/granny/codes.hpp"
 #include "formats/granny/reader.hpp"
 #include "sample/shapes.hpp"
 #include "support/checks.hpp"
+#include "support/paths.hpp"
 
 namespace granary::granny {
 namespace {
@@ -12,7 +14,7 @@ using testing::ElementsAre;
 
 Document read_back(std::span<const Model> models, std::span<const Clip> clips = {}) {
   Diagnostics warnings;
-  Document document = must(read_document(write_granny(models, clips, "D:\\Ymir Work\\toy.scene"), warnings));
+  Document document = must(read_document(must(write_granny(models, clips, "D:\\Ymir Work\\toy.scene")), warnings));
   EXPECT_THAT(warnings, testing::IsEmpty());
   return document;
 }
@@ -118,6 +120,90 @@ TEST(GrannyWriter, WritesEmptyThings) {
   EXPECT_TRUE(read_back({}).models.empty());
   const std::array models{Model{.name = "a", .meshes = {Mesh{}}}, Model{.name = "b"}};
   EXPECT_EQ(read_back(models).models.size(), 2u);
+}
+
+// The message of the refusal.
+std::string refusal(std::span<const Model> models, std::span<const Clip> clips = {}) {
+  const Result<Bytes> file = write_granny(models, clips, "");
+  EXPECT_EQ(test::code_of(file), kCannotWrite.id);
+  return file ? "" : file.error().message;
+}
+
+TEST(GrannyWriter, TakesASkinOf256BonesAndRefusesOneMore) {
+  Model model = toy_model();
+  Mesh& mesh = model.meshes[0];
+  while (mesh.bindings.size() < 256) {
+    mesh.bindings.push_back(fmt::format("bone {}", mesh.bindings.size()));
+    model.skeleton.bones.push_back({.name = mesh.bindings.back(), .parent = 0});
+  }
+  mesh.influences[3].bindings[0] = 255;
+  EXPECT_EQ(round_trip(model).meshes.at(0).influences.at(3).bindings[0], 255);
+
+  mesh.bindings.emplace_back("one more");
+  mesh.influences[3].bindings[0] = 256;
+  EXPECT_EQ(refusal({&model, 1}),
+            R"(model "toy": mesh "quad": it follows 257 bones; the limit is 256, so split the mesh)");
+}
+
+TEST(GrannyWriter, RefusesAnUnsoundMeshAndSaysWhy) {
+  const std::vector<std::pair<std::string, void (*)(Mesh&)>> faults{
+      {"3 normals for 4", [](Mesh& mesh) { mesh.normals.pop_back(); }},
+      {"3 texture coordinates", [](Mesh& mesh) { mesh.uv0.pop_back(); }},
+      {"5 second texture coordinates", [](Mesh& mesh) { mesh.uv1.emplace_back(0); }},
+      {"3 colours", [](Mesh& mesh) { mesh.colours.pop_back(); }},
+      {"3 sets of weights", [](Mesh& mesh) { mesh.influences.pop_back(); }},
+      {"1 second sets of weights", [](Mesh& mesh) { mesh.more_influences.emplace_back(); }},
+      {"no first ones", [](Mesh& mesh) { mesh.influences.swap(mesh.more_influences); }},
+      {"moves 3 of 4", [](Mesh& mesh) { mesh.morph_targets[0].positions.pop_back(); }},
+      {"\"smile\": it has 1 normals", [](Mesh& mesh) { mesh.morph_targets[0].normals.emplace_back(0); }},
+      {"vertex 2 follows bone 2", [](Mesh& mesh) { mesh.influences[2].bindings[0] = 2; }},
+      {"vertex 2 follows bone 300", [](Mesh& mesh) { mesh.influences[2].bindings[3] = 300; }},
+      {"negative weight", [](Mesh& mesh) { mesh.influences[1].weights = {1.5f, -0.5f, 0, 0}; }},
+      {"add up to 2", [](Mesh& mesh) { mesh.influences[1].weights = vec4(0.5f); }},
+      {"add up to nan", [](Mesh& mesh) { mesh.influences[1].weights.x = NAN; }},
+      {"fewer than three corners", [](Mesh& mesh) { mesh.indices.pop_back(); }},
+      {"uses vertex 4", [](Mesh& mesh) { mesh.indices[5] = 4; }},
+      {"uses material 2", [](Mesh& mesh) { mesh.groups[0].material = 2; }},
+      {"past the last triangle", [](Mesh& mesh) { mesh.groups[1].triangle_count = UINT32_MAX; }}};
+  for (const auto& [words, spoil] : faults) {
+    Model model = toy_model();
+    spoil(model.meshes[0]);
+    EXPECT_THAT(refusal({&model, 1}), testing::HasSubstr(words));
+  }
+}
+
+TEST(GrannyWriter, RefusesUnsoundMaterialsAndBones) {
+  const std::vector<std::pair<std::string, void (*)(Model&)>> faults{
+      {"\"leaf\": it has no texture stage", [](Model& model) { model.materials[1].stages.clear(); }},
+      {"uses texture 1", [](Model& model) { model.textures.pop_back(); }},
+      {"uses texture -2", [](Model& model) { model.materials[0].stages.push_back({.texture = -2}); }},
+      {"\"root\" does not come after", [](Model& model) { model.skeleton.bones[0].parent = 0; }}};
+  for (const auto& [words, spoil] : faults) {
+    Model model = toy_model();
+    spoil(model);
+    EXPECT_THAT(refusal({&model, 1}), testing::HasSubstr(words));
+  }
+}
+
+TEST(GrannyWriter, RefusesCurvesThatCouldNotBeReadBack) {
+  const Curve three_numbers{.knots = {0}, .controls = {1, 2, 3}};
+  Clip clip{.name = "wave", .groups = {{.tracks = {{.name = "root", .orientation = three_numbers}}}}};
+  EXPECT_EQ(refusal({}, {&clip, 1}), R"(clip "wave": track "root": a curve has 3 numbers for 1 keys of 4 each)");
+  clip.groups = {{.scalars = {{.name = "smile", .value = {.degree = 4}}}}};
+  EXPECT_THAT(refusal({}, {&clip, 1}), testing::HasSubstr("degree 4"));
+}
+
+TEST(GrannyWriter, TakesWhatTheReaderGivesOfRealFiles) {
+  REQUIRE_CORPUS();
+  size_t written = 0;
+  for (const Path& path : test::files_below(test::corpus("metin2/ymir work/pc"), ".gr2")) {
+    Diagnostics ignored;
+    const Document document = must(read_document(test::read_bytes(path), ignored));
+    const Result<Bytes> file = write_granny(make_models(document, Rules::Metin2, ignored), document.clips, "");
+    EXPECT_TRUE(file) << path << ": " << file.error().message;
+    ++written;
+  }
+  EXPECT_GT(written, 100u);
 }
 
 }  // namespace

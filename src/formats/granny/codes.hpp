@@ -16,6 +16,7 @@ inline constexpr Code kOodle0{"gr2-oodle0", "Save the file again uncompressed, o
 inline constexpr Code kEmbeddedTexture{"gr2-embedded-texture",
                                        "Put the picture beside the model, under the name that the model gives it."};
 inline constexpr Code kBadTrack{"gr2-bad-track", "Export the clip again. Until then the bone stays at rest."};
+inline constexpr Code kCannotWrite{"gr2-cannot-write", "Fix the part that the message names."};
 inline constexpr Code kRepaired{"gr2-repaired", "Export the file again, and look at the part that is named."};
 
 }  // namespace granary::granny

@@ -1,17 +1,21 @@
 #include "formats/granny/writer.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <cmath>
 #include <list>
 
 #include "asset/pose.hpp"
 #include "base/byte_writer.hpp"
+#include "base/files.hpp"
+#include "formats/granny/codes.hpp"
+#include "formats/granny/writer_checks.hpp"
 #include "formats/granny/writer_types.hpp"
 
 namespace granary::granny {
 namespace writing {
 namespace {
+
+constexpr uint32_t kHasPosition = 1, kHasOrientation = 2, kHasScaleShear = 4;
 
 struct StoredTransform {
   uint32_t parts_in_use;
@@ -23,8 +27,10 @@ struct StoredTransform {
 StoredTransform to_stored(const Transform& transform) {
   const Transform identity;
   const quat& turn = transform.orientation;
-  const uint32_t parts = (transform.position != identity.position ? 1 : 0) | (turn != identity.orientation ? 2 : 0) |
-                         (transform.scale_shear != identity.scale_shear ? 4 : 0);
+  uint32_t parts = 0;
+  if (transform.position != identity.position) parts |= kHasPosition;
+  if (turn != identity.orientation) parts |= kHasOrientation;
+  if (transform.scale_shear != identity.scale_shear) parts |= kHasScaleShear;
   return {parts, transform.position, {turn.x, turn.y, turn.z, turn.w}, glm::transpose(transform.scale_shear)};
 }
 
@@ -40,7 +46,6 @@ StoredInfluences stored_influences(const Mesh& mesh, size_t vertex) {
   long given = 0;
   for (int i = 0; i < (mesh.more_influences.empty() ? 4 : 8); ++i) {
     const Influences& four = i < 4 ? mesh.influences[vertex] : mesh.more_influences[vertex];
-    assert(four.bindings[i % 4] < 256);
     sum += four.weights[i % 4];
     stored.weights[i] = std::lround(sum * 255) - given;
     stored.bindings[i] = four.bindings[i % 4];
@@ -280,11 +285,18 @@ class FileWriter {
 }  // namespace
 }  // namespace writing
 
-Bytes write_granny(std::span<const Model> models, std::span<const Clip> clips, std::string_view scene_path) {
+Result<Bytes> write_granny(std::span<const Model> models, std::span<const Clip> clips, std::string_view scene_path) {
+  for (const Model& model : models) GRANARY_CHECK(writing::check_writable(model));
+  for (const Clip& clip : clips) GRANARY_CHECK(writing::check_writable(clip));
+
   writing::FileWriter writer;
   for (const Model& model : models) writer.add_model(model);
   for (const Clip& clip : clips) writer.add_clip(clip);
-  return writer.finish(scene_path);
+  Bytes file = writer.finish(scene_path);
+  if (file.size() > kMaxFileSize) {
+    return fail(kTooLarge, "it would have {} bytes; the limit is {}", file.size(), kMaxFileSize);
+  }
+  return file;
 }
 
 }  // namespace granary::granny

@@ -20,7 +20,9 @@ Model card() {
           .materials = {{}}};
 }
 
-void write_model(const Path& path, const Model& model) { write_bytes(path, granny::write_granny({&model, 1}, {}, "")); }
+void write_model(const Path& path, const Model& model) {
+  write_bytes(path, granny::write_granny({&model, 1}, {}, "").value());
+}
 
 TEST_F(Render, NeedsNoDisplayOrVariablesAndPrintsOnlyThePath) {
   const Outcome outcome = run_granary({"render", source(kKeeperModel), "-o", out("keeper.png")},

@@ -70,7 +70,7 @@ TEST_F(CookedFigure, ClipsAreCookedAgainForANewSkeletonButNotForANewMesh) {
   std::vector<Model> models = granny::make_models(
       must(granny::read_document(read_bytes(at(sample::kKeeperModel)), ignored)), granny::Rules::Metin2, ignored);
   const auto save_and_cook = [&] {
-    write_bytes(at(sample::kKeeperModel), granny::write_granny(models, {}, "keeper.max"));
+    write_bytes(at(sample::kKeeperModel), must(granny::write_granny(models, {}, "keeper.max")));
     return cook();
   };
   save_and_cook();
