@@ -23,6 +23,7 @@
 #include "asset/pose.hpp"
 #include "asset/spline.hpp"
 #include "formats/cooked/clip_compressor.hpp"
+#include "formats/cooked/player.hpp"
 #include "formats/granny/reader.hpp"
 #include "support/bench.hpp"
 
@@ -31,6 +32,7 @@ namespace {
 
 constexpr const char* kPeer = "GRANARY_PEER_OZZ";
 constexpr float kCentimetre = 0.01f;
+constexpr float kChecksPerSecond = 173;  // In step with no frame rate.
 
 struct Ozz {
   void* (*build)(int, const int*, int, float, const float*, float, float) = nullptr;
@@ -103,7 +105,7 @@ class Shearless {
   const Model& model_;
   const Clip& clip_;
   std::vector<const Track*> tracks_;
-  std::vector<float> checks_ = times_at(173, clip_.duration);
+  std::vector<float> checks_ = times_at(kChecksPerSecond, clip_.duration);
   std::vector<Pose> poses_;
 };
 
@@ -111,9 +113,25 @@ cooked::File cook(std::span<const Model> models, std::span<const cooked::PackedC
   return must(cooked::open_file(must(cooked::write_scene(models, clips))));
 }
 
+// How far our cooked clip strays from the whole source, shear included, in metres.
+float our_error(const cooked::File& ours, const Model& model, const Clip& clip) {
+  cooked::Player player = must(cooked::Player::bind(ours, 0, model));
+  const SplineMotion source(clip);
+  float worst = 0;
+  for (const float time : times_at(kChecksPerSecond, clip.duration)) {
+    const Pose exact = source.pose(model, time, Playback::InPlace);
+    worst = std::max(worst, std::ranges::max(cooked::pose_errors(model, player.pose(time), exact)));
+  }
+  return kCentimetre * worst;
+}
+
 Pair pair_up(const Model& model, const Clip& clip, const Rival& rival, float tolerance) {
   const cooked::PackedClip packed = must(cooked::compress_clip(clip, {&model, 1}, tolerance));
-  return {cook({}, {&packed, 1}), rival.clip, clip.duration};
+  cooked::File ours = cook({}, {&packed, 1});
+  if (const float error = our_error(ours, model, clip); error > tolerance) {
+    abandon(fmt::format("our {} strays {:.3f} mm, and {:.3f} are allowed", clip.name, error * 1000, tolerance * 1000));
+  }
+  return {.ours = std::move(ours), .theirs = rival.clip, .duration = clip.duration};
 }
 
 void race_playing(const Ozz& ozz, const granary_model& model, std::span<const Pair> pairs, bool shuffled) {

@@ -32,11 +32,19 @@ void play(const granary_clip& clip, const granary_model& model) {
   }
 }
 
+// Finding a name steps over the tracks before it, so of a long list only the first few and the last are asked for.
+void name_tracks(const granary_clip& clip) {
+  const uint32_t count = granary_clip_track_count(&clip);
+  for (uint32_t i = 0; i < std::min(count, 64u); ++i) to_bytes(granary_clip_track_name(&clip, i));
+  if (count > 0) to_bytes(granary_clip_track_name(&clip, count - 1));
+}
+
 void use_scene(const File& file) {
   for (const Model& model : read_models(file)) posed_bounds(model, rest_pose(model));
   for (uint32_t i = 0; i < file.view.clip_count; ++i) {
     const granary_clip clip = granary_file_clip(&file.view, i);
     for (uint32_t mark = 0; mark < clip.mark_count; ++mark) to_bytes(granary_clip_mark(&clip, mark).text);
+    name_tracks(clip);
     if (file.view.model_count > 0) play(clip, granary_file_model(&file.view, 0));
   }
 }

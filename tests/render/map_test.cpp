@@ -1,4 +1,13 @@
 // Real maps, against the game's own minimaps and collision files.
+//
+// They are also the evidence that a map's placement replaces the model's own. Of 158 buildings and blocks, only five
+// move by over 40 cm if their own placement is kept:
+//
+// - A dungeon block moves by 15 m, and is placed 26 times. Its minimaps and its collision file both say "dropped".
+// - Four props of the town move by 0.4 to 1.4 m. That changes 124 pixels of its minimaps, too few to tell: they
+//   correlate at 0.55 dropped and 0.52 kept. Two of their collision files say "kept", and two say neither.
+//
+// So the rule rests on the dungeon block.
 
 #include "asset/pose.hpp"
 #include "base/folder_source.hpp"
@@ -62,32 +71,32 @@ TEST(Minimaps, EachSectorOfTheTownFitsBetterThanMirroredTurnedOrShifted) {
     }
     const double as_drawn = score(std::identity());
     fmt::println("{}: {:.3f}; the best rival {:.3f}", sector_name(sector.place), as_drawn, rival);
+    EXPECT_GT(as_drawn, 0.88) << sector_name(sector.place);  // They lie between 0.896 and 0.954.
     EXPECT_GT(as_drawn, rival) << sector_name(sector.place);
   }
 }
 
-TEST(Minimaps, ShowThatAModelsOwnPlacementIsDropped) {
+TEST(Minimaps, OfTheDungeonShowThatABlocksOwnPlacementIsDropped) {
   REQUIRE_CORPUS();
-  // The town's placements are all within 1.4 m, or about a pixel, so it can only lean one way.
-  for (const auto& [name, margin] : {std::pair("metin2_map_monkeydungeon", 0.2), {"metin2_map_a1", 0}}) {
-    const World world = load_corpus_map(name);
-    const Lumas dropped = top_view(world);
-    const Lumas kept = top_view(with_placements_kept(world));
-    const Lumas theirs = minimaps_of(world);
-    Correlation with_dropped;
-    Correlation with_kept;
-    for (size_t i = 0; i < theirs.values.size(); ++i) {
-      if (std::abs(dropped.values[i] - kept.values[i]) < 8) continue;
-      with_dropped.add(dropped.values[i], theirs.values[i]);
-      with_kept.add(kept.values[i], theirs.values[i]);
-    }
-    fmt::println("{}: {} pixels differ; dropped {:.3f}, kept {:.3f}", name, with_kept.count, with_dropped.value(),
-                 with_kept.value());
-    EXPECT_GT(with_dropped.value(), with_kept.value() + margin) << name;
+  const World world = load_corpus_map("metin2_map_monkeydungeon");
+  const Lumas dropped = top_view(world);
+  const Lumas kept = top_view(with_placements_kept(world));
+  const Lumas theirs = minimaps_of(world);
+  Correlation with_dropped;
+  Correlation with_kept;
+  for (size_t i = 0; i < theirs.values.size(); ++i) {
+    if (std::abs(dropped.values[i] - kept.values[i]) < 8) continue;
+    with_dropped.add(dropped.values[i], theirs.values[i]);
+    with_kept.add(kept.values[i], theirs.values[i]);
   }
+  // Over the 3,359 pixels that differ, the correlation is 0.11 dropped and -0.19 kept.
+  EXPECT_GT(with_kept.count, 3000);
+  EXPECT_GT(with_dropped.value(), 0);
+  EXPECT_GT(with_dropped.value(), with_kept.value() + 0.2);
 }
 
-// In centimetres, seen from above: from the corners of a collision file's floors to the model's nearest vertices.
+// In centimetres, seen from above: from the corners of a collision file's floors, or from the centres of its shapes if
+// it has no floor, to the model's nearest vertices.
 float mean_gap(const metin2::Collision& collision, const Model& model) {
   std::vector<vec2> vertices;
   for (const Mesh& mesh : model.meshes) {
@@ -96,14 +105,19 @@ float mean_gap(const metin2::Collision& collision, const Model& model) {
       vertices.emplace_back(transform_point(vertex_matrix(mesh, skin, i), mesh.positions[i]));
     }
   }
-  vec2 sum_and_count(0);
+  std::vector<vec2> points;
   for (const metin2::Floor& floor : collision.floors) {
-    for (const vec2 corner : floor.corners) {
-      const auto gap = [&](vec2 vertex) { return glm::distance(vertex, corner); };
-      sum_and_count += vec2(gap(std::ranges::min(vertices, {}, gap)), 1);
-    }
+    for (const vec3 corner : floor.corners) points.emplace_back(corner);
   }
-  return sum_and_count.x / sum_and_count.y;
+  if (collision.floors.empty()) {
+    for (const metin2::CollisionShape& shape : collision.shapes) points.emplace_back(shape.position);
+  }
+  float sum = 0;
+  for (const vec2 point : points) {
+    const auto gap = [&](vec2 vertex) { return glm::distance(vertex, point); };
+    sum += gap(std::ranges::min(vertices, {}, gap));
+  }
+  return sum / static_cast<float>(points.size());
 }
 
 TEST(Collision, ShowsTheSameOfTheOneBlockWhosePlacementIsFarOff) {
@@ -114,6 +128,24 @@ TEST(Collision, ShowsTheSameOfTheOneBlockWhosePlacementIsFarOff) {
   const World dungeon = load_corpus_map("metin2_map_monkeydungeon");
   EXPECT_LT(mean_gap(collision, *dungeon.models.at(cave + ".gr2").at(0)), 20);
   EXPECT_GT(mean_gap(collision, *with_placements_kept(dungeon).models.at(cave + ".gr2").at(0)), 100);
+}
+
+// The evidence against the rule. These files would look like this if they were exported in the scene's space.
+TEST(Collision, OfTwoPropsOfTheTownFitsAKeptPlacementBetterAndOfTwoFitsBoth) {
+  REQUIRE_CORPUS();
+  const World town = load_corpus_map("metin2_map_a1");
+  const World kept = with_placements_kept(town);
+  const auto gain_if_kept = [&](const std::string& prop) {
+    const std::string stem = "ymir work/zone/b/obj/" + prop;
+    Diagnostics ignored;
+    const auto collision = must(content::read_with(metin2::read_collision, client(), stem + ".mdatr", ignored));
+    return mean_gap(collision, *town.models.at(stem + ".gr2").at(0)) -
+           mean_gap(collision, *kept.models.at(stem + ".gr2").at(0));
+  };
+  EXPECT_NEAR(gain_if_kept("hay_01"), 24, 3);
+  EXPECT_NEAR(gain_if_kept("b_general_obj_01_1"), 28, 3);
+  EXPECT_NEAR(gain_if_kept("hay_02"), 0, 3);
+  EXPECT_NEAR(gain_if_kept("general_obj_stone11"), 0, 3);
 }
 
 }  // namespace

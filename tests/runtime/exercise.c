@@ -1,5 +1,5 @@
 /* Plays the first clip of a cooked scene on its first model with every vectorised call of the runtime, and prints the
- * instruction set and a digest of all the floats. Every build must print the same digest. */
+ * instruction set and a digest of the tracks' names and all the floats. Every build must print the same digest. */
 #include <granary_runtime.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,12 +8,16 @@ enum { kMostBones = 16 };
 
 static uint32_t digest = 2166136261u;
 
+static void add_word(uint32_t word) {
+  digest = (digest ^ word) * 16777619u;
+  digest ^= digest >> 15;
+}
+
 static void add(const granary_matrix* matrices, uint32_t count) {
   for (uint32_t i = 0; i < 16 * count; ++i) {
     uint32_t bits = 0;
     memcpy(&bits, &matrices[i / 16].m[i % 16], sizeof bits);
-    digest = (digest ^ bits) * 16777619u;
-    digest ^= digest >> 15;
+    add_word(bits);
   }
 }
 
@@ -28,6 +32,12 @@ int main(int argc, char** argv) {
   const granary_clip clip = granary_file_clip(&file, 0);
   granary_sampler* sampler = granary_sampler_init(memory, sizeof memory, &clip, &model);
   if (sampler == NULL || model.bone_count > kMostBones || mesh.joint_count > kMostBones) return 1;
+
+  const uint32_t track_count = granary_clip_track_count(&clip);
+  if (track_count == 0) return 1;
+  for (uint32_t track = 0; track < track_count; ++track) {
+    for (const char* c = granary_clip_track_name(&clip, track); *c != 0; ++c) add_word((unsigned char)*c);
+  }
 
   granary_transform rest[kMostBones], pose[kMostBones];
   granary_matrix bones[kMostBones], skin[kMostBones];

@@ -124,9 +124,10 @@ TEST(Mesa, DecodesRandomBlocksAsWeDo) {
   }
 }
 
-TEST(Mesa, DecodesOurEtc2OfThePlayerTexturesToAtLeast35Decibels) {
+TEST(Mesa, DecodesOurEtc2OfThePlayerTexturesTo35DecibelsOnAverageAnd30AtWorst) {
   REQUIRE_CORPUS();
   double total = 0;
+  double worst = INFINITY;
   int count = 0;
   for (const char* folder : {"metin2/ymir work/pc", "metin2/ymir work/pc3"}) {
     for (const Path& file : files_below(corpus(folder), ".dds")) {
@@ -135,13 +136,16 @@ TEST(Mesa, DecodesOurEtc2OfThePlayerTexturesToAtLeast35Decibels) {
       const Image encoded = encode_image(source, opaque ? PixelFormat::Etc2Rgb : PixelFormat::Etc2Rgba);
       const Image seen = mesa_decode(encoded, opaque ? GL_COMPRESSED_RGB8_ETC2 : GL_COMPRESSED_RGBA8_ETC2_EAC);
       EXPECT_TRUE(seen == decode_image(encoded)) << file;
-      total += std::min(psnr(seen, source), 50.0);  // So that a blank texture cannot carry the mean.
+      const double decibels = psnr(seen, source);
+      EXPECT_GE(decibels, 30) << file;
+      worst = std::min(worst, decibels);
+      total += std::min(decibels, 50.0);  // So that a blank texture cannot carry the mean.
       ++count;
     }
   }
   ASSERT_GT(count, 20);
-  fmt::println("ETC2 over {} player textures: {:.2f} dB, decoded by {}", count, total / count,
-               reinterpret_cast<const char*>(glGetString(GL_VERSION)));
+  fmt::println("ETC2 over {} player textures: {:.2f} dB on average and {:.2f} at worst, decoded by {}", count,
+               total / count, worst, reinterpret_cast<const char*>(glGetString(GL_VERSION)));
   EXPECT_GE(total / count, 35);
 }
 

@@ -1,6 +1,6 @@
 // The runtime's sampler and the clip compressor, against the exact splines of asset/.
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "asset/pose.hpp"
 #include "asset/spline.hpp"
@@ -80,6 +80,22 @@ TEST(CookedClip, KeepsItsMarks) {
   ASSERT_EQ(clip.mark_count, 2u);
   EXPECT_STREQ(granary_clip_mark(&clip, 1).text, "late");
   EXPECT_EQ(granary_clip_mark(&clip, 1).time, 9);
+}
+
+TEST(CookedClip, NamesTheTracksOfAllItsGroupsInOrder) {
+  Clip source = puppet_clip();
+  source.groups.insert(source.groups.begin() + 1, {.name = "no tracks"});
+  const File scene = cook(source, puppet());
+  const granary_clip clip = granary_file_clip(&scene.view, 0);
+  std::vector<std::string> names(granary_clip_track_count(&clip));
+  for (uint32_t i = 0; i < names.size(); ++i) names[i] = granary_clip_track_name(&clip, i);
+  EXPECT_THAT(names, testing::ElementsAre("hip", "hand", "stranger", "hip", "arm"));
+}
+
+TEST(CookedClip, WithNoGroupsHasNoTracks) {
+  const File scene = cook({.name = "still", .duration = 1}, puppet());
+  const granary_clip clip = granary_file_clip(&scene.view, 0);
+  EXPECT_EQ(granary_clip_track_count(&clip), 0u);
 }
 
 TEST(Sampler, LoopsAsTheSourceDoesAndForgetsItsHistory) {

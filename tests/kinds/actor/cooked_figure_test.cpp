@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "formats/cooked/file.hpp"
 #include "formats/granny/reader.hpp"
 #include "formats/granny/writer.hpp"
 #include "support/images.hpp"
@@ -78,13 +77,6 @@ TEST_F(CookedFigure, ClipsAreCookedAgainForANewSkeletonButNotForANewMesh) {
   EXPECT_EQ(save_and_cook(), Words{std::string(sample::kKeeperModel)});
   models[0].skeleton.bones.back().rest.position.x += 1;
   EXPECT_TRUE(std::ranges::contains(save_and_cook(), sample::kKeeperWalk));
-}
-
-TEST_F(CookedFigure, TheSettingsChooseTheClipsError) {
-  write_text(at("granary.toml"), "[settings]\nclip_tolerance = 8\n");
-  cook();
-  const cooked::File walk = must(cooked::open_file(read_bytes(cooked("desktop", sample::kKeeperWalk))));
-  EXPECT_FLOAT_EQ(granary_file_clip(&walk.view, 0).error, 0.008f);
 }
 
 }  // namespace

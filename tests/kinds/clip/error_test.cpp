@@ -1,4 +1,4 @@
-// Every real clip, cooked by the program and played through the C API, against its source's splines.
+// Clips, cooked by the program and played through the C API, against their sources' splines.
 
 #include <atomic>
 #include <random>
@@ -16,6 +16,7 @@
 #include "formats/granny/reader.hpp"
 #include "support/checks.hpp"
 #include "support/process.hpp"
+#include "support/sample_client.hpp"
 
 namespace granary::test {
 namespace {
@@ -71,6 +72,29 @@ TEST(CookedClips, EveryMetin2ClipWithAModelStaysWithinAMillimetre) {
   std::erase(errors, -1);
   EXPECT_GE(errors.size(), 400u);
   std::printf("%zu clips; the worst strays %.3f mm\n", errors.size(), std::ranges::max(errors) * 1000);
+}
+
+using CookedWalk = SampleClient;
+
+TEST_F(CookedWalk, StraysAsFarAsTheSettingAllowsAndNoFarther) {
+  Diagnostics ignored;
+  const auto read = [&](std::string_view name) { return must(granny::read_document(read_bytes(at(name)), ignored)); };
+  const Model model = granny::make_models(read(sample::kKeeperModel), granny::Rules::Metin2, ignored).at(0);
+  const SplineMotion source(read(sample::kKeeperWalk).clips.at(0));
+
+  // The default is 1 mm, so a cook that ignored the setting would miss both ranges.
+  for (const auto& [least, millimetres] : {std::pair(0.0f, 0.1f), std::pair(1.0f, 8.0f)}) {
+    write_text(at("granary.toml"), fmt::format("[settings]\nclip_tolerance = {}\n", millimetres));
+    ASSERT_EQ(run_granary({"cook", root(), "-o", outside("out"), "--only", std::string(sample::kKeeperWalk)}).status,
+              0);
+    const Path path = outside("out/desktop") / (std::string(sample::kKeeperWalk) + ".cooked");
+    const cooked::File walk = must(cooked::open_file(read_bytes(path)));
+    const float measured = worst_error(walk, source, model) * 1000;
+    fmt::println("clip_tolerance = {}: it strays {:.3f} mm", millimetres, measured);
+    EXPECT_GT(measured, least);
+    EXPECT_LE(measured, millimetres);
+    EXPECT_FLOAT_EQ(granary_file_clip(&walk.view, 0).error * 1000, millimetres);
+  }
 }
 
 }  // namespace
