@@ -1,3 +1,5 @@
+#include "formats/cooked/map.hpp"
+
 #include <random>
 
 #include <gmock/gmock.h>
@@ -5,7 +7,6 @@
 #include "asset/terrain.hpp"
 #include "formats/cooked/builder.hpp"
 #include "formats/cooked/codes.hpp"
-#include "formats/cooked/map.hpp"
 #include "runtime/map_layout.hpp"
 #include "support/checks.hpp"
 #include "support/paths.hpp"
