@@ -6,8 +6,8 @@
 #include "base/parallel.hpp"
 #include "base/virtual_path.hpp"
 #include "cook/codes.hpp"
-#include "cook/lock.hpp"
-#include "cook/platform_cook.hpp"
+#include "cook/store/lock.hpp"
+#include "cook/graph/platform_cook.hpp"
 
 namespace granary::cook {
 namespace {
@@ -15,13 +15,13 @@ namespace {
 // What a cook or a diff starts from. The scan and the loading of the registries run side by side.
 struct Start {
   std::unique_ptr<OpenFile> lock;
-  Listing scanned;
-  const Listing* listing = nullptr;
+  SourceScan scanned;
+  const SourceScan* listing = nullptr;
   std::vector<std::unique_ptr<Registry>> registries;  // Null in a shard.
   std::optional<Sources> sources;
 };
 
-Result<> check_not_empty(const Listing& listing, const FileSource& source) {
+Result<> check_not_empty(const SourceScan& listing, const FileSource& source) {
   if (std::ranges::any_of(listing.files, [](const FileEntry& file) { return file.name != kConfigName; })) return {};
   return Failure(error(kNoSources, "it holds no source files, so nothing was changed").in(source.origin("")));
 }
@@ -195,8 +195,8 @@ bool CookReport::failed() const {
   return has_error(diagnostics) || std::ranges::any_of(platforms, has_error, &PlatformReport::diagnostics);
 }
 
-Result<Listing> scan(const FileSource& source) {
-  Listing listing;
+Result<SourceScan> scan(const FileSource& source) {
+  SourceScan listing;
   GRANARY_TRY(listing.files, source.list("", listing.problems));
   // Those names are the recipes'. They could not be shipped anyway, having a colon.
   std::erase_if(listing.files, [](const FileEntry& file) { return file.name.starts_with(kScriptPrefix); });

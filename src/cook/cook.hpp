@@ -6,9 +6,9 @@
 #include <atomic>
 #include <map>
 
-#include "cook/cache_store.hpp"
+#include "cook/store/cache_store.hpp"
 #include "cook/config.hpp"
-#include "cook/differences.hpp"
+#include "cook/graph/differences.hpp"
 #include "cook/recipe.hpp"
 #include "cook/writer.hpp"
 
@@ -27,12 +27,12 @@ struct Project {
 };
 
 // What a scan of the sources found.
-struct Listing {
+struct SourceScan {
   std::vector<FileEntry> files;  // Sorted by name.
   Diagnostics problems;
 };
 
-Result<Listing> scan(const FileSource& source);
+Result<SourceScan> scan(const FileSource& source);
 
 struct Shard {
   size_t index = 0;
@@ -48,7 +48,7 @@ struct CookOptions {
   CacheStore* shared_cache = nullptr;
   bool cache_read_only = false;
   std::optional<Shard> shard;        // Cook that share into the shared cache, and leave the output alone.
-  const Listing* listing = nullptr;  // Stands in for the scan.
+  const SourceScan* listing = nullptr;  // Stands in for the scan.
   bool program_ends = false;         // Leave the records' memory to the system, which frees it far sooner.
 
   const std::atomic<bool>* stop = nullptr;                  // Ends the cook early with kInterrupted.

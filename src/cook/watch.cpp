@@ -41,7 +41,7 @@ std::set<std::string> names_of(const Changes& changes) {
 }
 
 // Looks again at the file or folder `name`. Fails if only a scan will do.
-bool refresh(Listing& listing, const FileSource& source, const std::string& name) {
+bool refresh(SourceScan& listing, const FileSource& source, const std::string& name) {
   const auto is_about_it = [&](const Diagnostic& d) { return d.file == name || d.file.starts_with(name + '/'); };
   if (name.empty() || name.starts_with(kScriptPrefix) || std::ranges::any_of(listing.problems, is_about_it))
     return false;
@@ -88,7 +88,7 @@ class Watch {
 
  private:
   void rescan() {
-    Result<Listing> scanned = scan(*project_->source);
+    Result<SourceScan> scanned = scan(*project_->source);
     if (!scanned) {
       listing_.reset();
       return host_.report(Failure(std::move(scanned.error())));
@@ -112,7 +112,7 @@ class Watch {
   WatchHost& host_;
   CookOptions options_;
   const Project* project_ = nullptr;
-  std::optional<Listing> listing_;
+  std::optional<SourceScan> listing_;
   int64_t cooked_at_ns_ = 0;
 };
 

@@ -11,8 +11,8 @@
 #include "base/virtual_path.hpp"
 #include "cook/codes.hpp"
 #include "cook/config.hpp"
-#include "cook/lock.hpp"
-#include "cook/registry.hpp"
+#include "cook/store/lock.hpp"
+#include "cook/store/registry.hpp"
 
 namespace granary::cook {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/disk.hpp"
-#include "cook/record.hpp"
+#include "cook/store/record.hpp"
 
 namespace granary::cook {
 

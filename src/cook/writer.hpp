@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "base/disk.hpp"
-#include "cook/record.hpp"
+#include "cook/store/record.hpp"
 
 namespace granary::cook {
 

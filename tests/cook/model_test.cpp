@@ -142,7 +142,7 @@ class History : public Kitchen {
   std::mt19937_64 random_;
 };
 
-TEST(Model, N69_RandomHistoriesEqualACleanCookAtEveryStep) {
+TEST(Model, RandomHistoriesEqualACleanCookAtEveryStep) {
   const size_t steps = from_environment("GRANARY_MODEL_STEPS", 2000);
   size_t seed = from_environment("GRANARY_MODEL_SEED", 1);
   for (size_t done = 0; done < steps; ++seed) {

@@ -1,9 +1,9 @@
 // Damage, interruption and bounds.
 
 #include "base/parallel.hpp"
-#include "cook/database.hpp"
+#include "cook/store/database.hpp"
 #include "cook/kitchen.hpp"
-#include "cook/lock.hpp"
+#include "cook/store/lock.hpp"
 #include "platforms/archive_writer.hpp"
 
 namespace granary::test {
@@ -30,7 +30,7 @@ uint64_t bytes_below(FakeDisk& disk, const std::string& folder) {
   return total;
 }
 
-TEST_F(Scenario, N51_JustTheDamagedOutputIsRestored) {
+TEST_F(Scenario, JustTheDamagedOutputIsRestored) {
   start({{"a.tex", "a"}, {"b.tex", "b"}});
   const std::string path = "out/pc/a.tex.out";
   const std::string good = disk.get(path);
@@ -51,7 +51,7 @@ TEST_F(Scenario, N51_JustTheDamagedOutputIsRestored) {
   EXPECT_EQ(cook(), "cooked a.tex");
 }
 
-TEST_F(Scenario, N52_AForeignFileIsNeitherDeletedNorShipped) {
+TEST_F(Scenario, AForeignFileIsNeitherDeletedNorShipped) {
   start({{"d/a.tex", "a"}, {"b.tex", "b"}});
   disk.put("out/pc/d/foreign.tex.out", "mine");
   erase("d");
@@ -64,7 +64,7 @@ TEST_F(Scenario, N52_AForeignFileIsNeitherDeletedNorShipped) {
   EXPECT_EQ(shipped(), expected);
 }
 
-TEST_F(Scenario, N53_AKillAtAnyWriteShowsNoPartialOutputAndKeepsFinishedWork) {
+TEST_F(Scenario, AKillAtAnyWriteShowsNoPartialOutputAndKeepsFinishedWork) {
   for (const cook::WriterKind& writer : {cook::loose_writer(), platforms::archive_writer()}) {
     for (size_t writes = 0;; ++writes) {
       SCOPED_TRACE(fmt::format("{} killed after {} writes", writer.name, writes));
@@ -94,7 +94,7 @@ TEST_F(Scenario, N53_AKillAtAnyWriteShowsNoPartialOutputAndKeepsFinishedWork) {
   }
 }
 
-TEST_F(Scenario, N54_AnEditUndoneAfterAKillBringsTheOriginalBack) {
+TEST_F(Scenario, AnEditUndoneAfterAKillBringsTheOriginalBack) {
   bool replaced = false;
   for (size_t writes = 0; !replaced; ++writes) {
     Kitchen kitchen;
@@ -110,7 +110,7 @@ TEST_F(Scenario, N54_AnEditUndoneAfterAKillBringsTheOriginalBack) {
   }
 }
 
-TEST_F(Scenario, N55_WritesLostInAPowerCutAreRepaired) {
+TEST_F(Scenario, WritesLostInAPowerCutAreRepaired) {
   start({{"a.tex", "1"}, {"b.tex", "1"}});
   put("a.tex", "2");
   const int64_t last_flush = disk.now_ns();
@@ -128,7 +128,7 @@ TEST_F(Scenario, N55_WritesLostInAPowerCutAreRepaired) {
   EXPECT_EQ(cook(), "cooked a.tex; from_cache b.tex");
 }
 
-TEST_F(Scenario, N56_DamagedRecordsAreRecoveredFromInOneRun) {
+TEST_F(Scenario, DamagedRecordsAreRecoveredFromInOneRun) {
   start({{"a.tex", "a"}, {"b.toy", "name a.tex"}});
   const Tree expected = shipped();
   const std::string good = disk.get(kRegistry);
@@ -156,7 +156,7 @@ TEST_F(Scenario, N56_DamagedRecordsAreRecoveredFromInOneRun) {
   });
 }
 
-TEST_F(Scenario, N56_AJournalCutAtAnyLengthIsRecoveredFrom) {
+TEST_F(Scenario, AJournalCutAtAnyLengthIsRecoveredFrom) {
   put({{"a.tex", "a"}, {"b.tex", "b"}, {"c.tex", "c"}});
   std::atomic<bool> stop = false;
   options.stop = &stop;
@@ -173,7 +173,7 @@ TEST_F(Scenario, N56_AJournalCutAtAnyLengthIsRecoveredFrom) {
   }
 }
 
-TEST_F(Scenario, N57_ALostOrForeignRegistrySaysWhyItStartsOver) {
+TEST_F(Scenario, ALostOrForeignRegistrySaysWhyItStartsOver) {
   start({{"a.tex", "a"}, {"b.tex", "b"}, {"c.tex", "c"}});
   disk.erase("out/.granary");
   erase("b.tex");
@@ -186,7 +186,7 @@ TEST_F(Scenario, N57_ALostOrForeignRegistrySaysWhyItStartsOver) {
   EXPECT_EQ(cook(), "");
 }
 
-TEST_F(Scenario, N58_AFailedWriteAtAnyPointIsNotRemembered) {
+TEST_F(Scenario, AFailedWriteAtAnyPointIsNotRemembered) {
   size_t failures = 0;
   for (size_t writes = 0;; ++writes) {
     SCOPED_TRACE(writes);
@@ -209,7 +209,7 @@ TEST_F(Scenario, N58_AFailedWriteAtAnyPointIsNotRemembered) {
   EXPECT_GT(failures, 20);
 }
 
-TEST_F(Scenario, N58_AnUnreadableSourceIsTriedAgain) {
+TEST_F(Scenario, AnUnreadableSourceIsTriedAgain) {
   start({{"a.tex", "a"}});
   put("b.tex", "b");
   disk.unreadable = {"src/b.tex"};
@@ -218,7 +218,7 @@ TEST_F(Scenario, N58_AnUnreadableSourceIsTriedAgain) {
   EXPECT_EQ(cook(), "cooked b.tex");
 }
 
-TEST_F(Scenario, N59_AnEditDuringTheCookPoisonsNothing) {
+TEST_F(Scenario, AnEditDuringTheCookPoisonsNothing) {
   for (const std::string file : {"a.toy", "b.txt"}) {
     for (const bool deletes : {false, true}) {
       Kitchen kitchen;
@@ -236,7 +236,7 @@ TEST_F(Scenario, N59_AnEditDuringTheCookPoisonsNothing) {
   }
 }
 
-TEST_F(Scenario, N60_ASecondCookWaitsForTheFirst) {
+TEST_F(Scenario, ASecondCookWaitsForTheFirst) {
   put("a.tex", "a");
   auto first = must(cook::lock_output(disk, "out/.granary", true));
   int waits = 0;
@@ -250,7 +250,7 @@ TEST_F(Scenario, N60_ASecondCookWaitsForTheFirst) {
   EXPECT_EQ(waits, 1);
 }
 
-TEST_F(Scenario, N61_ACorruptSourceFailsAloneAndLosesItsOldOutput) {
+TEST_F(Scenario, ACorruptSourceFailsAloneAndLosesItsOldOutput) {
   start({{"a.toy", "good"}, {"b.tex", "1"}});
   put({{"a.toy", "error"}, {"b.tex", "2"}});
   EXPECT_EQ(cook(), "cooked b.tex; failed a.toy");
@@ -258,7 +258,7 @@ TEST_F(Scenario, N61_ACorruptSourceFailsAloneAndLosesItsOldOutput) {
   EXPECT_FALSE(shipped().contains("a.toy.out"));
 }
 
-TEST_F(Scenario, N62_TheErrorIsRepeatedUntilItIsMended) {
+TEST_F(Scenario, TheErrorIsRepeatedUntilItIsMended) {
   put("a.toy", "error");
   EXPECT_EQ(cook(), "failed a.toy");
   EXPECT_EQ(cook(), "failed a.toy");
@@ -269,7 +269,7 @@ TEST_F(Scenario, N62_TheErrorIsRepeatedUntilItIsMended) {
   EXPECT_FALSE(report.failed());
 }
 
-TEST_F(Scenario, N63_WarningsOutliveKeepingAndFetching) {
+TEST_F(Scenario, WarningsOutliveKeepingAndFetching) {
   start({{"a.toy", "warn"}, {"b.toy", "unsupported"}});
   const auto warnings = ElementsAre("toy-warning a.toy", "toy-unsupported b.toy");
   EXPECT_EQ(cook(), "");
@@ -291,7 +291,7 @@ TEST_F(Scenario, AStoppedCookKeepsWhatItFinished) {
   EXPECT_EQ(cook(), "cooked c.tex d.tex");
 }
 
-TEST_F(Scenario, N84_AThousandEditsStayWithinBounds) {
+TEST_F(Scenario, AThousandEditsStayWithinBounds) {
   settings = "[cache]\nmax_size_mb = 1";
   start({{"a.tex", "0"}, {"b.toy", "include a.tex"}});
   const size_t registry_size = disk.get(kRegistry).size();

@@ -16,7 +16,7 @@ using testing::StartsWith;
 
 constexpr int64_t kSecond = FakeDisk::kSecond;
 
-TEST_F(Scenario, N01_ASecondCookDoesNothing) {
+TEST_F(Scenario, ASecondCookDoesNothing) {
   put({{"a.tex", "a"}, {"b.toy", "name a.tex"}, {"notes.txt", "n"}});
   EXPECT_EQ(cook(), "cooked a.tex b.toy");
   EXPECT_EQ(report.platforms[0].full_because, "there is no registry");
@@ -32,13 +32,13 @@ TEST_F(Scenario, N01_ASecondCookDoesNothing) {
   EXPECT_THAT(disk.written, IsEmpty());
 }
 
-TEST_F(Scenario, N02_AnEditCooksOnlyThatAsset) {
+TEST_F(Scenario, AnEditCooksOnlyThatAsset) {
   start({{"a.tex", "a"}, {"b.tex", "b"}});
   put("a.tex", "new");
   EXPECT_EQ(cook(), "cooked a.tex");
 }
 
-TEST_F(Scenario, N03_NewDatesCookNothingAndAreRememberedAfterwards) {
+TEST_F(Scenario, NewDatesCookNothingAndAreRememberedAfterwards) {
   const Tree files{{"a.tex", "a"}, {"b.toy", "include c.txt"}, {"c.txt", "c"}};
   start(files);
   put(files);
@@ -48,14 +48,14 @@ TEST_F(Scenario, N03_NewDatesCookNothingAndAreRememberedAfterwards) {
   EXPECT_THAT(disk.opened, Each(Not(StartsWith("src/"))));
 }
 
-TEST_F(Scenario, N04_OtherBytesWithAnOlderDateAreCooked) {
+TEST_F(Scenario, OtherBytesWithAnOlderDateAreCooked) {
   start({{"a.tex", "a"}});
   put("a.tex", "older");
   disk.set_date("src/a.tex", 5 * kSecond);
   EXPECT_EQ(cook(), "cooked a.tex");
 }
 
-TEST_F(Scenario, N05_AnEditThatKeepsSizeAndDateIsCooked) {
+TEST_F(Scenario, AnEditThatKeepsSizeAndDateIsCooked) {
   start({{"a.tex", "a"}});
   const int64_t date = disk.date_of("src/a.tex");
   put("a.tex", "b");
@@ -63,7 +63,7 @@ TEST_F(Scenario, N05_AnEditThatKeepsSizeAndDateIsCooked) {
   EXPECT_EQ(cook(), "cooked a.tex");
 }
 
-TEST_F(Scenario, N06_AnEditWithinOneTickIsCooked) {
+TEST_F(Scenario, AnEditWithinOneTickIsCooked) {
   disk.tick_ns = 2 * kSecond;
   disk.put("src/a.tex", "a");
   const FileVersion recorded = disk.status("src/a.tex").version;
@@ -75,7 +75,7 @@ TEST_F(Scenario, N06_AnEditWithinOneTickIsCooked) {
   EXPECT_EQ(cook(), "cooked a.tex");
 }
 
-TEST_F(Scenario, N07_APartialCookDoesNotHideAnEditWithinOneTick) {
+TEST_F(Scenario, APartialCookDoesNotHideAnEditWithinOneTick) {
   disk.tick_ns = 2 * kSecond;
   disk.put("src/a.tex", "a");
   disk.put("src/b.tex", "b");
@@ -89,7 +89,7 @@ TEST_F(Scenario, N07_APartialCookDoesNotHideAnEditWithinOneTick) {
   EXPECT_EQ(cook(), "cooked a.tex");
 }
 
-TEST_F(Scenario, N08_FutureDatesAndAClockSetBackSettle) {
+TEST_F(Scenario, FutureDatesAndAClockSetBackSettle) {
   start({{"a.tex", "a"}, {"b.tex", "b"}});
   put("a.tex", "future");
   disk.set_date("src/a.tex", disk.now_ns() + 9999 * kSecond);
@@ -101,7 +101,7 @@ TEST_F(Scenario, N08_FutureDatesAndAClockSetBackSettle) {
   EXPECT_EQ(cook(), "");
 }
 
-TEST_F(Scenario, N09_SwappedFilesFollowTheirContents) {
+TEST_F(Scenario, SwappedFilesFollowTheirContents) {
   start({{"a.tex", "1"}, {"b.tex", "2"}});
   move("a.tex", "swap");
   move("b.tex", "a.tex");
@@ -109,7 +109,7 @@ TEST_F(Scenario, N09_SwappedFilesFollowTheirContents) {
   EXPECT_EQ(cook(), "cooked a.tex b.tex");
 }
 
-TEST_F(Scenario, N10_AnUndoneEditComesFromTheCache) {
+TEST_F(Scenario, AnUndoneEditComesFromTheCache) {
   start({{"a.tex", "1"}, {"b.toy", "include a.tex"}});
   put("a.tex", "2");
   EXPECT_EQ(cook(), "cooked a.tex b.toy");
@@ -118,7 +118,7 @@ TEST_F(Scenario, N10_AnUndoneEditComesFromTheCache) {
   EXPECT_EQ(toys.runs, 0);
 }
 
-TEST_F(Scenario, N11_AMovedOrCopiedProjectCooksNothing) {
+TEST_F(Scenario, AMovedOrCopiedProjectCooksNothing) {
   start({{"a.tex", "a"}, {"d/b.toy", "name a.tex"}});
   disk.move("src", root = "moved/src");
   disk.move("out", output = "moved/out");
@@ -129,47 +129,47 @@ TEST_F(Scenario, N11_AMovedOrCopiedProjectCooksNothing) {
   EXPECT_EQ(cook(), "");
 }
 
-TEST_F(Scenario, N12_AConsumerFollowsTheBytesItReads) {
+TEST_F(Scenario, AConsumerFollowsTheBytesItReads) {
   start({{"a.toy", "include b.txt"}, {"b.txt", "1"}, {"c.toy", "c"}});
   put("b.txt", "2");
   EXPECT_EQ(cook(), "cooked a.toy");
 }
 
-TEST_F(Scenario, N13_AModelThatOnlyNamesATextureIsSpared) {
+TEST_F(Scenario, AModelThatOnlyNamesATextureIsSpared) {
   start({{"model.toy", "name skin.tex"}, {"skin.tex", "1"}});
   put("skin.tex", "2");
   EXPECT_EQ(cook(), "cooked skin.tex; spared model.toy");
 }
 
-TEST_F(Scenario, N14_AnExportThatEmbedsTheTextureIsCooked) {
+TEST_F(Scenario, AnExportThatEmbedsTheTextureIsCooked) {
   platforms = {"pc", "export"};
   start({{"model.toy", "name skin.tex"}, {"skin.tex", "1"}});
   put("skin.tex", "2");
   EXPECT_EQ(cook(), "cooked skin.tex; spared model.toy | cooked model.toy skin.tex");
 }
 
-TEST_F(Scenario, N15_AChainIsRightAfterOneRun) {
+TEST_F(Scenario, AChainIsRightAfterOneRun) {
   start({{"a.toy", "use b.toy"}, {"b.toy", "use c.toy"}, {"c.toy", "1"}, {"d.toy", "d"}});
   put("c.toy", "2");
   EXPECT_EQ(cook(), "cooked a.toy b.toy c.toy");
   EXPECT_EQ(disk.get("out/pc/a.toy.out"), "toy 1|toy 1|toy 1|2");
 }
 
-TEST_F(Scenario, N16_EachCornerOfADiamondIsCookedOnce) {
+TEST_F(Scenario, EachCornerOfADiamondIsCookedOnce) {
   start({{"top.toy", "use l.toy\nuse r.toy"}, {"l.toy", "use base.toy"}, {"r.toy", "use base.toy"}, {"base.toy", "1"}});
   put("base.toy", "2");
   with_jobs(4, [&] { EXPECT_EQ(cook(), "cooked base.toy l.toy r.toy top.toy"); });
   EXPECT_EQ(toys.runs, 4);
 }
 
-TEST_F(Scenario, N17_AnIdenticalResultStopsTheRecooking) {
+TEST_F(Scenario, AnIdenticalResultStopsTheRecooking) {
   start({{"a.toy", "use b.toy"}, {"b.toy", "use c.toy"}, {"c.toy", "1"}});
   put("c.toy", "1\n# a comment");
   EXPECT_EQ(cook(), "cooked c.toy; spared a.toy b.toy");
   EXPECT_THAT(disk.written, Each(Not(StartsWith("out/pc"))));
 }
 
-TEST_F(Scenario, N18_AClipDependsOnTheSkeletonAlone) {
+TEST_F(Scenario, AClipDependsOnTheSkeletonAlone) {
   start({{"clip.toy", "use model.toy skeleton"}, {"model.toy", "skeleton s\nmesh"}});
   put("model.toy", "skeleton s\nother-mesh");
   EXPECT_EQ(cook(), "cooked model.toy; spared clip.toy");
@@ -177,7 +177,7 @@ TEST_F(Scenario, N18_AClipDependsOnTheSkeletonAlone) {
   EXPECT_EQ(cook(), "cooked clip.toy model.toy");
 }
 
-TEST_F(Scenario, N19_AnAddedReferenceIsHonoured) {
+TEST_F(Scenario, AnAddedReferenceIsHonoured) {
   start({{"a.toy", "a"}, {"b.txt", "1"}});
   put("a.toy", "include b.txt");
   EXPECT_EQ(cook(), "cooked a.toy");
@@ -185,7 +185,7 @@ TEST_F(Scenario, N19_AnAddedReferenceIsHonoured) {
   EXPECT_EQ(cook(), "cooked a.toy");
 }
 
-TEST_F(Scenario, N20_ARemovedReferenceIsForgotten) {
+TEST_F(Scenario, ARemovedReferenceIsForgotten) {
   start({{"a.toy", "include b.txt"}, {"b.txt", "1"}});
   put("a.toy", "a");
   EXPECT_EQ(cook(), "cooked a.toy");
@@ -193,7 +193,7 @@ TEST_F(Scenario, N20_ARemovedReferenceIsForgotten) {
   EXPECT_EQ(cook(), "");
 }
 
-TEST_F(Scenario, N21_AMissingFileThatAppearsEndsTheWarning) {
+TEST_F(Scenario, AMissingFileThatAppearsEndsTheWarning) {
   start({{"a.toy", "name b.tex"}});
   EXPECT_THAT(problems(), ElementsAre("toy-missing a.toy"));
   put("b.tex", "b");
@@ -201,7 +201,7 @@ TEST_F(Scenario, N21_AMissingFileThatAppearsEndsTheWarning) {
   EXPECT_THAT(problems(), IsEmpty());
 }
 
-TEST_F(Scenario, N22_AReferenceFollowsTheFileThatTakesPrecedence) {
+TEST_F(Scenario, AReferenceFollowsTheFileThatTakesPrecedence) {
   start({{"a.toy", "name near.tex far.tex"}, {"far.tex", "f"}});
   put("near.tex", "n");
   EXPECT_EQ(cook(), "cooked a.toy near.tex");
@@ -209,7 +209,7 @@ TEST_F(Scenario, N22_AReferenceFollowsTheFileThatTakesPrecedence) {
   EXPECT_EQ(cook(), "from_cache a.toy; removed near.tex");
 }
 
-TEST_F(Scenario, N23_ADeletedTargetIsReportedWithItsReferrer) {
+TEST_F(Scenario, ADeletedTargetIsReportedWithItsReferrer) {
   start({{"a.toy", "name b.tex"}, {"b.tex", "b"}});
   erase("b.tex");
   EXPECT_EQ(cook(), "cooked a.toy; removed b.tex");
@@ -217,7 +217,7 @@ TEST_F(Scenario, N23_ADeletedTargetIsReportedWithItsReferrer) {
   EXPECT_THAT(report.platforms[0].diagnostics[0].message, HasSubstr("b.tex"));
 }
 
-TEST_F(Scenario, N24_AListedFolderIsWatchedForNamesOnly) {
+TEST_F(Scenario, AListedFolderIsWatchedForNamesOnly) {
   start({{"a.toy", "list d"}, {"d/1.txt", "1"}, {"d0.txt", "beside it"}});
   put("d/deep/2.txt", "2");
   EXPECT_EQ(cook(), "cooked a.toy");
@@ -227,14 +227,14 @@ TEST_F(Scenario, N24_AListedFolderIsWatchedForNamesOnly) {
   EXPECT_EQ(cook(), "cooked a.toy");
 }
 
-TEST_F(Scenario, N25_AssetsMayNameEachOther) {
+TEST_F(Scenario, AssetsMayNameEachOther) {
   settings = "roots = ['a.toy']";
   put({{"a.toy", "name b.toy"}, {"b.toy", "name a.toy"}});
   EXPECT_EQ(cook(), "cooked a.toy b.toy");
   EXPECT_EQ(cook(), "");
 }
 
-TEST_F(Scenario, N26_ACycleOfResultsIsShown) {
+TEST_F(Scenario, ACycleOfResultsIsShown) {
   start({{"a.toy", "use b.toy"}, {"b.toy", "b"}, {"c.toy", "use a.toy"}, {"d.toy", "d"}});
   put("b.toy", "use a.toy");
   for (const int jobs : {1, 4, 4, 4}) {
@@ -246,7 +246,7 @@ TEST_F(Scenario, N26_ACycleOfResultsIsShown) {
   EXPECT_EQ(cook(), "cooked a.toy b.toy c.toy");
 }
 
-TEST_F(Scenario, N27_ADeletedSourceGoesFromEveryPlatform) {
+TEST_F(Scenario, ADeletedSourceGoesFromEveryPlatform) {
   platforms = {"pc", "export"};
   start({{"d/a.tex", "a"}, {"b.tex", "b"}});
   erase("d/a.tex");
@@ -257,14 +257,14 @@ TEST_F(Scenario, N27_ADeletedSourceGoesFromEveryPlatform) {
   }
 }
 
-TEST_F(Scenario, N28_RenamingMovesTheOutputs) {
+TEST_F(Scenario, RenamingMovesTheOutputs) {
   start({{"d/a.tex", "a"}, {"b.tex", "b"}});
   move("b.tex", "c.tex");
   move("d", "e");
   EXPECT_EQ(cook(), "cooked c.tex e/a.tex; removed b.tex d/a.tex");
 }
 
-TEST_F(Scenario, N29_AChangeOfCaseAloneCooksNothing) {
+TEST_F(Scenario, AChangeOfCaseAloneCooksNothing) {
   for (const bool ignores_case : {false, true}) {
     Kitchen kitchen;
     kitchen.disk.ignores_case = ignores_case;
@@ -276,7 +276,7 @@ TEST_F(Scenario, N29_AChangeOfCaseAloneCooksNothing) {
   }
 }
 
-TEST_F(Scenario, N30_AnySpellingFindsTheSameFile) {
+TEST_F(Scenario, AnySpellingFindsTheSameFile) {
   put({{"a.toy", "include D:\\Work\\B.TXT\ninclude work/./b.txt"}, {"WORK/b.Txt", "1"}});
   EXPECT_EQ(cook(), "cooked a.toy");
   EXPECT_EQ(disk.get("out/pc/a.toy.out"), "toy 1|1|1");
@@ -284,7 +284,7 @@ TEST_F(Scenario, N30_AnySpellingFindsTheSameFile) {
   EXPECT_EQ(cook(), "cooked a.toy");
 }
 
-TEST_F(Scenario, N31_TwoFilesWithOneNameAreAnError) {
+TEST_F(Scenario, TwoFilesWithOneNameAreAnError) {
   start({{"a.tex", "lower"}});
   put("A.tex", "upper");
   EXPECT_EQ(cook(), "cooked a.tex");
@@ -295,7 +295,7 @@ TEST_F(Scenario, N31_TwoFilesWithOneNameAreAnError) {
   EXPECT_FALSE(report.failed());
 }
 
-TEST_F(Scenario, N31_TwoPackagesWithOneOutputBothFail) {
+TEST_F(Scenario, TwoPackagesWithOneOutputBothFail) {
   start({{"a.toy.tex", "texture"}});
   put("a.toy", "also .tex.out");
   EXPECT_EQ(cook(), "failed a.toy a.toy.tex");
@@ -305,7 +305,7 @@ TEST_F(Scenario, N31_TwoPackagesWithOneOutputBothFail) {
   EXPECT_EQ(cook(), "from_cache a.toy.tex");
 }
 
-TEST_F(Scenario, N32_AFileBecomesAFolderAndBack) {
+TEST_F(Scenario, AFileBecomesAFolderAndBack) {
   start({{"a.tex", "file"}});
   put("a.tex/b.tex", "inside");
   EXPECT_EQ(cook(), "cooked a.tex/b.tex; removed a.tex");
@@ -335,7 +335,7 @@ class RealScenario : public testing::Test {
   cook::CookReport report;
 };
 
-TEST_F(RealScenario, N33_AwkwardNamesAreCookedOnce) {
+TEST_F(RealScenario, AwkwardNamesAreCookedOnce) {
   const std::string long_name = std::string(200, 'd') + "/" + std::string(240, 'f') + ".tex";
   for (const std::string& name : {std::string("a b/c d.tex"), long_name, std::string("\xC0\xFC\xBB\xE7.tex")}) {
     write_text(folder / "src" / name, "pixels");
@@ -344,7 +344,7 @@ TEST_F(RealScenario, N33_AwkwardNamesAreCookedOnce) {
   EXPECT_EQ(cook(), "");
 }
 
-TEST_F(RealScenario, N34_LoopsAndClimbsAreRefused) {
+TEST_F(RealScenario, LoopsAndClimbsAreRefused) {
   write_text(folder / "secret.txt", "secret");
   write_text(folder / "src/d/a.toy", "include ../secret.txt");
   write_text(folder / "src/b.toy", "also /../../../escaped");
@@ -359,7 +359,7 @@ TEST_F(RealScenario, N34_LoopsAndClimbsAreRefused) {
   EXPECT_EQ(must(real_disk().list(to_text(folder / "out"), false)).size(), 2);
 }
 
-TEST_F(Scenario, N35_AnOutputInsideTheSourcesIsNoInput) {
+TEST_F(Scenario, AnOutputInsideTheSourcesIsNoInput) {
   output = "src/cooked";
   put({{"a.toy", "also .tex"}, {"b.toy", "list cooked"}});
   EXPECT_EQ(cook(), "cooked a.toy b.toy");
@@ -368,7 +368,7 @@ TEST_F(Scenario, N35_AnOutputInsideTheSourcesIsNoInput) {
   EXPECT_EQ(cook_partly(), "cooked a.toy b.toy");
 }
 
-TEST_F(Scenario, N36_AMissingEmptyOrUnreadableRootDeletesNothing) {
+TEST_F(Scenario, AMissingEmptyOrUnreadableRootDeletesNothing) {
   start({{"d/a.tex", "a"}, {"b.tex", "b"}});
   const Tree before = read_tree(disk, "out");
   for (const char* folder : {"src", "src/d"}) {

@@ -22,20 +22,20 @@ cook::Explanation explain(Kitchen& kitchen, std::string_view package) {
 
 std::string why(Kitchen& kitchen, std::string_view package) { return join(describe(explain(kitchen, package)), "\n"); }
 
-TEST_F(Scenario, N37_ASettingCooksOnlyItsReaders) {
+TEST_F(Scenario, ASettingCooksOnlyItsReaders) {
   start({{"a.tex", "a"}, {"b.tex", "b"}, {"c.toy", "name a.tex"}});
   settings = "[[settings]]\nsize = 4";
   EXPECT_EQ(cook(), "cooked a.tex b.tex");
 }
 
-TEST_F(Scenario, N38_AnUnreadOrReformattedSettingCooksNothing) {
+TEST_F(Scenario, AnUnreadOrReformattedSettingCooksNothing) {
   settings = "[[settings]]\nsize = 4";
   start({{"a.tex", "a"}, {"granary.toml", settings}});
   put("granary.toml", settings = "# Sizes\r\n[settings]\r\n  size   = 4.0\r\n  unread = 7\r\n");
   EXPECT_EQ(cook(), "");
 }
 
-TEST_F(Scenario, N39_AnAssetFollowsItsOwnSetting) {
+TEST_F(Scenario, AnAssetFollowsItsOwnSetting) {
   start({{"a.tex", "a"}, {"b.tex", "b"}});
   settings = "[[settings]]\nmatch = 'a.tex'\nsize = 4";
   EXPECT_EQ(cook(), "cooked a.tex");
@@ -45,13 +45,13 @@ TEST_F(Scenario, N39_AnAssetFollowsItsOwnSetting) {
   EXPECT_EQ(cook(), "from_cache a.tex");
 }
 
-TEST_F(Scenario, N40_ARecipesVersionCooksItsAssetsAndTheirConsumers) {
+TEST_F(Scenario, ARecipesVersionCooksItsAssetsAndTheirConsumers) {
   start({{"a.tex", "a"}, {"names.toy", "name a.tex"}, {"uses.toy", "use a.tex"}, {"other.toy", "x"}});
   toys.texture_version = 2;
   EXPECT_EQ(cook(), "cooked a.tex uses.toy; spared names.toy");
 }
 
-TEST_F(Scenario, N41_PlatformsDoNotDisturbEachOther) {
+TEST_F(Scenario, PlatformsDoNotDisturbEachOther) {
   start({{"a.tex", "a"}});
   platforms = {"export"};
   EXPECT_EQ(cook(), "cooked a.tex");
@@ -62,7 +62,7 @@ TEST_F(Scenario, N41_PlatformsDoNotDisturbEachOther) {
   EXPECT_EQ(cook(), " | ");
 }
 
-TEST_F(Scenario, N42_AnEditWaitsForTheOtherPlatform) {
+TEST_F(Scenario, AnEditWaitsForTheOtherPlatform) {
   platforms = {"pc", "export"};
   start({{"a.tex", "a"}});
   put("a.tex", "b");
@@ -72,7 +72,7 @@ TEST_F(Scenario, N42_AnEditWaitsForTheOtherPlatform) {
   EXPECT_EQ(cook(), " | cooked a.tex");
 }
 
-TEST_F(Scenario, N43_AnExcludedAssetVanishesAndReturns) {
+TEST_F(Scenario, AnExcludedAssetVanishesAndReturns) {
   start({{"a.tex", "a"}, {"b.tex", "b"}});
   settings = "never_cook = ['a.*']";
   EXPECT_EQ(cook(), "removed a.tex");
@@ -81,7 +81,7 @@ TEST_F(Scenario, N43_AnExcludedAssetVanishesAndReturns) {
   EXPECT_EQ(cook(), "from_cache a.tex");
 }
 
-TEST_F(Scenario, N44_ANeverShippedFileStillFeedsItsConsumers) {
+TEST_F(Scenario, ANeverShippedFileStillFeedsItsConsumers) {
   settings = "never_cook = ['work/']";
   start({{"a.toy", "include work/a.tex"}, {"b.toy", "use work/b.tex"}, {"work/a.tex", "1"}, {"work/b.tex", "1"}});
   put("work/a.tex", "2");
@@ -93,7 +93,7 @@ TEST_F(Scenario, N44_ANeverShippedFileStillFeedsItsConsumers) {
   EXPECT_EQ(cook(), "cooked work/a.tex; from_cache work/b.tex");
 }
 
-TEST_F(Scenario, N45_OnlyWhatTheRootsReachShips) {
+TEST_F(Scenario, OnlyWhatTheRootsReachShips) {
   settings = "roots = ['hero.toy']";
   put({{"hero.toy", "name sword.toy"}, {"sword.toy", "name steel.tex"}, {"steel.tex", "s"}, {"junk.toy", "error"}});
   EXPECT_EQ(cook(), "cooked hero.toy steel.tex sword.toy");
@@ -104,7 +104,7 @@ TEST_F(Scenario, N45_OnlyWhatTheRootsReachShips) {
   EXPECT_THAT(problems(), ElementsAre("cook-no-match granary.toml"));
 }
 
-TEST_F(Scenario, N46_OnlyLeavesTheOtherEditsPending) {
+TEST_F(Scenario, OnlyLeavesTheOtherEditsPending) {
   start({{"a.tex", "1"}, {"b.tex", "1"}, {"c.toy", "include a.tex"}, {"d.tex", "1"}});
   put({{"a.tex", "2"}, {"b.tex", "2"}});
   erase("d.tex");
@@ -133,7 +133,7 @@ TEST_F(Scenario, AnEditedExternalActorCooksItsOwnPartAlone) {
   EXPECT_EQ(cook(), "cooked m/1; spared m.map m/0");
 }
 
-TEST_F(Scenario, N49_SurplusOutputsGo) {
+TEST_F(Scenario, SurplusOutputsGo) {
   start({{"m.map", "0 1 2"}, {"clips.toy", "also .walk\nalso .run"}});
   put({{"m.map", "0 1"}, {"clips.toy", "also .walk"}});
   EXPECT_EQ(cook(), "cooked clips.toy m.map; spared m/0 m/1; removed m/2");
@@ -179,7 +179,7 @@ TEST_F(Scenario, TheArchiveAndLooseFilesReplaceEachOther) {
   EXPECT_EQ(cook(), "restored b.tex d/a.tex");
 }
 
-TEST_F(Scenario, N64_ThreadsListingOrderAndPlaceChangeNothing) {
+TEST_F(Scenario, ThreadsListingOrderAndPlaceChangeNothing) {
   Tree files{{"m.map", "0 1"}, {"all.toy", "list d\nuse d/3.toy"}};
   for (int i = 0; i < 20; ++i) files[fmt::format("d/{}.toy", i)] = i == 19 ? "end" : fmt::format("use d/{}.toy", i + 1);
   put(files);
@@ -196,7 +196,7 @@ TEST_F(Scenario, N64_ThreadsListingOrderAndPlaceChangeNothing) {
   EXPECT_EQ(report.platforms[0].cooked.size(), 24);
 }
 
-TEST_F(Scenario, N65_AnAssetCooksTheSameAloneAndAfterOthers) {
+TEST_F(Scenario, AnAssetCooksTheSameAloneAndAfterOthers) {
   const Tree files{{"z.toy", "use b.toy\ninclude c.txt\nname a.tex"}, {"a.tex", "a"}, {"b.toy", "b"}, {"c.txt", "c"}};
   put(files);
   EXPECT_EQ(cook(), "cooked a.tex b.toy z.toy");
@@ -209,7 +209,7 @@ TEST_F(Scenario, N65_AnAssetCooksTheSameAloneAndAfterOthers) {
   EXPECT_EQ(explain(alone, "z.toy").record.work.reads, explain(*this, "z.toy").record.work.reads);
 }
 
-TEST_F(Scenario, N66_VerifyNamesTheFirstByteThatAHiddenInputChanged) {
+TEST_F(Scenario, VerifyNamesTheFirstByteThatAHiddenInputChanged) {
   toys.hidden = "abcdef";
   start({{"a.toy", "hidden"}, {"b.toy", "honest"}});
   options.verify = true;
@@ -221,7 +221,7 @@ TEST_F(Scenario, N66_VerifyNamesTheFirstByteThatAHiddenInputChanged) {
   EXPECT_THAT(report.platforms[0].diagnostics[0].message, HasSubstr("'a.toy.out', from byte 9 on"));
 }
 
-TEST_F(Scenario, N67_WhyGivesTheChainBackToAFileSettingOrRecipe) {
+TEST_F(Scenario, WhyGivesTheChainBackToAFileSettingOrRecipe) {
   start({{"a.toy", "use b.toy"},
          {"b.toy", "use c.tex\ninclude d.txt"},
          {"c.tex", "1"},
@@ -246,7 +246,7 @@ TEST_F(Scenario, N67_WhyGivesTheChainBackToAFileSettingOrRecipe) {
   EXPECT_THAT(why(*this, "a.toy"), StartsWith("The last cook kept it"));
 }
 
-TEST_F(Scenario, N67_WhyGivesTheChainBackToARoot) {
+TEST_F(Scenario, WhyGivesTheChainBackToARoot) {
   settings = "roots = ['*.map']\nnever_cook = ['raw.tex']";
   put({{"m.map", "0"},
        {"m/0.area", "name tree.toy"},
@@ -261,7 +261,7 @@ TEST_F(Scenario, N67_WhyGivesTheChainBackToARoot) {
   EXPECT_THAT(cook::explain(disk, output, "pc", "brak.tex").error().message, HasSubstr("did you mean 'bark.tex'"));
 }
 
-TEST_F(Scenario, N68_ADryRunWritesNothingAndListsWhatTheCookThenDoes) {
+TEST_F(Scenario, ADryRunWritesNothingAndListsWhatTheCookThenDoes) {
   const auto rehearse_and_cook = [&](const std::string& expected) {
     options.dry_run = true;
     EXPECT_EQ(cook_partly(), expected);

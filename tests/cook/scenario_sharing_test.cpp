@@ -2,11 +2,11 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "cook/cache.hpp"
+#include "cook/store/cache.hpp"
 #include "cook/kitchen.hpp"
 #include "cook/nginx.hpp"
-#include "cook/recorder.hpp"
-#include "cook/shards.hpp"
+#include "cook/graph/recorder.hpp"
+#include "cook/graph/shards.hpp"
 
 namespace granary::test {
 namespace {
@@ -32,7 +32,7 @@ class Checkout : public Kitchen {
   std::unique_ptr<cook::CacheStore> store;
 };
 
-TEST(Sharing, N75_AFreshCheckoutCooksNothing) {
+TEST(Sharing, AFreshCheckoutCooksNothing) {
   Nginx server;
   with_jobs(1, [&] {
     EXPECT_EQ(Checkout(server).cook(), kAllCooked);
@@ -55,7 +55,7 @@ TEST(Sharing, N75_AFreshCheckoutCooksNothing) {
   for (const Path& blob : files_below(server.store() / "cas")) EXPECT_EQ(blob.filename(), sha256(read_bytes(blob)));
 }
 
-TEST(Sharing, N75_AFolderServesAsWell) {
+TEST(Sharing, AFolderServesAsWell) {
   const TempFolder folder;
   cook::FolderStore store(real_disk(), to_text(folder / "made/on/demand"));
   for (const char* expected : {kAllCooked, kAllFetched}) {
@@ -76,7 +76,7 @@ TEST(Sharing, WhatWasCookedBeforeTheCacheWasNamedIsUploaded) {
   EXPECT_EQ(Checkout(server).cook(), kAllFetched);
 }
 
-TEST(Sharing, N76_CheckoutsThatDifferInOneReadGetTheirOwnResults) {
+TEST(Sharing, CheckoutsThatDifferInOneReadGetTheirOwnResults) {
   const Nginx server;
   Tree edited = files();
   edited["c.txt"] = "other";
@@ -89,7 +89,7 @@ TEST(Sharing, N76_CheckoutsThatDifferInOneReadGetTheirOwnResults) {
   for (const Tree& tree : {files(), edited, lacking}) EXPECT_EQ(Checkout(server, tree).cook(), kAllFetched);
 }
 
-TEST(Sharing, N77_ACorruptOrEvictedItemIsCookedAndReplaced) {
+TEST(Sharing, ACorruptOrEvictedItemIsCookedAndReplaced) {
   const Nginx server;
   const Tree one{{"a.tex", "a"}};
   EXPECT_EQ(Checkout(server, one).cook(), "cooked a.tex");
@@ -107,7 +107,7 @@ TEST(Sharing, N77_ACorruptOrEvictedItemIsCookedAndReplaced) {
   }
 }
 
-TEST(Sharing, N77_AServerOfWrongBytesCostsOneWarning) {
+TEST(Sharing, AServerOfWrongBytesCostsOneWarning) {
   for (const char* rules : {"return 200 'wrong bytes';", "return 500;", "return 444;"}) {
     const Nginx server(rules);
     Checkout checkout(server);
@@ -116,7 +116,7 @@ TEST(Sharing, N77_AServerOfWrongBytesCostsOneWarning) {
   }
 }
 
-TEST(Sharing, N78_ARecordThatNamesAPathOutsideIsRejected) {
+TEST(Sharing, ARecordThatNamesAPathOutsideIsRejected) {
   const Nginx server;
   const auto plant_and_cook = [&](const std::string& suffix, const std::string& generated) {
     Checkout checkout(server, {{"a.tex", "a"}});
@@ -152,23 +152,23 @@ void expect_one_warning_and_little_delay(const Nginx& server) {
   EXPECT_EQ(checkout.faults(), Problems{"cache-fault"});
 }
 
-TEST(Sharing, N79_ADeadServerCostsOneWarning) {
+TEST(Sharing, ADeadServerCostsOneWarning) {
   Nginx server;
   server.stop();
   expect_one_warning_and_little_delay(server);
 }
 
-TEST(Sharing, N79_AHangingServerIsGivenUp) {
+TEST(Sharing, AHangingServerIsGivenUp) {
   Nginx server;
   server.freeze();
   expect_one_warning_and_little_delay(server);
 }
 
-TEST(Sharing, N79_ASlowServerIsGivenUp) {
+TEST(Sharing, ASlowServerIsGivenUp) {
   expect_one_warning_and_little_delay(Nginx("limit_req zone=one_a_second burst=1000;"));
 }
 
-TEST(Sharing, N80_AReadOnlyCacheGetsNoUploads) {
+TEST(Sharing, AReadOnlyCacheGetsNoUploads) {
   Nginx server;
   Checkout checkout(server);
   checkout.options.cache_read_only = true;
@@ -178,7 +178,7 @@ TEST(Sharing, N80_AReadOnlyCacheGetsNoUploads) {
   EXPECT_TRUE(log.contains("GET") && !log.contains("PUT")) << log;
 }
 
-TEST(Sharing, N81_TwoCooksUploadAtOnceWhileTheCacheIsTrimmed) {
+TEST(Sharing, TwoCooksUploadAtOnceWhileTheCacheIsTrimmed) {
   const Nginx server;
   Tree many;
   for (int i = 0; i < 30; ++i) many[fmt::format("{}.tex", i)] = std::string(20000, 'x');
@@ -208,7 +208,7 @@ TEST(Sharing, N81_TwoCooksUploadAtOnceWhileTheCacheIsTrimmed) {
   cook_twice_at_once();
 }
 
-TEST(Sharing, N82_ShardsWithOneLostAndOneRepeatedGiveTheBytesOfOneCook) {
+TEST(Sharing, ShardsWithOneLostAndOneRepeatedGiveTheBytesOfOneCook) {
   const Nginx server;
   const Tree tree{{"a.tex", "sixsix"}, {"b.tex", "five5"}, {"c.tex", "four"},
                   {"d.tex", "333"},    {"e.tex", "22"},    {"m.map", "0"}};

@@ -64,7 +64,7 @@ class WatchScenario : public testing::Test, public cook::WatchHost, public FileS
 
 using Work = std::vector<std::string>;
 
-TEST_F(WatchScenario, N70_ASaveByRenameIsOneCookAndNoScan) {
+TEST_F(WatchScenario, ASaveByRenameIsOneCookAndNoScan) {
   write_text(src / "D/A.tex", "1");
   write_text(src / "b.tex", "1");
   const auto save = [&] {
@@ -78,7 +78,7 @@ TEST_F(WatchScenario, N70_ASaveByRenameIsOneCookAndNoScan) {
 #endif
 }
 
-TEST_F(WatchScenario, N71_ASlowWriteEndsWithItsFinalContents) {
+TEST_F(WatchScenario, ASlowWriteEndsWithItsFinalContents) {
   write_text(src / "a.toy", "old");
   std::ofstream file;
   const auto begin = [&] { (file = std::ofstream(src / "a.toy")) << "error" << std::flush; };
@@ -86,7 +86,7 @@ TEST_F(WatchScenario, N71_ASlowWriteEndsWithItsFinalContents) {
   EXPECT_EQ(watch({begin, go_on}), (Work{"failed a.toy", "cooked a.toy"}));
 }
 
-TEST_F(WatchScenario, N72_FoldersThatComeAndGoAreWatchedInside) {
+TEST_F(WatchScenario, FoldersThatComeAndGoAreWatchedInside) {
   write_text(src / "keep.tex", "k");
   write_text(folder / "made/deep/a.tex", "1");
   EXPECT_EQ(watch({[&] { fs::rename(folder / "made", src / "d"); }, [&] { write_text(src / "d/deep/a.tex", "2"); },
@@ -97,7 +97,7 @@ TEST_F(WatchScenario, N72_FoldersThatComeAndGoAreWatchedInside) {
                   "cooked d/deep/a.tex", "cooked e/deep/a.tex; removed d/deep/a.tex", "cooked e/deep/a.tex"}));
 }
 
-TEST_F(WatchScenario, N72_TheRootItselfMayGoAndComeBack) {
+TEST_F(WatchScenario, TheRootItselfMayGoAndComeBack) {
   write_text(src / "a.tex", "1");
   const auto back = [&] {
     write_text(folder / "away/a.tex", "2");
@@ -115,7 +115,7 @@ TEST_F(WatchScenario, AFileBehindALinkIsWatched) {
             (Work{"cooked a.tex", "cooked a.tex"}));
 }
 
-TEST_F(WatchScenario, N73_AnOverflowLeadsToAScan) {
+TEST_F(WatchScenario, AnOverflowLeadsToAScan) {
   write_text(src / "a.tex", "1");
   int queue = 16384;
   std::ifstream("/proc/sys/fs/inotify/max_queued_events") >> queue;
@@ -135,7 +135,7 @@ TEST_F(WatchScenario, PollingFindsAnEditToo) {
   EXPECT_EQ(watch({[&] { write_text(src / "a.tex", "2"); }}, true), Work{"cooked a.tex"});
 }
 
-TEST_F(WatchScenario, N74_AReaderSeesTheOldOrTheNewOutputWhole) {
+TEST_F(WatchScenario, AReaderSeesTheOldOrTheNewOutputWhole) {
   const auto pixels = [](char c) { return std::string(1 << 20, c); };
   write_text(src / "a.tex", pixels('a'));
   const std::string output = to_text(folder / "out/pc/a.tex.out");

@@ -2,7 +2,7 @@
 
 #include "base/virtual_path.hpp"
 #include "cook/kitchen.hpp"
-#include "cook/manifest.hpp"
+#include "cook/store/manifest.hpp"
 #include "support/paths.hpp"
 
 namespace granary::test {

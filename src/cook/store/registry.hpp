@@ -12,7 +12,7 @@
 #include <mutex>
 
 #include "base/disk.hpp"
-#include "cook/record.hpp"
+#include "cook/store/record.hpp"
 
 namespace granary::cook {
 

@@ -1,4 +1,4 @@
-#include "cook/cache_store.hpp"
+#include "cook/store/cache_store.hpp"
 
 #include <algorithm>
 #include <random>
@@ -7,7 +7,7 @@
 
 #include "base/codes.hpp"
 #include "base/virtual_path.hpp"
-#include "cook/serial.hpp"
+#include "cook/store/serial.hpp"
 
 namespace granary::cook {
 namespace {

@@ -1,4 +1,4 @@
-#include "cook/differences.hpp"
+#include "cook/graph/differences.hpp"
 
 #include <algorithm>
 #include <array>

@@ -5,7 +5,7 @@
 #include <map>
 #include <span>
 
-#include "cook/record.hpp"
+#include "cook/store/record.hpp"
 
 namespace granary::cook {
 

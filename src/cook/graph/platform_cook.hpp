@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cook/graph.hpp"
+#include "cook/graph/graph.hpp"
 
 namespace granary::cook {
 

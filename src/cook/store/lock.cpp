@@ -1,4 +1,4 @@
-#include "cook/lock.hpp"
+#include "cook/store/lock.hpp"
 
 #include <thread>
 

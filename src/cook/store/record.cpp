@@ -1,4 +1,4 @@
-#include "cook/record.hpp"
+#include "cook/store/record.hpp"
 
 #include <algorithm>
 

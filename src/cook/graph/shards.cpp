@@ -1,4 +1,4 @@
-#include "cook/shards.hpp"
+#include "cook/graph/shards.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,12 +1,12 @@
-#include "cook/cache.hpp"
+#include "cook/store/cache.hpp"
 
 #include <algorithm>
 
 #include "base/files.hpp"
 #include "base/virtual_path.hpp"
 #include "cook/codes.hpp"
-#include "cook/recorder.hpp"
-#include "cook/serial.hpp"
+#include "cook/graph/recorder.hpp"
+#include "cook/store/serial.hpp"
 
 namespace granary::cook {
 

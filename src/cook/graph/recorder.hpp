@@ -7,7 +7,7 @@
 
 #include "cook/config.hpp"
 #include "cook/recipe.hpp"
-#include "cook/sources.hpp"
+#include "cook/graph/sources.hpp"
 
 namespace granary::cook {
 

@@ -4,7 +4,7 @@
 
 #include "base/file_source.hpp"
 #include "cook/config.hpp"
-#include "cook/record.hpp"
+#include "cook/store/record.hpp"
 
 namespace granary::cook {
 

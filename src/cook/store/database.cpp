@@ -1,4 +1,4 @@
-#include "cook/database.hpp"
+#include "cook/store/database.hpp"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
-#include "cook/platform_cook.hpp"
+#include "cook/graph/platform_cook.hpp"
 
 #include <algorithm>
 
 #include "base/codes.hpp"
 #include "base/parallel.hpp"
 #include "cook/codes.hpp"
-#include "cook/manifest.hpp"
+#include "cook/store/manifest.hpp"
 
 namespace granary::cook {
 namespace {

@@ -12,8 +12,8 @@
 #include <functional>
 #include <mutex>
 
-#include "cook/cache_store.hpp"
-#include "cook/record.hpp"
+#include "cook/store/cache_store.hpp"
+#include "cook/store/record.hpp"
 
 namespace granary::cook {
 

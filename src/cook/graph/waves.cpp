@@ -4,8 +4,8 @@
 
 #include "base/parallel.hpp"
 #include "cook/codes.hpp"
-#include "cook/graph.hpp"
-#include "cook/shards.hpp"
+#include "cook/graph/graph.hpp"
+#include "cook/graph/shards.hpp"
 
 namespace granary::cook {
 

@@ -1,4 +1,4 @@
-#include "cook/manifest.hpp"
+#include "cook/store/manifest.hpp"
 
 #include <array>
 #include <charconv>

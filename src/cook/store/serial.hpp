@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/byte_reader.hpp"
-#include "cook/record.hpp"
+#include "cook/store/record.hpp"
 
 namespace granary::cook {
 

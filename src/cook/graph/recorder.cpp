@@ -1,4 +1,4 @@
-#include "cook/recorder.hpp"
+#include "cook/graph/recorder.hpp"
 
 #include <algorithm>
 #include <cassert>

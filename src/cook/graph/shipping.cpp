@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cook/codes.hpp"
-#include "cook/graph.hpp"
+#include "cook/graph/graph.hpp"
 
 namespace granary::cook {
 namespace {

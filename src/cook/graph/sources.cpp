@@ -1,4 +1,4 @@
-#include "cook/sources.hpp"
+#include "cook/graph/sources.hpp"
 
 #include <algorithm>
 

@@ -8,10 +8,10 @@
 
 #include <deque>
 
-#include "cook/cache.hpp"
+#include "cook/store/cache.hpp"
 #include "cook/cook.hpp"
-#include "cook/recorder.hpp"
-#include "cook/registry.hpp"
+#include "cook/graph/recorder.hpp"
+#include "cook/store/registry.hpp"
 
 namespace granary::cook {
 
@@ -84,7 +84,7 @@ class Graph {
     std::map<const Node*, Product> products;
   };
 
-  // Waves, in graph_waves.cpp.
+  // Waves, in waves.cpp.
   void describe_sources(size_t first, size_t end);
   void enqueue(Node& node, bool wanted, std::vector<Node*>& wave);
   void generate(Node& generator, std::vector<Node*>& wave);
@@ -105,7 +105,7 @@ class Graph {
   bool find_path(const Node* from, const Node* to, std::vector<std::string>& path) const;
   Result<Bytes> result(Node& asker, std::string_view package, std::string_view part, Borrowed& borrowed);
 
-  // Caches and outputs, in graph_shipping.cpp.
+  // Caches and outputs, in shipping.cpp.
   std::optional<Product> fetch(Record& record, const ReadsHold& hold);
   std::optional<Product> fetch_again(const Record& record);
   void store(Record& record, const Product& product);

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/virtual_path.hpp"
-#include "cook/cache_store.hpp"
+#include "cook/store/cache_store.hpp"
 #include "cook/codes.hpp"
 
 namespace granary::cook {

@@ -1,12 +1,12 @@
-#include "cook/registry.hpp"
+#include "cook/store/registry.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "base/codes.hpp"
-#include "cook/database.hpp"
-#include "cook/serial.hpp"
+#include "cook/store/database.hpp"
+#include "cook/store/serial.hpp"
 
 namespace granary::cook {
 

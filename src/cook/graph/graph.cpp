@@ -1,6 +1,6 @@
 // Finding out what a package's work is.
 
-#include "cook/graph.hpp"
+#include "cook/graph/graph.hpp"
 
 #include <algorithm>
 #include <chrono>
