@@ -8,6 +8,7 @@ find_package(nlohmann_json REQUIRED)
 
 # Tests spend their time in the product, which is optimised. Their own code compiles three times as fast like this.
 set(CMAKE_CXX_FLAGS_RELEASE "")
+set(CMAKE_CXX_FLAGS_THREADS "")
 list(APPEND CMAKE_BUILD_RPATH "${GRANARY_TOOLS}/lib")
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)

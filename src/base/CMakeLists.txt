@@ -1,6 +1,6 @@
-find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
 granary_import(xxhash xxhash.h xxhash)
 granary_import(iconv iconv.h iconv)
 granary_import(crypto openssl/sha.h crypto)
 granary_import(deflate libdeflate.h deflate)
-granary_layer(base LINKS TBB::tbb xxhash iconv crypto deflate)
+granary_layer(base LINKS Threads::Threads xxhash iconv crypto deflate)

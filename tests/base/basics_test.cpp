@@ -1,6 +1,4 @@
-// The small parts of base/: bytes, text, hashes, JSON, whole files and parallel loops.
-
-#include <atomic>
+// The small parts of base/: bytes, text, hashes, JSON and whole files.
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
@@ -10,7 +8,6 @@
 #include "base/codes.hpp"
 #include "base/hash.hpp"
 #include "base/json_writer.hpp"
-#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "support/checks.hpp"
 #include "support/paths.hpp"
@@ -89,17 +86,6 @@ TEST(Files, AFailedWriteLeavesNothingBehind) {
   write_text(folder / "a/b/c", "kept");
   EXPECT_EQ(code_of(write_file(folder / "a/b", as_bytes("new"))), kFileUnwritable.id);
   EXPECT_THAT(files_below(folder.path()), testing::ElementsAre(folder / "a/b/c"));
-}
-
-TEST(Parallel, NestedLoopsVisitEachIndexOnceWithinTheJobsGiven) {
-  for (const int jobs : {1, 5}) {
-    std::vector<std::atomic<int>> visits(100);
-    with_jobs(jobs, [&] {
-      EXPECT_EQ(job_count(), jobs);
-      parallel_for(10, [&](size_t i) { parallel_for(10, [&](size_t j) { ++visits[10 * i + j]; }); });
-    });
-    EXPECT_EQ(std::count(visits.begin(), visits.end(), 1), 100);
-  }
 }
 
 }  // namespace

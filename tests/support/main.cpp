@@ -5,6 +5,33 @@
 
 #include "support/paths.hpp"
 
+namespace {
+
+// Whether REQUIRE_CORPUS skipped it.
+bool lacked_the_corpus(const testing::TestResult& result) {
+  for (int i = 0; i < result.total_part_count(); ++i) {
+    if (std::string_view(result.GetTestPartResult(i).message()).contains("no corpus")) return true;
+  }
+  return false;
+}
+
+// The corpus is not distributed, so it alone may be missing.
+int count_avoidable_skips() {
+  const testing::UnitTest& run = *testing::UnitTest::GetInstance();
+  int count = 0;
+  for (int s = 0; s < run.total_test_suite_count(); ++s) {
+    const testing::TestSuite& suite = *run.GetTestSuite(s);
+    if (lacked_the_corpus(suite.ad_hoc_test_result())) continue;
+    for (int t = 0; t < suite.total_test_count(); ++t) {
+      const testing::TestResult& result = *suite.GetTestInfo(t)->result();
+      if (result.Skipped() && !lacked_the_corpus(result)) ++count;
+    }
+  }
+  return count;
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
   testing::InitGoogleMock(&argc, argv);
   granary::test::locate_build(argv[0]);
@@ -18,8 +45,8 @@ int main(int argc, char** argv) {
   setenv("RC_PARAMS", "seed=2004", 0);
   const int status = RUN_ALL_TESTS();
 
-  const int skipped = testing::UnitTest::GetInstance()->skipped_test_count();
-  if (skipped > 0 && std::getenv("GRANARY_NO_SKIP") != nullptr && granary::test::has_corpus()) {
+  if (std::getenv("GRANARY_NO_SKIP") == nullptr) return status;
+  if (const int skipped = count_avoidable_skips(); skipped > 0) {
     std::printf("GRANARY_NO_SKIP is set, but %d tests were skipped\n", skipped);
     return 1;
   }

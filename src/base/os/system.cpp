@@ -1,0 +1,64 @@
+#include "base/os/system.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+#ifdef __linux__
+#include <sched.h>
+#endif
+
+#include "base/disk.hpp"
+#include "base/files.hpp"
+
+namespace granary::os {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+int core_count() {
+  auto count = static_cast<int64_t>(std::thread::hardware_concurrency());
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) count = CPU_COUNT(&allowed);
+  // A container's share of the processor, as so much time in each period. With no limit the first word is "max".
+  int64_t quota = 0;
+  int64_t period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
+    count = std::min(count, (quota + period - 1) / period);
+  }
+#endif
+  return static_cast<int>(std::max<int64_t>(count, 1));
+}
+
+TerminalAbilities terminal_abilities() {
+  constexpr int kStandardError = 2;
+  const bool redraws = isatty(kStandardError) != 0 && variable("TERM") != "dumb";
+  return {.redraws = redraws, .colours = redraws && variable("NO_COLOR").empty()};
+}
+
+std::vector<std::string> common_folders() {
+  std::error_code ignored;
+  std::vector<std::string> folders{variable("HOME"), variable("USERPROFILE"),
+                                   to_text(std::filesystem::temp_directory_path(ignored)), "/tmp"};
+  std::erase(folders, "");
+  return folders;
+}
+
+std::string certificate_file() {
+  for (const char* path :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}) {
+    if (real_disk().status(path).kind == FileKind::File) return path;
+  }
+  return {};
+}
+
+}  // namespace granary::os
