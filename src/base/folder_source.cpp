@@ -148,6 +148,8 @@ Result<std::vector<FolderSource::Place>> FolderSource::find(std::string_view nam
   return found;
 }
 
+std::string FolderSource::spelling_of(const Place& file) const { return file.path.substr(root_.size() + 1); }
+
 void FolderSource::explore(Branch& branch, std::span<const uint64_t> excluded) const {
   const bool is_root = branch.place.above.empty();
   if (!is_root && std::ranges::contains(excluded, branch.place.status.identity)) return;
@@ -188,10 +190,9 @@ void FolderSource::drop_clashes(std::vector<FileEntry>& files, Diagnostics& prob
     const auto places = find(files[i].name, FileKind::File);
     if (!places || places->empty()) continue;
     files[i].version = places->front().status.version;
-    const auto spelling = [&](const Place& place) { return to_utf8(place.path.substr(root_.size() + 1)); };
     for (const Place& loser : std::span(*places).subspan(1)) {
       problems.push_back(error(kNameClash, "both '{}' and '{}' have this name; the first is used",
-                               spelling(places->front()), spelling(loser))
+                               to_utf8(spelling_of(places->front())), to_utf8(spelling_of(loser)))
                              .in(files[i].name));
     }
   }
@@ -231,6 +232,12 @@ Result<Bytes> FolderSource::read(std::string_view name) const {
 std::string FolderSource::origin(std::string_view name) const {
   const auto places = find(name, FileKind::File);
   return places && !places->empty() ? places->front().path : join_name(root_, name);
+}
+
+Provenance FolderSource::provenance(std::string_view name) const {
+  const auto places = find(name, FileKind::File);
+  if (!places || places->empty()) return FileSource::provenance(name);
+  return {.spelling = spelling_of(places->front())};
 }
 
 }  // namespace granary

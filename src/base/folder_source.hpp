@@ -24,6 +24,8 @@ class FolderSource final : public FileSource {
   std::optional<FileVersion> version(std::string_view name) const override;
   Result<Bytes> read(std::string_view name) const override;
   std::string origin(std::string_view name) const override;
+  // The spelling is the path below the root. There is no pack.
+  Provenance provenance(std::string_view name) const override;
 
  private:
   struct Index;
@@ -34,6 +36,7 @@ class FolderSource final : public FileSource {
   std::shared_ptr<const Index> index_of(const Place& folder) const;
   void find(const Place& folder, std::string_view rest, FileKind kind, std::vector<Place>& found) const;
   Result<std::vector<Place>> find(std::string_view name, FileKind kind) const;
+  std::string spelling_of(const Place& file) const;
   void explore(Branch& branch, std::span<const uint64_t> excluded) const;
   void drop_clashes(std::vector<FileEntry>& files, Diagnostics& problems) const;
 

@@ -78,7 +78,9 @@ std::string unknown_command(const Command& program, std::string_view word) {
   std::ranges::transform(program.subcommands, names.begin(), [](const Command& c) { return std::string_view(c.name); });
   if (word.starts_with('-') || std::ranges::contains(names, word)) return {};
   const std::string_view near = nearest_match(word, names);
-  return fmt::format("there is no command '{}'{}", word, near.empty() ? "" : fmt::format("; did you mean '{}'?", near));
+  std::string message = fmt::format("there is no command '{}'", word);
+  if (!near.empty()) message += did_you_mean(fmt::format("'{}'", near));
+  return message;
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "cli/cook_report.hpp"
 
 #include <array>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -56,17 +55,6 @@ void print_platform(const PlatformReport& platform, bool dry_run) {
 
 }  // namespace
 
-Diagnostics diagnostics_of(const cook::CookReport& report) {
-  Diagnostics all = report.diagnostics;
-  std::set<std::string> seen;
-  for (const PlatformReport& platform : report.platforms) {
-    for (const Diagnostic& diagnostic : platform.diagnostics) {
-      if (seen.insert(to_string(diagnostic)).second) all.push_back(diagnostic);
-    }
-  }
-  return all;
-}
-
 void print_cook_json(const cook::CookReport& report, const Diagnostics& diagnostics, double seconds) {
   JsonWriter json;
   const auto write_platform = [&](const PlatformReport& platform) {
@@ -76,8 +64,9 @@ void print_cook_json(const cook::CookReport& report, const Diagnostics& diagnost
     json.field("unchanged", platform.unchanged);
     json.field("skipped", platform.skipped);
     json.key("seconds").object([&] {
-      for (const cook::Timing& timing : platform.timings)
+      for (const cook::Timing& timing : platform.timings) {
         json.field(timing.package, static_cast<float>(timing.seconds));
+      }
     });
   };
   json.object([&] {

@@ -6,9 +6,6 @@
 
 namespace granary::cli {
 
-// Each once, although several platforms may have met it.
-Diagnostics diagnostics_of(const cook::CookReport& report);
-
 void print_cook_json(const cook::CookReport& report, const Diagnostics& diagnostics, double seconds);
 void print_cook_summary(const cook::CookReport& report, bool dry_run, double seconds);
 

@@ -2,32 +2,20 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <set>
 
 #include <fmt/format.h>
 
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
-
 #include "base/codes.hpp"
+#include "base/os/system.hpp"
 #include "base/text.hpp"
 
 namespace granary::cli {
 namespace {
 
-bool has_text(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value != nullptr && *value != '\0';
-}
-
 // Standard error, and what is on it.
 struct Terminal {
-  const bool interactive = isatty(2) != 0 && !(has_text("TERM") && std::getenv("TERM") == std::string_view("dumb"));
-  const bool coloured = interactive && !has_text("NO_COLOR");
+  const os::TerminalAbilities abilities = os::terminal_abilities();
   std::mutex mutex;
   size_t bar_width = 0;
   std::set<std::string> explained_codes;
@@ -40,8 +28,9 @@ struct Terminal {
 
   void write_line(std::string_view line, std::string_view colour = {}) {
     erase_bar();
-    const bool plain = !coloured || colour.empty();
-    std::fputs((plain ? fmt::format("{}\n", line) : fmt::format("\x1b[{}m{}\x1b[0m\n", colour, line)).c_str(), stderr);
+    const bool coloured = abilities.colours && !colour.empty();
+    const std::string text = coloured ? fmt::format("\x1b[{}m{}\x1b[0m\n", colour, line) : fmt::format("{}\n", line);
+    std::fputs(text.c_str(), stderr);
   }
 };
 
@@ -109,7 +98,7 @@ ProgressBar::~ProgressBar() {
 void ProgressBar::update(size_t done, size_t total) {
   constexpr size_t kCells = 30;
   constexpr auto kInterval = std::chrono::milliseconds(80);
-  if (!terminal().interactive || total == 0) return;
+  if (!terminal().abilities.redraws || total == 0) return;
   const std::scoped_lock lock(terminal().mutex);
   const auto now = std::chrono::steady_clock::now();
   if (now - drawn_at_ < kInterval) return;

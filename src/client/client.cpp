@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/codes.hpp"
+#include "base/encoding.hpp"
 #include "base/folder_source.hpp"
 #include "base/parallel.hpp"
 #include "base/virtual_path.hpp"
@@ -27,17 +28,27 @@ class Layer : public FileSource {
   virtual Result<> add_holders(Holders& holders) const = 0;
   // Why a name that is here cannot be read.
   virtual std::optional<Diagnostic> lock_on(std::string_view /*name*/) const { return std::nullopt; }
+  // Whether the name is here, and this is a pack or stands for one. A locked entry counts.
+  virtual bool has_packed(std::string_view name) const = 0;
+};
+
+struct PlainLayerOptions {
+  std::string label;
+  std::string pack;                 // The pack that a folder stands for, if any.
+  std::vector<std::string> hidden;  // Names at its top.
 };
 
 // A folder or an archive, less some of the names at its top.
 class PlainLayer final : public Layer {
  public:
-  PlainLayer(std::unique_ptr<FileSource> files, std::string label, std::vector<std::string> hidden = {})
-      : files_(std::move(files)), label_(std::move(label)), hidden_(std::move(hidden)) {}
+  PlainLayer(std::unique_ptr<FileSource> files, PlainLayerOptions options)
+      : files_(std::move(files)), options_(std::move(options)) {}
 
   Result<std::vector<FileEntry>> list(std::string_view folder, Diagnostics& problems) const override {
     Result<std::vector<FileEntry>> entries = files_->list(folder, problems);
-    if (entries && !hidden_.empty()) std::erase_if(*entries, [&](const FileEntry& file) { return hides(file.name); });
+    if (entries && !options_.hidden.empty()) {
+      std::erase_if(*entries, [&](const FileEntry& file) { return hides(file.name); });
+    }
     return entries;
   }
 
@@ -50,19 +61,26 @@ class PlainLayer final : public Layer {
   }
   std::string origin(std::string_view name) const override { return files_->origin(name); }
 
+  Provenance provenance(std::string_view name) const override {
+    return {.spelling = files_->provenance(name).spelling, .pack = options_.pack};
+  }
+
+  bool has_packed(std::string_view name) const override { return !options_.pack.empty() && contains(name); }
+
   Result<> add_holders(Holders& holders) const override {
     Diagnostics ignored;
     GRANARY_TRY(std::vector<FileEntry> entries, list("", ignored));
-    for (FileEntry& entry : entries) holders[std::move(entry.name)].push_back(label_);
+    for (FileEntry& entry : entries) holders[std::move(entry.name)].push_back(options_.label);
     return {};
   }
 
  private:
-  bool hides(std::string_view name) const { return !name.contains('/') && std::ranges::contains(hidden_, name); }
+  bool hides(std::string_view name) const {
+    return !name.contains('/') && std::ranges::contains(options_.hidden, name);
+  }
 
   std::unique_ptr<FileSource> files_;
-  std::string label_;
-  std::vector<std::string> hidden_;
+  PlainLayerOptions options_;
 };
 
 // All the packs of one root, behind one sorted table.
@@ -75,6 +93,7 @@ class PackLayer final : public Layer {
     std::vector<Diagnostics> found(packs_.size());
     parallel_for(packs_.size(), [&](size_t i) {
       packs_[i].label = label_prefix + to_text(layout.packs[i].lexically_relative(layout.root));
+      packs_[i].name = repair_file_name(to_text(layout.packs[i].stem()));
       files[i] = open(packs_[i], layout.packs[i], keys, found[i]);
     });
     for (size_t i = 0; i < packs_.size(); ++i) {
@@ -111,6 +130,14 @@ class PackLayer final : public Layer {
     return file ? file->pack->file.data_path() : std::string(name);
   }
 
+  Provenance provenance(std::string_view name) const override {
+    const File* file = find(name);
+    if (!file) return Layer::provenance(name);
+    return {.spelling = std::string(file->entry->path), .pack = file->pack->name};
+  }
+
+  bool has_packed(std::string_view name) const override { return find(name) != nullptr; }
+
   Result<> add_holders(Holders& holders) const override {
     for (const File& file : files_) {
       if (!file.locked) holders[file.name].push_back(file.pack->label);
@@ -128,6 +155,7 @@ class PackLayer final : public Layer {
  private:
   struct Pack {
     std::string label;
+    std::string name;  // Of its files, with no extension.
     PackFile file;
   };
   struct File {
@@ -149,7 +177,8 @@ class PackLayer final : public Layer {
     std::vector<File> files;
     for (const metin2::PackEntry& entry : pack.file.entries()) {
       if (std::string name = package_name(entry.path); is_safe_name(name)) {
-        files.push_back({std::move(name), pack.file.is_locked(entry), &pack, &entry});
+        files.push_back(
+            {.name = std::move(name), .locked = pack.file.is_locked(entry), .pack = &pack, .entry = &entry});
       } else {
         problems.push_back(warning(metin2::kPackUnsafeName, "the entry {} is left out for its name", name));
       }
@@ -196,15 +225,21 @@ class LayeredClient final : public Client {
 
     if (layout.archive != layout.root) {
       add(std::make_unique<FolderSource>(to_text(layout.root), std::move(not_loose)),
-          label.empty() ? "the loose files" : label, layout.hidden_files);
+          {.label = label.empty() ? "the loose files" : label, .hidden = layout.hidden_files});
     }
-    for (const Path& folder : layout.pack_folders)
-      add(std::make_unique<FolderSource>(to_text(folder), excluded), label_of(folder));
+    for (const Path& folder : layout.pack_folders) {
+      add(std::make_unique<FolderSource>(to_text(folder), excluded),
+          {.label = label_of(folder), .pack = repair_file_name(to_text(folder.filename()))});
+    }
     if (!layout.archive.empty()) {
       auto opened = open_archive(to_text(layout.archive));
-      if (!opened && layout.archive == layout.root) return Failure(std::move(opened.error()));
-      if (!opened) problems.push_back(std::move(opened.error()));
-      if (opened) add(std::move(*opened), label_of(layout.archive));
+      if (opened) {
+        add(std::move(*opened), {.label = label_of(layout.archive)});
+      } else if (layout.archive == layout.root) {
+        return Failure(std::move(opened.error()));
+      } else {
+        problems.push_back(std::move(opened.error()));
+      }
     }
     if (!layout.packs.empty()) layers_.push_back(std::make_unique<PackLayer>(layout, prefix, keys, problems));
     layouts_.push_back(std::move(layout));
@@ -248,6 +283,17 @@ class LayeredClient final : public Client {
     return std::string(name);
   }
 
+  Provenance provenance(std::string_view name) const override {
+    for (const auto& layer : layers_) {
+      if (layer->has_packed(name)) return layer->provenance(name);
+    }
+    if (layers_.size() == 1) return layers_[0]->provenance(name);
+    for (const auto& layer : layers_) {
+      if (layer->contains(name)) return layer->provenance(name);
+    }
+    return Client::provenance(name);
+  }
+
   Result<std::vector<ShadowedFile>> shadowed() const override {
     std::vector<ShadowedFile> files;
     if (layers_.size() == 1) return files;
@@ -255,7 +301,7 @@ class LayeredClient final : public Client {
     for (const auto& layer : layers_) GRANARY_CHECK(layer->add_holders(holders));
     for (const auto& [name, labels] : holders) {
       if (labels.size() > 1 && name != "granary.toml") {
-        files.push_back({name, labels[0], {labels.begin() + 1, labels.end()}});
+        files.push_back({.name = name, .winner = labels[0], .hidden = {labels.begin() + 1, labels.end()}});
       }
     }
     return files;
@@ -274,8 +320,8 @@ class LayeredClient final : public Client {
   }
 
  private:
-  void add(std::unique_ptr<FileSource> files, std::string label, std::vector<std::string> hidden = {}) {
-    layers_.push_back(std::make_unique<PlainLayer>(std::move(files), std::move(label), std::move(hidden)));
+  void add(std::unique_ptr<FileSource> files, PlainLayerOptions options) {
+    layers_.push_back(std::make_unique<PlainLayer>(std::move(files), std::move(options)));
   }
 
   std::vector<Path> excluded_;

@@ -28,6 +28,7 @@ struct ShadowedFile {
 // Within each root, loose files win, then folders that each stand for a pack, then the packs of pack/ in the order of
 // pack/Index. The packs' own files are not listed, nor are entries that cannot be read for want of a key.
 // Packs' indexes are read once, when the client is opened; loose files are seen as they change.
+// A loose file that hides a packed one has the provenance of that one, whose place it takes in the game.
 class Client : public FileSource {
  public:
   virtual Result<std::vector<ShadowedFile>> shadowed() const = 0;

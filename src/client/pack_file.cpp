@@ -18,14 +18,16 @@ namespace {
 
 using metin2::PackEntry;
 
+std::string_view partner_extension(std::string_view own) {
+  if (own == ".eix") return ".epk";
+  if (own == ".epk") return ".eix";
+  return own == ".index" ? ".data" : ".index";
+}
+
 // The other file of the pair, whatever its letter case.
 Result<std::string> partner_of(const Path& path) {
   const std::string name = to_text(path.filename());
-  const std::string own = to_lower(extension_of(name));
-  const std::string wanted = std::string(stem_of(name)) + (own == ".eix"     ? ".epk"
-                                                           : own == ".epk"   ? ".eix"
-                                                           : own == ".index" ? ".data"
-                                                                             : ".index");
+  const std::string wanted = std::string(stem_of(name)).append(partner_extension(to_lower(extension_of(name))));
   std::string as_spelled = to_text(path.parent_path() / to_path(wanted));
   if (real_disk().status(as_spelled).kind != FileKind::Absent) return as_spelled;
   const Path folder = path.has_parent_path() ? path.parent_path() : ".";
@@ -94,8 +96,8 @@ Result<PackFile> PackFile::open(const Path& path, const metin2::PackKeys& keys) 
 
   const FileVersion index = disk.status(pack.index_path_).version;
   const FileVersion data = disk.status(pack.data_path_).version;
-  pack.version_ = {hash_bytes(memory_of(std::array{index.token, data.token})).low,
-                   std::max(index.changed_ns, data.changed_ns)};
+  pack.version_ = {.token = hash_bytes(memory_of(std::array{index.token, data.token})).low,
+                   .changed_ns = std::max(index.changed_ns, data.changed_ns)};
   GRANARY_TRY(const Bytes bytes, without_file(disk.read(pack.index_path_)));
   GRANARY_TRY(pack.entries_, metin2::read_pack_index(bytes, keys));
   pack.data_key_fits_ = pack.data_key_fits();
@@ -150,7 +152,7 @@ Result<Bytes> PackFile::read(const PackEntry& entry) const {
 
 FileVersion PackFile::version(const PackEntry& entry) const {
   const std::array<uint64_t, 3> place{version_.token, entry.offset, entry.size};
-  return {hash_bytes(memory_of(place)).low, version_.changed_ns, entry.stored_size};
+  return {.token = hash_bytes(memory_of(place)).low, .changed_ns = version_.changed_ns, .size = entry.stored_size};
 }
 
 Extraction extract_pack(const PackFile& pack, const Path& folder, Diagnostics& problems,
@@ -179,8 +181,12 @@ Extraction extract_pack(const PackFile& pack, const Path& folder, Diagnostics& p
     if (progress) progress(++done, jobs.size());
   });
   for (Job& job : jobs) {
-    ++(job.result ? totals.written : totals.failed);
-    if (!job.result) problems.push_back(std::move(job.result.error()).in(to_utf8(job.entry->path)));
+    if (job.result) {
+      ++totals.written;
+    } else {
+      ++totals.failed;
+      problems.push_back(std::move(job.result.error()).in(to_utf8(job.entry->path)));
+    }
   }
   return totals;
 }

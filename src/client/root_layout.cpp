@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstdlib>
 
 #include "base/codes.hpp"
 #include "base/disk.hpp"
+#include "base/os/system.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
@@ -55,10 +55,10 @@ class Folder {
     parallel_for(names_.size(), [&](size_t i) {
       const Path path = path_ / to_path(names_[i]);
       std::error_code ignored;
-      if (fs::hard_link_count(path, ignored) == 2 ? status_of(path / "ymir work").kind == FileKind::Folder
-                                                  : Folder(path).has_assets()) {
-        found = true;
-      }
+      const bool has_no_folders = fs::hard_link_count(path, ignored) == 2;
+      const bool holds_assets =
+          has_no_folders ? status_of(path / "ymir work").kind == FileKind::Folder : Folder(path).has_assets();
+      if (holds_assets) found = true;
     });
     return found;
   }
@@ -144,12 +144,8 @@ std::optional<std::string> name_below(const Path& folder, const Path& path) {
 // Unrelated things lie side by side in these.
 bool is_common_folder(const Path& folder) {
   std::error_code ignored;
-  for (const char* variable : {"HOME", "USERPROFILE"}) {
-    const char* home = std::getenv(variable);
-    if (home != nullptr && fs::equivalent(folder, home, ignored)) return true;
-  }
-  return folder == folder.root_path() || fs::equivalent(folder, fs::temp_directory_path(ignored), ignored) ||
-         fs::equivalent(folder, "/tmp", ignored);
+  const auto is_it = [&](const std::string& common) { return fs::equivalent(folder, to_path(common), ignored); };
+  return folder == folder.root_path() || std::ranges::any_of(os::common_folders(), is_it);
 }
 
 // Where `input` stands if `pack` is one of several pack folders.
@@ -164,9 +160,14 @@ std::optional<Location> among_packs(const Path& pack, const Path& input) {
   const bool in_pack_folder = equal_ignoring_case(to_text(parent.path().filename()), "pack");
   if (packs.size() < (in_pack_folder ? 1 : 2) || !std::ranges::contains(packs, pack)) return std::nullopt;
   if (std::ranges::none_of(packs, holds_assets)) return std::nullopt;
-  return Location{in_pack_folder ? parent.path().parent_path() : parent.path(), *name_below(pack, input),
-                  parent.find("index", FileKind::File) ? Path() : pack};
+  Location location{.root = parent.path(), .package = *name_below(pack, input)};
+  if (in_pack_folder) location.root = parent.path().parent_path();
+  if (!parent.find("index", FileKind::File)) location.own_pack = pack;
+  return location;
 }
+
+// Where `input` stands in a root that has no pack folders.
+Location below(const Path& root, const Path& input) { return {.root = root, .package = *name_below(root, input)}; }
 
 }  // namespace
 
@@ -230,13 +231,14 @@ Location find_root(const Path& input) {
   const bool is_folder = status_of(path).kind == FileKind::Folder || is_archive(path);
   const Path own = is_folder ? path : path.parent_path();
   for (Path above = own;; above = above.parent_path()) {
-    if (is_archive(above)) return {above, *name_below(above, path)};
+    if (is_archive(above)) return below(above, path);
     const Folder folder(above);
     if (folder.is_whole_client()) {
       const Result<RootLayout> layout = read_layout(above);
-      return {above, *(layout ? layout->package_of(path) : name_below(above, path))};
+      if (!layout) return below(above, path);
+      return {.root = above, .package = *layout->package_of(path)};
     }
-    if (folder.has_assets()) return among_packs(above, path).value_or(Location{above, *name_below(above, path)});
+    if (folder.has_assets()) return among_packs(above, path).value_or(below(above, path));
     if (above == above.parent_path()) break;
   }
   // Player scripts and maps lie in packs that have no `ymir work/`: root/msm/x.msm, season1/season1/metin2_map_x.
@@ -247,7 +249,7 @@ Location find_root(const Path& input) {
       if (auto location = among_packs(pack, path)) return *location;
     }
   }
-  return {own, *name_below(own, path)};
+  return below(own, path);
 }
 
 }  // namespace granary::client

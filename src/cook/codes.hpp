@@ -11,7 +11,7 @@ inline constexpr Code kNoMatch{"cook-no-match", "Patterns match package names, s
 inline constexpr Code kUnsafeName{"cook-unsafe-name", "Rename it, with no colon, control character or device name."};
 inline constexpr Code kOutputClash{"cook-output-clash", "Rename or remove one of the two."};
 inline constexpr Code kCycle{"cook-cycle", "Remove one of the references."};
-inline constexpr Code kNoResult{"cook-no-result", "Mend the package that is named."};
+inline constexpr Code kNoResult{"cook-no-result", "Fix the file that the message names."};
 inline constexpr Code kUnfinished{"cook-unfinished", "Cook again once the cause is gone."};
 inline constexpr Code kInterrupted{"cook-interrupted", "Cook again; what was finished is kept."};
 inline constexpr Code kNotReproducible{"cook-not-reproducible", "Report it as a bug, and cook with --full meanwhile."};

@@ -37,10 +37,10 @@ const SettingValue* Config::setting(std::string_view platform, std::string_view 
   return nullptr;
 }
 
-std::string suggestion(std::string_view word, std::span<const std::string_view> choices) {
+std::string hint_among(std::string_view word, std::span<const std::string_view> choices) {
   const std::string_view near = nearest_match(word, choices);
   if (near.empty()) return fmt::format("; the choices are {}", fmt::join(choices, ", "));
-  return fmt::format("; did you mean '{}'?", near);
+  return did_you_mean(fmt::format("'{}'", near));
 }
 
 }  // namespace granary::cook

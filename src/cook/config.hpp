@@ -46,21 +46,28 @@ struct Config {
   std::vector<Glob> never_cook;
   std::vector<SettingRule> settings;  // The last that matches wins.
   uint64_t local_cache_bytes = uint64_t{4} << 30;
-  std::vector<std::string> silence;  // Codes that `check` does not report.
 
   // Null if no rule sets it.
   const SettingValue* setting(std::string_view platform, std::string_view package, std::string_view key) const;
+};
+
+// A table that is not the cook's, with one key that takes a list of strings.
+struct OtherTable {
+  std::string_view name;
+  std::string_view key;
+  std::vector<std::string>* strings = nullptr;  // Where they go.
 };
 
 // The words that a file may use beyond the fixed keys.
 struct ConfigVocabulary {
   std::span<const SettingSpec> settings;
   std::vector<std::string_view> platforms;
+  std::vector<OtherTable> other_tables;
 };
 
 Result<Config> read_config(std::string_view text, const ConfigVocabulary& vocabulary);
 
-// "; did you mean 'x'?", or if nothing is close a list of the choices.
-std::string suggestion(std::string_view word, std::span<const std::string_view> choices);
+// The end of a message about a word that is none of `choices`: the nearest, or if none is close all of them.
+std::string hint_among(std::string_view word, std::span<const std::string_view> choices);
 
 }  // namespace granary::cook

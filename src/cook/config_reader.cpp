@@ -12,7 +12,7 @@ namespace {
 constexpr int64_t kVersion = 1;
 constexpr size_t kMaxSize = 4 << 20;
 constexpr size_t kMaxKeyParts = 256;
-constexpr SettingSpec kCacheSize{"max_size_mb", 0, 1e9, true};
+constexpr SettingSpec kCacheSize{.key = "max_size_mb", .least = 0, .most = 1e9, .whole = true};
 
 using Words = std::vector<std::string_view>;
 
@@ -26,7 +26,7 @@ Result<const toml::table*> table_of(const toml::node& node, std::string_view nam
   if (table == nullptr) return invalid(node, "'{}' must be a table", name);
   for (const auto& [key, value] : *table) {
     if (!std::ranges::contains(known, key.str())) {
-      return invalid(value, "unknown key '{}'{}", key.str(), suggestion(key.str(), known));
+      return invalid(value, "unknown key '{}'{}", key.str(), hint_among(key.str(), known));
     }
   }
   return table;
@@ -38,9 +38,10 @@ Result<std::vector<std::string>> strings_of(const toml::table& table, std::strin
   const toml::node* node = table.get(key);
   if (node == nullptr) return strings;
   std::vector<const toml::node*> items;
-  if (!node->is_array()) items.push_back(node);
   if (node->is_array()) {
     for (const toml::node& item : *node->as_array()) items.push_back(&item);
+  } else {
+    items.push_back(node);
   }
   for (const toml::node* item : items) {
     if (!item->is_string()) return invalid(*item, "'{}' must be a string or a list of strings", key);
@@ -58,7 +59,7 @@ Result<std::vector<std::string>> platforms_of(const toml::table& table, const Wo
   GRANARY_TRY(auto names, strings_of(table, "platforms"));
   for (const std::string& name : names) {
     if (!std::ranges::contains(known, name)) {
-      return invalid(*table.get("platforms"), "unknown platform '{}'{}", name, suggestion(name, known));
+      return invalid(*table.get("platforms"), "unknown platform '{}'{}", name, hint_among(name, known));
     }
   }
   return names;
@@ -109,7 +110,9 @@ Result<Config> read_top(const toml::table& top, const ConfigVocabulary& vocabula
   for (const SettingSpec& spec : vocabulary.settings) {
     if (top.contains(spec.key)) return invalid(*top.get(spec.key), "'{}' belongs under [[settings]]", spec.key);
   }
-  GRANARY_CHECK(table_of(top, "", {"version", "platforms", "roots", "never_cook", "settings", "cache", "check"}));
+  Words known{"version", "platforms", "roots", "never_cook", "settings", "cache"};
+  for (const OtherTable& other : vocabulary.other_tables) known.push_back(other.name);
+  GRANARY_CHECK(table_of(top, "", known));
   Config config;
   GRANARY_TRY(config.platforms, platforms_of(top, vocabulary.platforms));
   GRANARY_TRY(config.roots, globs_of(top, "roots"));
@@ -126,9 +129,11 @@ Result<Config> read_top(const toml::table& top, const ConfigVocabulary& vocabula
       config.local_cache_bytes = static_cast<uint64_t>(megabytes) << 20;
     }
   }
-  if (const toml::node* node = top.get("check")) {
-    GRANARY_TRY(const toml::table* check, table_of(*node, "check", {"silence"}));
-    GRANARY_TRY(config.silence, strings_of(*check, "silence"));
+  for (const OtherTable& other : vocabulary.other_tables) {
+    const toml::node* node = top.get(other.name);
+    if (node == nullptr) continue;
+    GRANARY_TRY(const toml::table* table, table_of(*node, other.name, {other.key}));
+    GRANARY_TRY(*other.strings, strings_of(*table, other.key));
   }
   return config;
 }
@@ -137,12 +142,22 @@ Result<Config> read_top(const toml::table& top, const ConfigVocabulary& vocabula
 // dots with no comma or equals sign among them is an upper bound on the parts of its keys.
 bool has_endless_key(std::string_view text) {
   size_t dots = 0;
-  char quote = 0;
+  char closer = 0;  // What ends the string or comment that the text is in; 0 outside them.
   for (const char c : text) {
-    if (c == '\n') quote = 0;
-    if (quote == 0 && c == '.' && ++dots > kMaxKeyParts) return true;
-    if (quote == 0 && (c == '\n' || c == ',' || c == '=')) dots = 0;
-    if (c == '"' || c == '\'' || c == '#') quote = quote == 0 ? c : (quote == c && c != '#' ? '\0' : quote);
+    if (c == '\n') {
+      closer = 0;
+      dots = 0;
+    } else if (closer != 0) {
+      if (c == closer) closer = 0;
+    } else if (c == '"' || c == '\'') {
+      closer = c;
+    } else if (c == '#') {
+      closer = '\n';
+    } else if (c == ',' || c == '=') {
+      dots = 0;
+    } else if (c == '.' && ++dots > kMaxKeyParts) {
+      return true;
+    }
   }
   return false;
 }

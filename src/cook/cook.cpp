@@ -6,8 +6,8 @@
 #include "base/parallel.hpp"
 #include "base/virtual_path.hpp"
 #include "cook/codes.hpp"
-#include "cook/store/lock.hpp"
 #include "cook/graph/platform_cook.hpp"
+#include "cook/store/lock.hpp"
 
 namespace granary::cook {
 namespace {
@@ -98,7 +98,8 @@ Schedule make_schedule(std::vector<Visit>& visits, const Sources& sources) {
   std::vector<Task>& tasks = schedule.tasks;
   tasks.reserve(visits.size());
   for (size_t first = 0, end = 0; first < visits.size(); first = end) {
-    for (end = first + 1; end < visits.size() && name_of(visits[end]) == name_of(visits[first]);) ++end;
+    end = first + 1;
+    while (end < visits.size() && name_of(visits[end]) == name_of(visits[first])) ++end;
     tasks.emplace_back(&visits[first], end - first);
   }
   const auto is_changed = [&](Task task) {
@@ -188,11 +189,18 @@ Result<> cook_platforms(const Run& run, Start& start, CookReport& report) {
   return {};
 }
 
+// Freeing the records one by one is much of the time of a cook that finds nothing to do, whereas the system takes
+// back a program's memory in one step. So they are never freed; only the lock is given up.
+void leave_to_the_system(Start start) {
+  start.lock.reset();
+  [[maybe_unused]] static const Start* kept_until_exit = nullptr;
+  kept_until_exit = new Start(std::move(start));
+}
+
 }  // namespace
 
 bool CookReport::failed() const {
-  const auto has_error = [](const Diagnostics& d) { return has_errors(d); };
-  return has_error(diagnostics) || std::ranges::any_of(platforms, has_error, &PlatformReport::diagnostics);
+  return has_errors(diagnostics) || std::ranges::any_of(platforms, has_errors, &PlatformReport::diagnostics);
 }
 
 Result<SourceScan> scan(const FileSource& source) {
@@ -209,7 +217,8 @@ Result<CookReport> cook(const Project& project, const CookOptions& options) {
   GRANARY_CHECK(open_start(project, options, start));
 
   const std::atomic<bool> never = false;
-  Run run{project, options, *start.sources, options.stop != nullptr ? *options.stop : never};
+  const std::atomic<bool>& stop = options.stop != nullptr ? *options.stop : never;
+  Run run{.project = project, .options = options, .sources = *start.sources, .stop = stop};
   std::optional<BoundedStore> local_store;
   std::optional<Cache> local;
   std::optional<Cache> shared;
@@ -229,10 +238,7 @@ Result<CookReport> cook(const Project& project, const CookOptions& options) {
   if (std::optional<Diagnostic> fault = shared ? shared->fault() : std::nullopt) {
     report.diagnostics.push_back(std::move(*fault));
   }
-  if (options.program_ends) {
-    start.lock.reset();
-    std::ignore = new Start(std::move(start));
-  }
+  if (options.program_ends) leave_to_the_system(std::move(start));
   return report;
 }
 
@@ -248,8 +254,9 @@ Result<std::vector<PlatformDiff>> diff(const Project& project, bool recurse, Dia
     const std::vector<Record> scripts = scripts_of(project.platforms[p]);
     std::vector<CurrentPackage> current;
     current.reserve(sources.files().size() + scripts.size());
-    for (size_t i = 0; i < sources.files().size(); ++i)
+    for (size_t i = 0; i < sources.files().size(); ++i) {
       current.push_back({sources.files()[i].name, sources.content(i)});
+    }
     for (const Record& script : scripts) current.push_back({script.name, script.content});
     std::ranges::inplace_merge(current, current.end() - std::ssize(scripts), {}, &CurrentPackage::name);
 

@@ -6,10 +6,10 @@
 #include <atomic>
 #include <map>
 
-#include "cook/store/cache_store.hpp"
 #include "cook/config.hpp"
 #include "cook/graph/differences.hpp"
 #include "cook/recipe.hpp"
+#include "cook/store/cache_store.hpp"
 #include "cook/writer.hpp"
 
 namespace granary::cook {
@@ -44,12 +44,12 @@ struct CookOptions {
   bool dry_run = false;  // Write nothing.
   bool verify = false;   // Also run the recipes of what is kept, and compare.
   std::vector<Glob> only;
-  WriterKind writer = loose_writer();
+  std::optional<WriterKind> writer;  // Instead of each platform's own.
   CacheStore* shared_cache = nullptr;
   bool cache_read_only = false;
-  std::optional<Shard> shard;        // Cook that share into the shared cache, and leave the output alone.
+  std::optional<Shard> shard;           // Cook that share into the shared cache, and leave the output alone.
   const SourceScan* listing = nullptr;  // Stands in for the scan.
-  bool program_ends = false;         // Leave the records' memory to the system, which frees it far sooner.
+  bool program_ends = false;            // Leave the records' memory to the system, which frees it far sooner.
 
   const std::atomic<bool>* stop = nullptr;                  // Ends the cook early with kInterrupted.
   std::function<void(size_t done, size_t total)> progress;  // Called by any thread.

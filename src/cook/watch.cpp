@@ -43,8 +43,9 @@ std::set<std::string> names_of(const Changes& changes) {
 // Looks again at the file or folder `name`. Fails if only a scan will do.
 bool refresh(SourceScan& listing, const FileSource& source, const std::string& name) {
   const auto is_about_it = [&](const Diagnostic& d) { return d.file == name || d.file.starts_with(name + '/'); };
-  if (name.empty() || name.starts_with(kScriptPrefix) || std::ranges::any_of(listing.problems, is_about_it))
+  if (name.empty() || name.starts_with(kScriptPrefix) || std::ranges::any_of(listing.problems, is_about_it)) {
     return false;
+  }
   const auto below = source.list(name, listing.problems);
   if (!below) return false;
 
@@ -70,17 +71,24 @@ class Watch {
     listing_.reset();
     const Result<const Project*> opened = host_.open();
     project_ = opened.value_or(nullptr);
-    if (!opened) return host_.report(Failure(opened.error()));
-    rescan();
+    if (opened) {
+      rescan();
+    } else {
+      host_.report(Failure(opened.error()));
+    }
   }
 
   void follow(const Changes& changes) {
-    if (host_.is_stale(changes.any()) || (project_ == nullptr && changes.any())) return start_over();
+    if (host_.is_stale(changes.any()) || (project_ == nullptr && changes.any())) {
+      start_over();
+      return;
+    }
     if (!changes.any()) return;
     const std::set<std::string> names = names_of(changes);
     const auto refreshed = [&](const std::string& name) { return refresh(*listing_, *project_->source, name); };
     if (!changes.unknown && listing_ && names.size() <= kMaxPaths && std::ranges::all_of(names, refreshed)) {
-      return cook_once();
+      cook_once();
+      return;
     }
     if (!changes.paths.empty()) listing_.reset();
     rescan();
@@ -91,7 +99,8 @@ class Watch {
     Result<SourceScan> scanned = scan(*project_->source);
     if (!scanned) {
       listing_.reset();
-      return host_.report(Failure(std::move(scanned.error())));
+      host_.report(Failure(std::move(scanned.error())));
+      return;
     }
     const auto is_same = [&](const FileEntry& a, const FileEntry& b) {
       return a.name == b.name && a.version == b.version && is_settled(a.version, cooked_at_ns_);

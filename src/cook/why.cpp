@@ -22,7 +22,7 @@ struct CauseWords {
   std::string_view clause;  // Takes the subject.
 };
 
-constexpr std::array<CauseWords, 11> kCauses{{
+constexpr std::array<CauseWords, 12> kCauses{{
     {"new", "it was new"},
     {"full-cook", "--full was given"},
     {"now-wanted", "the cook before had not shipped it"},
@@ -34,6 +34,7 @@ constexpr std::array<CauseWords, 11> kCauses{{
     {"listing-changed", "a file came or went in the folder '{}'"},
     {"setting-changed", "a setting changed: {}"},
     {"result-changed", "what it reads of the result of '{}' changed"},
+    {"provenance-changed", "the file '{}' is spelled differently, or is in another pack"},
 }};
 
 const Record* find_package(Registry& registry, std::string_view name) {
@@ -46,14 +47,14 @@ const Record* find_package(Registry& registry, std::string_view name) {
   return nullptr;
 }
 
-std::string hint_for(const Registry& registry, std::string_view name) {
+// Empty if none is close.
+std::string_view nearest_package(const Registry& registry, std::string_view name) {
   std::vector<std::string_view> neighbours;
   for (const Record& record : registry.records()) {
-    if (file_name_of(record.name) == file_name_of(name)) return fmt::format("; did you mean '{}'?", record.name);
+    if (file_name_of(record.name) == file_name_of(name)) return record.name;
     if (folder_of(record.name) == folder_of(name)) neighbours.push_back(record.name);
   }
-  const std::string_view near = nearest_match(name, neighbours);
-  return near.empty() ? "" : fmt::format("; did you mean '{}'?", near);
+  return nearest_match(name, neighbours);
 }
 
 std::vector<Step> trace_causes(Registry& registry, const Record* record) {
@@ -138,7 +139,9 @@ Result<Explanation> explain(Disk& disk, const std::string& output, std::string_v
   const std::string name = package.starts_with(kScriptPrefix) ? std::string(package) : package_name(package);
   const Record* record = find_package(registry, name);
   if (record == nullptr) {
-    return Failure(error(kNotCooked, "the last cook saw no such package{}", hint_for(registry, name)).in(name));
+    const std::string_view near = nearest_package(registry, name);
+    const std::string hint = near.empty() ? "" : did_you_mean(fmt::format("'{}'", near));
+    return Failure(error(kNotCooked, "the last cook saw no such package{}", hint).in(name));
   }
 
   const uint64_t last = std::max(registry.header().cook, record->history.cook);
@@ -163,7 +166,7 @@ std::string_view to_string(Kind kind) {
 }
 
 std::string_view to_string(ReadKind kind) {
-  return std::array{"file", "lookup", "listing", "setting", "result"}[static_cast<size_t>(kind)];
+  return std::array{"file", "lookup", "listing", "setting", "result", "provenance"}[static_cast<size_t>(kind)];
 }
 
 std::vector<std::string> describe(const Explanation& explanation) {
@@ -178,9 +181,9 @@ std::vector<std::string> describe(const Explanation& explanation) {
     const std::string_view done =
         std::array{"kept", "cooked", "taken from the cache", "restored"}[static_cast<size_t>(step.outcome)];
     const std::string clause = fmt::format(fmt::runtime(kCauses[static_cast<size_t>(step.cause)].clause), step.subject);
-    const std::string who = &step != &explanation.steps.front() ? fmt::format("'{}'", step.package)
-                            : explanation.cooks_ago == 0        ? "In the last cook it"
-                                                                : "Before that it";
+    std::string who = fmt::format("'{}'", step.package);
+    if (&step == &explanation.steps.front())
+      who = explanation.cooks_ago == 0 ? "In the last cook it" : "Before that it";
     lines.push_back(fmt::format("{} was {} because {}.", who, done, clause));
   }
   lines.push_back(describe_shipping(explanation));

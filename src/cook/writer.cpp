@@ -1,5 +1,7 @@
 #include "cook/writer.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "base/virtual_path.hpp"
@@ -20,17 +22,21 @@ class LooseWriter final : public PackageWriter {
     return {};
   }
 
-  bool is_loose() const override { return true; }
-  bool is_unfinished() const override {
-    return folder_.disk().status(folder_.path_of(kContainerName)).kind == FileKind::File;
-  }
-  Result<> finish(std::span<const OutputFile> /*shipped*/) override { return folder_.remove(kContainerName); }
+  bool is_unfinished() const override { return false; }
+  std::vector<std::string> containers(std::span<const OutputFile> /*shipped*/) const override { return {}; }
+  Result<> finish(std::span<const OutputFile> /*shipped*/) override { return {}; }
 
  private:
   OutputFolder& folder_;
 };
 
+Stamp fresh_stamp(const Disk& disk, const FileStatus& status) {
+  return {.token = status.version.token, .boot = disk.boot_id(), .written_ns = status.version.changed_ns};
+}
+
 }  // namespace
+
+bool is_reserved(std::string_view name) { return std::ranges::contains(kReservedNames, name); }
 
 std::string OutputFolder::path_of(std::string_view name) const {
   std::string path;
@@ -48,12 +54,30 @@ bool OutputFolder::is_intact(const FileStatus& status, Stamp& stamp, const std::
   const bool settled = is_settled(status.version, disk_.now_ns());
   if (!verify()) return false;
   // Until a restart, what was read may have come from memory and never have reached the disk.
-  stamp = settled ? Stamp{status.version.token, untouched ? 0 : disk_.boot_id()} : Stamp{};
+  stamp = {.token = status.version.token, .boot = untouched ? 0 : disk_.boot_id()};
+  if (!settled) stamp = {};
   return true;
 }
 
-bool OutputFolder::is_intact(std::string_view name, Stamp& stamp, const std::function<bool()>& verify) const {
-  return is_intact(disk_.status(path_of(name)), stamp, verify);
+// A File only if all of them are, with a version that changes when any of theirs does. For one file it is its own.
+FileStatus OutputFolder::joint_status(std::span<const std::string> names) const {
+  FileStatus joint;
+  for (const std::string& name : names) {
+    const FileStatus status = disk_.status(path_of(name));
+    if (status.kind != FileKind::File) return {};
+    if (joint.kind == FileKind::Absent) {
+      joint = status;
+    } else {
+      joint.version.token = hash_bytes(memory_of(std::array{joint.version.token, status.version.token})).low;
+      joint.version.changed_ns = std::max(joint.version.changed_ns, status.version.changed_ns);
+    }
+  }
+  return joint;
+}
+
+bool OutputFolder::are_intact(std::span<const std::string> names, Stamp& stamp,
+                              const std::function<bool()>& verify) const {
+  return is_intact(joint_status(names), stamp, verify);
 }
 
 bool OutputFolder::is_intact(std::string_view name, Artifact& expected) const {
@@ -66,9 +90,10 @@ bool OutputFolder::is_intact(std::string_view name, Artifact& expected) const {
   return status.version.size == expected.size && is_intact(status, expected.stamp, std::cref(has_the_bytes));
 }
 
-Stamp OutputFolder::stamp_of(std::string_view name) const {
-  const FileVersion version = disk_.status(path_of(name)).version;
-  return {version.token, disk_.boot_id(), version.changed_ns};
+Stamp OutputFolder::stamp_of(std::string_view name) const { return fresh_stamp(disk_, disk_.status(path_of(name))); }
+
+Stamp OutputFolder::stamp_of(std::span<const std::string> names) const {
+  return fresh_stamp(disk_, joint_status(names));
 }
 
 Result<> OutputFolder::write(std::string_view name, ByteView bytes) {
@@ -91,7 +116,8 @@ void settle(Stamp& stamp, int64_t now_ns) {
 }
 
 WriterKind loose_writer() {
-  return {"loose", [](OutputFolder& folder, Stamp& /*container*/) { return std::make_unique<LooseWriter>(folder); }};
+  const auto open = [](OutputFolder& folder, Stamp& /*containers*/) { return std::make_unique<LooseWriter>(folder); };
+  return {.name = std::string(kLooseWriter), .open = open};
 }
 
 }  // namespace granary::cook

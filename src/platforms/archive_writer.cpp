@@ -13,18 +13,20 @@ namespace {
 
 using archive::Entry;
 
+constexpr const char* kArchiveName = "granary.archive";
+
 class ArchiveWriter final : public cook::PackageWriter {
  public:
   ArchiveWriter(cook::OutputFolder& folder, cook::Stamp& stamp) : folder_(folder), stamp_(stamp) {
-    const std::string path = folder.path_of(cook::kContainerName);
+    const std::string path = folder.path_of(kArchiveName);
     if (auto file = folder.disk().open(path, OpenMode::Read)) {
       old_ = archive::Archive::open(std::move(*file), path).value_or(nullptr);
     }
     // Frames from another compressor would make the archive differ from that of a clean cook.
     if (old_ && old_->packed_by() != archive::packer()) old_.reset();
     const auto is_sound = [&](const Entry& entry) { return old_->frame_of(entry).has_value(); };
-    intact_ = old_ && folder.is_intact(cook::kContainerName, stamp,
-                                       [&] { return std::ranges::all_of(old_->entries(), is_sound); });
+    const auto all_are_sound = [&] { return std::ranges::all_of(old_->entries(), is_sound); };
+    intact_ = old_ && folder.are_intact(std::array{std::string(kArchiveName)}, stamp, all_are_sound);
   }
 
   ~ArchiveWriter() override {
@@ -60,8 +62,11 @@ class ArchiveWriter final : public cook::PackageWriter {
     return {};
   }
 
-  bool is_loose() const override { return false; }
   bool is_unfinished() const override { return !intact_; }
+
+  std::vector<std::string> containers(std::span<const cook::OutputFile> /*shipped*/) const override {
+    return {kArchiveName};
+  }
 
   Result<> finish(std::span<const cook::OutputFile> shipped) override {
     std::vector<Entry> entries;
@@ -76,12 +81,12 @@ class ArchiveWriter final : public cook::PackageWriter {
     if (intact_ && std::ranges::equal(entries, old_->entries(), is_same)) return {};
 
     const std::string staged = folder_.stage();
-    const std::string path = folder_.path_of(cook::kContainerName);
+    const std::string path = folder_.path_of(kArchiveName);
     Result<> done = write_archive(staged, entries);
     old_.reset();
     if (done) done = folder_.disk().make_folders(std::string(folder_of(path)));
     if (done) done = folder_.disk().rename(staged, path);
-    if (done) stamp_ = folder_.stamp_of(cook::kContainerName);
+    if (done) stamp_ = folder_.stamp_of(kArchiveName);
     if (!done) std::ignore = folder_.disk().remove_file(staged);
     return done;
   }
@@ -129,9 +134,10 @@ class ArchiveWriter final : public cook::PackageWriter {
 }  // namespace
 
 cook::WriterKind archive_writer() {
-  return {"archive", [](cook::OutputFolder& folder, cook::Stamp& stamp) {
-            return std::make_unique<ArchiveWriter>(folder, stamp);
-          }};
+  const auto open = [](cook::OutputFolder& folder, cook::Stamp& stamp) {
+    return std::make_unique<ArchiveWriter>(folder, stamp);
+  };
+  return {.name = "archive", .open = open};
 }
 
 }  // namespace granary::platforms

@@ -109,7 +109,8 @@ cook::Recipe scene_recipe(cooked::VertexPrecision precision) {
           .version = 1,
           .libraries = fmt::format("meshoptimizer {}", MESHOPTIMIZER_VERSION),
           .claims = content::is_granny_name,
-          .cook = [precision](cook::Context& context) { return cook_scene(context, precision); }};
+          .cook = [precision](cook::Context& context) { return cook_scene(context, precision); },
+          .settings = {{.key = "clip_tolerance", .least = 0.001, .most = 1000}}};
 }
 
 }  // namespace granary::recipes

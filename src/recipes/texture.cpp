@@ -61,7 +61,8 @@ cook::Recipe texture_recipe(Result<> (*cook)(cook::Context&)) {
           .version = 1,
           .libraries = image::library_versions(),
           .claims = image::has_image_extension,
-          .cook = cook};
+          .cook = cook,
+          .settings = {{.key = "max_texture_size", .least = 1, .most = 16384, .whole = true}}};
 }
 
 }  // namespace

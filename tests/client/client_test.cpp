@@ -14,6 +14,8 @@
 namespace granary::client {
 namespace {
 
+using content::Input;
+using content::Workspace;
 using metin2::Storage;
 using test::code_of;
 using test::codes_of;
@@ -45,6 +47,36 @@ class Clients : public testing::Test {
   test::TempFolder folder;
   Diagnostics problems;
 };
+
+TEST_F(Clients, KnowEachFilesOwnSpellingAndItsPack) {
+  const std::string korean = "d:/Ymir Work/\xC0\xFC\xBB\xE7.dds";
+  put("client/Icon/New.TGA");
+  put("client/ymir work/edited.dds");
+  put("client/ymir work/locked.txt");
+  put("client/pack/Item/Ymir Work/Sword.gr2");
+  put("client/pack/Item/Ymir Work/Shield.gr2");
+  put("client/ymir work/shield.gr2");
+  put("client/pack/index", "PACK\n*\npatch\n*\nbase\n");
+  PackWriter().add("D:\\ymir work\\Edited.dds", "x").save(folder / "client/pack/Patch");
+  PackWriter()
+      .add(korean, "x")
+      .add("d:/ymir work/edited.dds", "x")
+      .add("d:/ymir work/locked.txt", "x", Storage::Encrypted)
+      .save(folder / "client/pack/base");
+  const auto client = open();
+  const auto place_of = [&](std::string_view name) {
+    const Provenance found = client->provenance(name);
+    return found.pack + "|" + found.spelling;
+  };
+  EXPECT_EQ(place_of("icon/new.tga"), "|Icon/New.TGA");
+  EXPECT_EQ(place_of("ymir work/전사.dds"), "base|" + korean);
+  EXPECT_EQ(place_of("ymir work/sword.gr2"), "Item|Ymir Work/Sword.gr2");
+  EXPECT_EQ(place_of("absent.txt"), "|absent.txt");
+  // Loose files, each in the place of the first entry that it hides.
+  EXPECT_EQ(place_of("ymir work/edited.dds"), "Patch|D:\\ymir work\\Edited.dds");
+  EXPECT_EQ(place_of("ymir work/locked.txt"), "base|d:/ymir work/locked.txt");
+  EXPECT_EQ(place_of("ymir work/shield.gr2"), "Item|Ymir Work/Shield.gr2");
+}
 
 TEST_F(Clients, SearchLooseFilesThenPacksInTheOrderOfTheIndex) {
   put("client/Ymir Work/A.txt", "loose");

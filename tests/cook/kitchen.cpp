@@ -39,12 +39,14 @@ void Kitchen::move(const std::string& from, const std::string& to) {
 }
 
 cook::Project Kitchen::project() {
-  static constexpr std::array kSettings{cook::SettingSpec{"size", 1, 1000}, cook::SettingSpec{"unread", 1, 1000}};
+  std::vector<cook::SettingSpec> declared;
+  for (const cook::Recipe& recipe : toys.platform("pc").recipes) declared.append_range(recipe.settings);
   source_.emplace(root, std::vector{output}, disk);
-  cook::Project project{.source = &*source_,
-                        .config = must(cook::read_config(settings, {kSettings, {"pc", "export"}})),
-                        .output = output,
-                        .disk = &disk};
+  cook::Project project{
+      .source = &*source_,
+      .config = must(cook::read_config(settings, {.settings = declared, .platforms = {"pc", "export"}})),
+      .output = output,
+      .disk = &disk};
   for (const std::string& name : platforms) project.platforms.push_back(toys.platform(name));
   return project;
 }
@@ -84,6 +86,8 @@ std::map<std::string, Tree> Kitchen::clean_cook(cook::CookReport* clean_report) 
   clean.toys.texture_version = toys.texture_version;
   clean.toys.toy_version = toys.toy_version;
   clean.toys.hidden = toys.hidden;
+  clean.toys.more_recipes = toys.more_recipes;
+  clean.toys.writer = toys.writer;
   clean.platforms = platforms;
   clean.settings = settings;
   clean.options.writer = options.writer;

@@ -3,6 +3,7 @@
 
 #include "base/parallel.hpp"
 #include "cook/kitchen.hpp"
+#include "cook/toy_writer.hpp"
 #include "platforms/archive_writer.hpp"
 
 namespace granary::test {
@@ -87,12 +88,25 @@ class History : public Kitchen {
     settings += pick({"", "", "[cache]\nmax_size_mb = 0\n"});
   }
 
+  void change_writer() {
+    const std::array writers{cook::loose_writer(), cook::loose_writer(), platforms::archive_writer(), box_writer()};
+    options.writer = writers[below(writers.size())];
+  }
+
+  void change_a_version() {
+    uint32_t& version = chance(2) ? toys.texture_version : toys.toy_version;
+    version = 1 + below(2);
+  }
+
   void damage(const std::string& folder) {
     const std::optional<std::string> file = any_file(folder);
-    // Those two are the proof of what the cook owns when the registry is lost.
-    if (!file || file->ends_with(".journal") || file->ends_with(".manifest")) return;
+    // Those three are the proof of what the cook owns when the registry is lost.
+    if (!file || file->ends_with(".journal") || file->ends_with(".files") || file->ends_with(".manifest")) return;
     std::string bytes = disk.get(*file);
-    if (bytes.empty() || chance(3)) return disk.erase(*file);
+    if (bytes.empty() || chance(3)) {
+      disk.erase(*file);
+      return;
+    }
     const size_t place = below(bytes.size());
     bytes[place] ^= 1;
     disk.put(*file, chance(2) ? bytes : bytes.substr(0, place));
@@ -122,10 +136,10 @@ class History : public Kitchen {
         if (const auto file = any_file("src")) disk.move(*file, "src/" + any_name());
         break;
       case 3: change_settings(); break;
-      case 4: (chance(2) ? toys.texture_version : toys.toy_version) = 1 + below(2); break;
+      case 4: change_a_version(); break;
       case 5: damage("out/pc"); break;
       case 6: damage("out/.granary"); break;
-      case 7: options.writer = chance(3) ? platforms::archive_writer() : cook::loose_writer(); break;
+      case 7: change_writer(); break;
       case 8:
       case 9:
       case 10:

@@ -1,8 +1,8 @@
 // Damage, interruption and bounds.
 
 #include "base/parallel.hpp"
-#include "cook/store/database.hpp"
 #include "cook/kitchen.hpp"
+#include "cook/store/database.hpp"
 #include "cook/store/lock.hpp"
 #include "platforms/archive_writer.hpp"
 
@@ -225,7 +225,11 @@ TEST_F(Scenario, AnEditDuringTheCookPoisonsNothing) {
       const Tree files{{"a.toy", "include b.txt"}, {"b.txt", "before"}};
       kitchen.put(files);
       kitchen.toys.before_recipe = [&](const std::string&) {
-        deletes ? kitchen.erase(file) : kitchen.put(file, "during");
+        if (deletes) {
+          kitchen.erase(file);
+        } else {
+          kitchen.put(file, "during");
+        }
       };
       kitchen.cook_partly();
       kitchen.toys.before_recipe = {};

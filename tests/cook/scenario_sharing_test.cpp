@@ -2,11 +2,11 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "cook/store/cache.hpp"
-#include "cook/kitchen.hpp"
-#include "cook/nginx.hpp"
 #include "cook/graph/recorder.hpp"
 #include "cook/graph/shards.hpp"
+#include "cook/kitchen.hpp"
+#include "cook/nginx.hpp"
+#include "cook/store/cache.hpp"
 
 namespace granary::test {
 namespace {
@@ -139,33 +139,33 @@ TEST(Sharing, ARecordThatNamesAPathOutsideIsRejected) {
   EXPECT_EQ(plant_and_cook(".out", "/escaped"), "cooked a.tex cache-fault");
 }
 
-// The slow servers would hold each of these packages for a second or for ever.
-void expect_one_warning_and_little_delay(const Nginx& server) {
+// The slow servers would hold each of these packages for a second or for ever. Gives the warning.
+std::string cook_many_with_one_warning(const Nginx& server) {
   Tree many;
   for (int i = 0; i < 200; ++i) many[fmt::format("{}.tex", i)] = "pixels";
   Checkout checkout(server, many);
-  const auto start = std::chrono::steady_clock::now();
-  checkout.cook_partly();
-  EXPECT_LT(std::chrono::steady_clock::now() - start, std::chrono::seconds(30));
-  checkout.expect_clean();
+  with_jobs(2, [&] { checkout.cook(); });
   EXPECT_EQ(checkout.report.platforms[0].cooked.size(), 200);
   EXPECT_EQ(checkout.faults(), Problems{"cache-fault"});
+  return checkout.report.diagnostics.at(0).message;
 }
 
 TEST(Sharing, ADeadServerCostsOneWarning) {
   Nginx server;
   server.stop();
-  expect_one_warning_and_little_delay(server);
+  EXPECT_THAT(cook_many_with_one_warning(server), testing::HasSubstr("connect"));
 }
 
 TEST(Sharing, AHangingServerIsGivenUp) {
   Nginx server;
   server.freeze();
-  expect_one_warning_and_little_delay(server);
+  EXPECT_THAT(cook_many_with_one_warning(server), testing::HasSubstr("too slow"));
 }
 
-TEST(Sharing, ASlowServerIsGivenUp) {
-  expect_one_warning_and_little_delay(Nginx("limit_req zone=one_a_second burst=1000;"));
+TEST(Sharing, ASlowServerIsGivenUpAfterAFewRequests) {
+  Nginx server("limit_req zone=one_a_second burst=1000;");
+  EXPECT_THAT(cook_many_with_one_warning(server), testing::HasSubstr("too slow"));
+  EXPECT_LT(std::ranges::count(server.stop(), '\n'), 30) << "a patient cook makes four for each package";
 }
 
 TEST(Sharing, AReadOnlyCacheGetsNoUploads) {

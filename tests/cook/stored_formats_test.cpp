@@ -3,6 +3,7 @@
 #include "base/virtual_path.hpp"
 #include "cook/kitchen.hpp"
 #include "cook/store/manifest.hpp"
+#include "cook/toy_writer.hpp"
 #include "support/paths.hpp"
 
 namespace granary::test {
@@ -11,9 +12,17 @@ namespace {
 constexpr std::array kSettings{cook::SettingSpec{"max_texture_size", 1, 16384, true},
                                cook::SettingSpec{"clip_tolerance", 0.001, 1000}};
 
-Result<cook::Config> parse(std::string_view text) {
-  return cook::read_config(text, {kSettings, {"desktop", "mobile"}});
+Result<cook::Config> parse(std::string_view text, std::vector<std::string>& silence) {
+  return cook::read_config(text, {.settings = kSettings,
+                                  .platforms = {"desktop", "mobile"},
+                                  .other_tables = {{.name = "check", .key = "silence", .strings = &silence}}});
 }
+
+Result<cook::Config> parse(std::string_view text) {
+  std::vector<std::string> silence;
+  return parse(text, silence);
+}
+
 Path fixture(std::string_view name) { return project_folder() / "tests/cook/fixtures/v1" / name; }
 
 TEST(Config, Version1ReadsTheSameWithABomAndAnyLineEnd) {
@@ -21,7 +30,8 @@ TEST(Config, Version1ReadsTheSameWithABomAndAnyLineEnd) {
   std::string windows = "\xEF\xBB\xBF";
   for (const char c : plain) windows += c == '\n' ? "\r\n" : std::string(1, c);
   for (const std::string& text : {plain, windows, plain + "# \xC0\xFC\xBB\xE7"}) {
-    const cook::Config config = must(parse(text));
+    std::vector<std::string> silence;
+    const cook::Config config = must(parse(text, silence));
     EXPECT_EQ(config.platforms, (std::vector<std::string>{"desktop", "mobile"}));
     EXPECT_TRUE(matches_any(config.roots, "ymir work/pc/keeper/keeper.msm"));
     EXPECT_TRUE(matches_any(config.never_cook, "ymir work/drafts/a/b.dds"));
@@ -31,7 +41,7 @@ TEST(Config, Version1ReadsTheSameWithABomAndAnyLineEnd) {
     EXPECT_EQ(std::get<double>(*config.setting("mobile", "ymir work/pc/walk.gr2", "clip_tolerance")), 0.25);
     EXPECT_EQ(config.setting("mobile", "walk.gr2", "clip_tolerance"), nullptr);
     EXPECT_EQ(config.local_cache_bytes, 512 << 20);
-    EXPECT_EQ(config.silence, std::vector<std::string>{"link-loop"});
+    EXPECT_EQ(silence, std::vector<std::string>{"link-loop"});
   }
 }
 
@@ -125,6 +135,18 @@ TEST_F(Version1, TheManifestProvesOwnershipAndIsWrittenAlike) {
     const std::vector<cook::OutputFile> some = cook::read_manifest(manifest.substr(0, length));
     EXPECT_TRUE(some.size() < 4 && std::equal(some.begin(), some.end(), whole.begin())) << length;
   }
+}
+
+TEST_F(Version1, TheLedgerProvesOwnership) {
+  install("pc.files", "out/.granary/pc.files");
+  for (const char* name : {"index", "top.box", "deep.box"}) disk.put(std::string("out/pc/boxes/") + name, "stale");
+  EXPECT_EQ(cook(), "cooked a.tex b.toy m.map m/0");
+}
+
+TEST_F(Version1, DISABLED_FreezeTheLedger) {
+  options.writer = box_writer();
+  cook();
+  write_text(fixture("pc.files"), disk.get("out/.granary/pc.files"));
 }
 
 TEST_F(Version1, DISABLED_Freeze) {

@@ -108,11 +108,18 @@ cook::Platform Toys::platform(const std::string& name) {
       reading([this](Context& context, ByteView bytes) { return cook_toy(context, as_text(bytes), *this); });
   const auto texture =
       reading([this](Context& context, ByteView bytes) { return cook_texture(context, bytes, *this); });
-  return {name,
-          {{.name = "texture", .version = texture_version, .claims = ending(".tex"), .cook = texture},
-           {.name = "toy", .version = toy_version, .claims = ending(".toy"), .cook = toy},
-           {.name = "map", .claims = ending(".map"), .generates = true, .cook = reading(cook_map)},
-           {.name = "tile", .version = toy_version, .cook = toy}}};
+  cook::Platform made{.name = name, .writer = writer};
+  made.recipes = {
+      {.name = "texture",
+       .version = texture_version,
+       .claims = ending(".tex"),
+       .cook = texture,
+       .settings = {{.key = "size", .least = 1, .most = 1000}, {.key = "unread", .least = 1, .most = 1000}}},
+      {.name = "toy", .version = toy_version, .claims = ending(".toy"), .cook = toy},
+      {.name = "map", .claims = ending(".map"), .generates = true, .cook = reading(cook_map)},
+      {.name = "tile", .version = toy_version, .cook = toy}};
+  made.recipes.append_range(more_recipes);
+  return made;
 }
 
 }  // namespace granary::test

@@ -33,6 +33,8 @@ struct Toys {
   uint32_t toy_version = 1;
   std::string hidden;
   std::function<void(const std::string& package)> before_recipe;
+  std::vector<cook::Recipe> more_recipes;
+  std::shared_ptr<const cook::WriterKind> writer;  // Of every platform.
   std::atomic<int> runs = 0;
   std::atomic<int> decodes = 0;
 

@@ -23,8 +23,7 @@ struct CheckFlags {
 
 Result<content::CheckReport> check(const CheckFlags& flags) {
   content::CheckOptions options = flags.check;
-  GRANARY_TRY(const cook::Config config, load_config(flags.root, flags.config));
-  options.silence = config.silence;
+  GRANARY_TRY(options.silence, tasks::silenced_codes(flags.root, flags.config));
   options.known_codes = tasks::known_codes();
   ProgressBar bar("Checking");
   options.progress = [&](size_t done, size_t total) { bar.update(done, total); };

@@ -31,9 +31,10 @@ std::vector<std::string> flags_of(const Command& command) {
 }
 
 std::string subcommands_of(const Command& command) {
-  std::string names;
-  for (const Command& subcommand : command.subcommands) names += (names.empty() ? "" : " ") + subcommand.name;
-  return names;
+  std::vector<std::string> names;
+  names.reserve(command.subcommands.size());
+  for (const Command& subcommand : command.subcommands) names.push_back(subcommand.name);
+  return join(names, " ");
 }
 
 // With no match, the shell falls back to file names.
@@ -59,6 +60,12 @@ void print_bash(const Command& program) {
   print_line("complete -o default -F _granary granary");
 }
 
+// What fish is to offer after the option's name.
+std::string fish_value_of(const Option& option) {
+  if (!option.choices.empty()) return fmt::format(" -x -a '{}'", join(option.choices, " "));
+  return std::holds_alternative<bool*>(option.target) ? "" : " -r";
+}
+
 void print_fish(const Command& program) {
   for_each_command(program, "", [](const std::string& path, const Command& command) {
     const std::string when = path.empty() ? "__fish_use_subcommand" : "__fish_seen_subcommand_from " + command.name;
@@ -67,10 +74,7 @@ void print_fish(const Command& program) {
     for (const Option& option : command.options) {
       const std::string_view name = split(option.names, ',').back();
       if (!name.starts_with("--")) continue;
-      const std::string value = !option.choices.empty() ? fmt::format(" -x -a '{}'", join(option.choices, " "))
-                                : std::holds_alternative<bool*>(option.target) ? ""
-                                                                               : " -r";
-      print_line(fmt::format("{} -l {}{}", start, name.substr(2), value));
+      print_line(fmt::format("{} -l {}{}", start, name.substr(2), fish_value_of(option)));
     }
   });
 }
@@ -90,7 +94,11 @@ void add_completions_command(Command& program) {
                     .choices = {"bash", "zsh", "fish"}}},
        .run = [shell, &program] {
          if (*shell == "zsh") print_line("autoload -U +X bashcompinit && bashcompinit");
-         (*shell == "fish" ? print_fish : print_bash)(program);
+         if (*shell == "fish") {
+           print_fish(program);
+         } else {
+           print_bash(program);
+         }
          return Exit::Done;
        }});
 }

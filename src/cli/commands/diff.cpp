@@ -36,7 +36,7 @@ void print_platform(const cook::PlatformDiff& diff) {
 }
 
 Exit run_diff(const DiffFlags& flags) {
-  Result<OpenProject> opened = flags.open();
+  Result<tasks::OpenProject> opened = tasks::open_project(flags.options());
   if (!opened) return give_up(std::move(opened.error()), flags.json);
   auto diffs = cook::diff(opened->project, !flags.no_recurse, opened->problems);
   report(opened->problems);
@@ -45,8 +45,9 @@ Exit run_diff(const DiffFlags& flags) {
     JsonWriter json;
     json.object([&] {
       json.key("platforms").object([&] {
-        for (const cook::PlatformDiff& diff : *diffs)
+        for (const cook::PlatformDiff& diff : *diffs) {
           json.key(diff.platform).object([&] { write_platform(json, diff); });
+        }
       });
     });
     print_json(json);

@@ -87,8 +87,9 @@ Exit extract(const PackFlags& flags) {
     print_json(json);
   } else {
     std::string summary = fmt::format("Wrote {} to {}", count_of(totals.written, "file"), flags.output);
-    if (totals.locked != 0)
+    if (totals.locked != 0) {
       summary += fmt::format("; {} more {} a key", totals.locked, totals.locked == 1 ? "needs" : "need");
+    }
     if (totals.failed != 0) summary += fmt::format("; {} failed", totals.failed);
     print_line(summary);
   }
@@ -117,7 +118,11 @@ void add_pack_command(Command& program) {
                                  "granary pack extract pack/root.eix -o unpacked/root --keys keys.toml"},
                     .options = common_options(*flags),
                     .run = [flags] { return extract(*flags); }};
-  extractor.options.push_back({"-o,--output", &flags->output, "The folder to write to", "DIR", true});
+  extractor.options.push_back({.names = "-o,--output",
+                               .target = &flags->output,
+                               .help = "The folder to write to",
+                               .value_name = "DIR",
+                               .required = true});
   program.subcommands.push_back({.name = "pack",
                                  .summary = "List or unpack an .eix/.epk pair",
                                  .examples = {lister.examples[0], extractor.examples[1]},

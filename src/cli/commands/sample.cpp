@@ -1,12 +1,9 @@
-#include "sample/sample.hpp"
-
 #include <memory>
 
 #include "base/codes.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/output.hpp"
-#include "sample/codes.hpp"
+#include "sample/writing.hpp"
 
 namespace granary::cli {
 namespace {
@@ -16,33 +13,18 @@ struct Arguments {
   bool force = false;
 };
 
-// Nothing is written until every file is known to be safe to write.
 Exit run(const Arguments& arguments) {
   if (arguments.folder.empty()) return give_up(error(kUsage, "the folder's name is empty"));
-  const Path root = to_path(arguments.folder);
-  std::vector<const sample::File*> wanted;
   Diagnostics conflicts;
-  for (const sample::File& file : sample::files()) {
-    const Path path = root / to_path(file.path);
-    const Result<Bytes> present = read_file(path);
-    if (present && *present == file.bytes) continue;
-    wanted.push_back(&file);
-    std::error_code ignored;
-    if (!arguments.force && std::filesystem::exists(std::filesystem::symlink_status(path, ignored))) {
-      conflicts.push_back(
-          error(sample::kFileDiffers, "this is not the sample's file; nothing was written").in(to_text(path)));
-    }
-  }
+  const Result<size_t> written = sample::write_to(to_path(arguments.folder), arguments.force, conflicts);
   report(conflicts);
-  if (!conflicts.empty()) return Exit::Failed;
-
-  for (const sample::File* file : wanted) {
-    if (Result<> written = write_file(root / to_path(file->path), file->bytes); !written) {
-      return give_up(std::move(written.error()));
-    }
+  if (has_errors(conflicts)) return Exit::Failed;
+  if (!written) return give_up(written.error());
+  if (*written == 0) {
+    print_line("The sample is in " + arguments.folder + " already");
+  } else {
+    print_line("Wrote " + count_of(*written, "file") + " to " + arguments.folder);
   }
-  print_line(wanted.empty() ? "The sample is in " + arguments.folder + " already"
-                            : "Wrote " + count_of(wanted.size(), "file") + " to " + arguments.folder);
   return Exit::Done;
 }
 

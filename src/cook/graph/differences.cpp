@@ -56,7 +56,10 @@ class Walk {
         continue;
       }
       follow(seekers_, name, from);
-      for (std::string_view folder = name; !folder.empty();) follow(listers_, folder = folder_of(folder), from);
+      for (std::string_view folder = name; !folder.empty();) {
+        folder = folder_of(folder);
+        follow(listers_, folder, from);
+      }
     }
   }
 
@@ -71,7 +74,7 @@ class Walk {
     for (const Read& read : work.reads) {
       if (read.kind == ReadKind::File) file_reads_.emplace_back(from, &read);
       if (read.kind == ReadKind::File || read.kind == ReadKind::Result) readers_[read.name].push_back(from);
-      if (read.kind == ReadKind::Lookup) seekers_[read.name].push_back(from);
+      if (read.kind == ReadKind::Lookup || read.kind == ReadKind::Provenance) seekers_[read.name].push_back(from);
       if (read.kind == ReadKind::Listing) listers_[read.name].push_back(from);
     }
   }
@@ -132,7 +135,8 @@ Differences compute_differences(std::span<const Record> previous, std::span<cons
   for (const Record& record : previous) {
     for (; next != current.end() && next->name < record.name; ++next) add(next->name, {}, nullptr);
     if (next != current.end() && next->name == record.name) {
-      const Change change = next++->content == record.content ? Change::Identical : Change::Modified;
+      const Change change = next->content == record.content ? Change::Identical : Change::Modified;
+      ++next;
       add(record.name, {change, record.kind}, &record);
     } else if (record.generator.empty()) {
       add(record.name, {Change::Removed, record.kind}, &record);

@@ -16,22 +16,47 @@ namespace {
 std::string describe_setting(Hash answer) {
   if (answer == Hash{}) return "unset";
   const std::optional<double> number = number_of(answer);
-  return number ? fmt::format("{}", *number) : "text";
+  return number ? fmt::format("{}", *number) : "some text";
+}
+
+// Only the hash of a text is kept, so the values themselves can be named only for numbers.
+std::string describe_change(const Read& setting, Hash now) {
+  const std::string before = describe_setting(setting.answer);
+  const std::string after = describe_setting(now);
+  return before == after ? setting.name : fmt::format("{} ({} to {})", setting.name, before, after);
 }
 
 History history_of(const Read& read, Hash now) {
   switch (read.kind) {
     case ReadKind::Listing: return {.cause = Cause::ListingChanged, .subject = read.name};
     case ReadKind::Result: return {.cause = Cause::ResultChanged, .subject = read.name};
-    case ReadKind::Setting:
-      return {.cause = Cause::SettingChanged,
-              .subject = fmt::format("{} ({} to {})", read.name, describe_setting(read.answer), describe_setting(now))};
+    case ReadKind::Setting: return {.cause = Cause::SettingChanged, .subject = describe_change(read, now)};
+    case ReadKind::Provenance:
+      if (read.answer != Hash{} && now != Hash{}) return {.cause = Cause::ProvenanceChanged, .subject = read.name};
+      break;
     case ReadKind::File:
     case ReadKind::Lookup: break;
   }
   if (read.answer == Hash{}) return {.cause = Cause::FileAppeared, .subject = read.name};
   return {.cause = now == Hash{} ? Cause::FileVanished : Cause::FileChanged, .subject = read.name};
 }
+
+// Ends a node's evaluation however its scope is left, since other threads may be waiting for that.
+class Evaluation {
+ public:
+  explicit Evaluation(Node& node) : node_(node) {}
+  Evaluation(const Evaluation&) = delete;
+  Evaluation& operator=(const Evaluation&) = delete;
+
+  ~Evaluation() {
+    node_.evaluated = node_.record;
+    node_.progress = Node::Progress::Evaluated;
+    node_.progress.notify_all();
+  }
+
+ private:
+  Node& node_;
+};
 
 }  // namespace
 
@@ -94,7 +119,12 @@ Result<Product> Graph::run(Node& node, Decoded& decoded) {
     return result(node, package, part, borrowed);
   };
   return run_recipe(*node.recipe, outline(node),
-                    {platform_.name, run_.sources, run_.project.config, run_.stop, decoded, ask});
+                    {.platform = platform_.name,
+                     .sources = run_.sources,
+                     .config = run_.project.config,
+                     .stop = run_.stop,
+                     .decoded = decoded,
+                     .result = ask});
 }
 
 void Graph::evaluate_afresh(Node& node, History history, Decoded& decoded) {
@@ -124,21 +154,20 @@ void Graph::evaluate_afresh(Node& node, History history, Decoded& decoded) {
 void Graph::evaluate(Node& node, Decoded& decoded) {
   auto progress = Node::Progress::Untouched;
   if (!node.progress.compare_exchange_strong(progress, Node::Progress::Evaluating)) {
-    return node.progress.wait(Node::Progress::Evaluating);
+    node.progress.wait(Node::Progress::Evaluating);
+    return;
   }
+  const Evaluation evaluation(node);
   try {
     if (std::optional<History> reason = reason_to_cook(node)) {
       evaluate_afresh(node, std::move(*reason), decoded);
     } else {
       node.record = node.previous;
     }
-  } catch (const std::bad_alloc&) {
+  } catch (...) {
     node.record = nullptr;
-    node.obstacle = std::make_unique<Diagnostic>(error(kUnfinished, "there is not enough memory to cook it"));
+    node.obstacle = std::make_unique<Diagnostic>(describe_exception());
   }
-  node.evaluated = node.record;
-  node.progress = Node::Progress::Evaluated;
-  node.progress.notify_all();
 }
 
 // A dry run runs a recipe, in memory, only where what else would be cooked depends on what it gives.
@@ -191,7 +220,7 @@ Result<Node*> Graph::need(Node& asker, std::string_view package) {
     waits_.erase(wait);
   }
   if (other->evaluated != nullptr) return other;
-  if (other->obstacle->is(kCycle)) return Failure(*other->obstacle);
+  if (other->obstacle && other->obstacle->is(kCycle)) return Failure(*other->obstacle);
   return fail(kUnfinished, "it needs '{}', which could not be cooked", package);
 }
 

@@ -8,9 +8,9 @@
 
 #include <deque>
 
-#include "cook/store/cache.hpp"
 #include "cook/cook.hpp"
 #include "cook/graph/recorder.hpp"
+#include "cook/store/cache.hpp"
 #include "cook/store/registry.hpp"
 
 namespace granary::cook {

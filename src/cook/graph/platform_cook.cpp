@@ -5,15 +5,13 @@
 #include "base/codes.hpp"
 #include "base/parallel.hpp"
 #include "cook/codes.hpp"
-#include "cook/store/manifest.hpp"
 
 namespace granary::cook {
 namespace {
 
-bool is_shipped(const Record* record) { return record != nullptr && record->kind == Kind::Cooked; }
-
-void add_output_names(const Record& record, std::vector<std::string>& names) {
-  for (const Artifact& output : record.work.outputs) names.push_back(record.name + output.name);
+WriterKind writer_for(const Platform& platform, const CookOptions& options) {
+  if (options.writer) return *options.writer;
+  return platform.writer ? *platform.writer : loose_writer();
 }
 
 // Changes a field of a record, which then needs storing.
@@ -28,7 +26,8 @@ std::vector<Record> scripts_of(const Platform& platform) {
   std::vector<Record> scripts;
   scripts.reserve(platform.recipes.size());
   for (const Recipe& recipe : platform.recipes) {
-    scripts.push_back({std::string(kScriptPrefix) + recipe.name, Kind::Script, hash_of(recipe)});
+    scripts.push_back(
+        {.name = std::string(kScriptPrefix) + recipe.name, .kind = Kind::Script, .content = hash_of(recipe)});
   }
   std::ranges::sort(scripts, {}, &Record::name);
   return scripts;
@@ -39,10 +38,12 @@ PlatformCook::PlatformCook(const Run& run, const Platform& platform, Registry* r
       registry_(registry),
       header_(registry != nullptr ? registry->header() : RegistryHeader{}),
       folder_(*run.project.disk, run.project.output + "/" + platform.name, run.project.state_folder() + "/staging"),
-      writer_(registry != nullptr ? run.options.writer.open(folder_, header_.container) : nullptr),
+      writer_kind_(writer_for(platform, run.options)),
+      writer_(registry != nullptr ? writer_kind_.open(folder_, header_.container) : nullptr),
       graph_(run, platform, registry, writer_.get()),
       scripts_(scripts_of(platform)),
       report_{.platform = platform.name} {
+  if (run.writes()) ledger_.emplace(*run.project.disk, run.project.state_folder(), platform.name);
   if (registry != nullptr && registry->records().empty()) report_.full_because = registry->problem();
   if (registry == nullptr) report_.full_because = "a shard keeps no registry";
   if (run.options.full) report_.full_because = "--full was given";
@@ -53,10 +54,11 @@ bool PlatformCook::selects(const Record& record) const {
 }
 
 Result<> PlatformCook::begin() {
-  if (!run_.options.only.empty() && !header_.writer.empty() && header_.writer != run_.options.writer.name) {
-    return fail(kUsage, "--only cannot change between loose files and an archive; cook everything once");
+  if (!run_.options.only.empty() && !header_.writer.empty() && header_.writer != writer_kind_.name) {
+    return fail(kUsage, "--only cannot change how outputs are stored ({} to {}); cook everything once", header_.writer,
+                writer_kind_.name);
   }
-  if (!run_.writes()) return {};
+  if (!run_.writes() || !(was_loose() || is_loose())) return {};
   auto node = graph_.sources().begin();
   for (const Record& record : registry_->records()) {
     if (node != graph_.sources().end() && node->previous == nullptr) {
@@ -89,7 +91,11 @@ void PlatformCook::gather_rows() {
       return next->node != nullptr ? next->node->previous == &record : next->name == record.name;
     };
     while (next != present.end() && !is_its() && next->name < record.name) rows_.push_back(*next++);
-    rows_.push_back(next != present.end() && is_its() ? *next++ : Row{record.name});
+    if (next != present.end() && is_its()) {
+      rows_.push_back(*next++);
+    } else {
+      rows_.push_back({.name = record.name});
+    }
     rows_.back().before = &record;
     rows_.back().shipped_before = is_shipped(&record);
   }
@@ -106,7 +112,11 @@ Record* PlatformCook::bare_record(const Row& row, Kind kind, Hash content, uint6
     update(*before, before->source_token, token);
     return before;
   }
-  return &bare_records_.emplace_back(std::string(row.name), kind, content, token, std::string(generator_name));
+  return &bare_records_.emplace_back(Record{.name = std::string(row.name),
+                                            .kind = kind,
+                                            .content = content,
+                                            .source_token = token,
+                                            .generator = std::string(generator_name)});
 }
 
 void PlatformCook::decide(Row& row) {
@@ -206,71 +216,43 @@ void PlatformCook::find_spared() {
 }
 
 void PlatformCook::report_row(const Row& row) {
-  const auto list_in = [&](std::vector<std::string>& names) { names.emplace_back(row.name); };
   const Node* node = row.node;
-  if (node != nullptr && node->predicted && node->progress != Node::Progress::Evaluated) return list_in(report_.cooked);
+  if (node != nullptr && node->predicted && node->progress != Node::Progress::Evaluated) {
+    report_.cooked.emplace_back(row.name);
+    return;
+  }
+  bool failed = false;
   if (node != nullptr && (node->selected || node->trouble)) {
     const Diagnostic* trouble = node->obstacle ? node->obstacle.get() : node->trouble.get();
     if (node->record != nullptr) append(report_.diagnostics, node->record->work.diagnostics, row.name);
     if (trouble != nullptr) report_.diagnostics.push_back(Diagnostic(*trouble).in(row.name));
-    if (node->seconds > 0) report_.timings.push_back({std::string(row.name), node->seconds});
-    if (trouble != nullptr || (node->record != nullptr && node->record->work.failed())) return list_in(report_.failed);
+    if (node->seconds > 0) report_.timings.push_back({.package = std::string(row.name), .seconds = node->seconds});
+    failed = trouble != nullptr || (node->record != nullptr && node->record->work.failed());
   }
-  if (row.shipped_before && !is_shipped(row.after)) return list_in(report_.removed);
-  if (node == nullptr || node->record == nullptr || !node->selected) return;
-  if (!node->record->work.ships() && node->record->work.parts.empty()) {
+  if (failed) {
+    report_.failed.emplace_back(row.name);
+  } else if (row.shipped_before && !is_shipped(row.after)) {
+    report_.removed.emplace_back(row.name);
+  } else if (node != nullptr && node->record != nullptr && node->selected) {
+    report_outcome(*node);
+  }
+}
+
+void PlatformCook::report_outcome(const Node& node) {
+  const Record& record = *node.record;
+  if (!record.work.ships() && record.work.parts.empty()) {
     ++report_.skipped;
-    return;
+  } else if (node.outcome == Outcome::Cooked) {
+    report_.cooked.emplace_back(node.name);
+  } else if (node.outcome == Outcome::FromCache) {
+    report_.from_cache.emplace_back(node.name);
+  } else if (node.outcome == Outcome::Restored) {
+    report_.restored.emplace_back(node.name);
+  } else if (record.history.spared_in == graph_.cook_number()) {
+    report_.spared.emplace_back(node.name);
+  } else {
+    ++report_.unchanged;
   }
-  switch (node->outcome) {
-    case Outcome::Cooked: return list_in(report_.cooked);
-    case Outcome::FromCache: return list_in(report_.from_cache);
-    case Outcome::Restored: return list_in(report_.restored);
-    case Outcome::Kept: break;
-  }
-  if (node->record->history.spared_in == graph_.cook_number()) return list_in(report_.spared);
-  ++report_.unchanged;
-}
-
-// Only files that a record, the journal or the manifest proves to be ours are ever removed.
-void PlatformCook::remove_stale(std::span<const OutputFile> shipped, bool manifest_intact) {
-  std::vector<std::string> unexplained = std::exchange(header_.strays, {});
-  if (!manifest_intact) {
-    const Bytes manifest = folder_.disk().read(folder_.path_of(kManifestName)).value_or(Bytes{});
-    for (OutputFile& file : read_manifest(as_text(manifest))) unexplained.push_back(std::move(file.name));
-  }
-  const auto is_wanted = [&](const std::string& name) {
-    return writer_->is_loose() && std::ranges::binary_search(shipped, name, {}, &OutputFile::name);
-  };
-  std::erase_if(unexplained, is_wanted);
-  // A partial cook cannot tell whether the sources of these are still there.
-  std::vector<std::string> owned;
-  (run_.options.only.empty() ? owned : header_.strays) = std::move(unexplained);
-
-  owned.insert(owned.end(), registry_->unaccounted().begin(), registry_->unaccounted().end());
-  const bool other_writer = header_.writer != run_.options.writer.name;
-  for (const Row& row : rows_) {
-    const bool unchanged = row.after == row.before && is_shipped(row.after) && !other_writer;
-    if (row.shipped_before && !unchanged) add_output_names(*row.before, owned);
-    if (row.node != nullptr && row.node->committed && row.node->trouble) add_output_names(*row.node->record, owned);
-  }
-  for (std::string& name : owned) {
-    if (is_wanted(name)) continue;
-    if (Result<> removed = folder_.remove(name); !removed) {
-      report_.diagnostics.push_back(std::move(removed.error()));
-      header_.strays.push_back(std::move(name));
-    }
-  }
-}
-
-Result<> PlatformCook::write_manifest_of(std::span<const OutputFile> shipped, bool manifest_intact) {
-  header_.writer = run_.options.writer.name;
-  const std::string text = write_manifest(report_.platform, header_.writer, shipped);
-  const Hash hash = hash_text(text);
-  if (manifest_intact && hash == header_.manifest.hash) return {};
-  GRANARY_CHECK(folder_.write(kManifestName, as_bytes(text)));
-  header_.manifest = {.hash = hash, .size = text.size(), .stamp = folder_.stamp_of(kManifestName)};
-  return {};
 }
 
 Result<> PlatformCook::save(bool changed) {
@@ -299,20 +281,13 @@ Result<> PlatformCook::save(bool changed) {
   return registry_->save(header_, all, gone);
 }
 
-Result<> PlatformCook::publish(std::span<const OutputFile> shipped, bool manifest_intact) {
-  GRANARY_CHECK(writer_->finish(shipped));
-  remove_stale(shipped, manifest_intact);
-  return write_manifest_of(shipped, manifest_intact);
-}
-
 Result<PlatformReport> PlatformCook::finish() {
   report_.diagnostics = std::move(graph_.problems());
   gather_rows();
   for (Row& row : rows_) decide(row);
   const bool changed = registry_ != nullptr && has_changes();
   const bool manifest_intact = run_.writes() && folder_.is_intact(kManifestName, header_.manifest);
-  const bool publishes = run_.writes() && (changed || !manifest_intact || !header_.strays.empty() ||
-                                           header_.writer != run_.options.writer.name || writer_->is_unfinished());
+  const bool publishes = run_.writes() && (changed || !manifest_intact || has_unfinished_files());
   const std::vector<OutputFile> shipped = publishes ? list_outputs() : std::vector<OutputFile>();
 
   // Sparing writes only the records' histories and checksums, which publishing does not read.
@@ -323,6 +298,8 @@ Result<PlatformReport> PlatformCook::finish() {
   });
   GRANARY_CHECK(published);
   if (run_.writes()) GRANARY_CHECK(save(changed));
+  // Only here, since the registry has to know of any container that could not be removed.
+  if (publishes) GRANARY_CHECK(ledger_->close(containers_));
   for (const Row& row : rows_) report_row(row);
   std::ranges::stable_sort(report_.timings, std::greater<>(), &Timing::seconds);
   return std::move(report_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cook/graph/graph.hpp"
+#include "cook/store/ledger.hpp"
 
 namespace granary::cook {
 
@@ -35,16 +36,26 @@ class PlatformCook {
   std::vector<OutputFile> list_outputs();
   void find_spared();
   void report_row(const Row& row);
-  void remove_stale(std::span<const OutputFile> shipped, bool manifest_intact);
-  Result<> write_manifest_of(std::span<const OutputFile> shipped, bool manifest_intact);
-  Result<> publish(std::span<const OutputFile> shipped, bool manifest_intact);
+  void report_outcome(const Node& node);
   Result<> save(bool changed);
+
+  // The platform's folder, in publishing.cpp.
+  bool is_loose() const { return writer_kind_.name == kLooseWriter; }
+  bool was_loose() const { return header_.writer.empty() || header_.writer == kLooseWriter; }
+  bool has_unfinished_files() const;
+  Result<> publish(std::span<const OutputFile> shipped, bool manifest_intact);
+  std::vector<std::string> files_of_records() const;
+  void remove_stale(std::span<const OutputFile> shipped, std::vector<std::string> unexplained);
+  Result<> write_manifest_of(std::span<const OutputFile> shipped, bool manifest_intact);
 
   const Run& run_;
   Registry* registry_;
   RegistryHeader header_;
   OutputFolder folder_;
+  WriterKind writer_kind_;
   std::unique_ptr<PackageWriter> writer_;
+  std::optional<Ledger> ledger_;         // Only in a cook that writes.
+  std::vector<std::string> containers_;  // Sorted, once published.
   Graph graph_;
   std::vector<Record> scripts_;
   std::vector<Row> rows_;  // Sorted by name.

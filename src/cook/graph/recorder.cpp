@@ -35,7 +35,7 @@ class Recorder final : public Context {
   Result<std::vector<FileEntry>> list(std::string_view folder, Diagnostics& /*problems*/) const override {
     note(ReadKind::Listing, folder, world_.sources.answer(ReadKind::Listing, folder));
     std::vector<FileEntry> entries;
-    for (const FileEntry& file : world_.sources.below(folder)) entries.push_back({file.name, {}});
+    for (const FileEntry& file : world_.sources.below(folder)) entries.push_back({.name = file.name});
     return entries;
   }
 
@@ -60,15 +60,26 @@ class Recorder final : public Context {
     return bytes;
   }
 
+  Provenance provenance(std::string_view file) const override {
+    if (!world_.sources.find(file)) {
+      note(ReadKind::Provenance, file, Hash{});
+      return Context::provenance(file);
+    }
+    Provenance found = world_.sources.source().provenance(file);
+    note(ReadKind::Provenance, file, answer_of(found));
+    return found;
+  }
+
   std::optional<double> setting(std::string_view key) override { return setting_as<double>(key); }
   std::optional<std::string> text_setting(std::string_view key) override { return setting_as<std::string>(key); }
 
   Result<Bytes> result(std::string_view package, std::string_view part) override {
     Result<Bytes> bytes = world_.result(package, part);
     if (!bytes && !bytes.error().is(kNoResult)) return abandon(std::move(bytes.error()));
-    Read read{ReadKind::Result, std::string(package), std::string(part), bytes ? hash_bytes(*bytes) : Hash{}};
+    Read read{.kind = ReadKind::Result, .name = std::string(package), .part = std::string(part)};
+    if (bytes) read.answer = hash_bytes(*bytes);
     const std::scoped_lock lock(mutex_);
-    if (!std::ranges::contains(results_, read)) results_.push_back(std::move(read));
+    if (results_seen_.insert(read).second) results_.push_back(std::move(read));
     return bytes;
   }
 
@@ -145,7 +156,7 @@ class Recorder final : public Context {
   void note(ReadKind kind, std::string_view subject, Hash answer) const {
     if (kind == ReadKind::File && subject == name() && answer == record_.content && record_.generator.empty()) return;
     const std::scoped_lock lock(mutex_);
-    reads_.insert({kind, std::string(subject), {}, answer});
+    reads_.insert({.kind = kind, .name = std::string(subject), .answer = answer});
   }
 
   // Whatever the recipe makes of this error, its work is thrown away.
@@ -162,7 +173,8 @@ class Recorder final : public Context {
   mutable std::mutex mutex_;
   mutable std::set<Read> reads_;
   mutable std::optional<Diagnostic> abandoned_;
-  std::vector<Read> results_;
+  std::vector<Read> results_;  // In the order first asked for.
+  std::set<Read> results_seen_;
   NamedBytes outputs_;
   NamedBytes parts_;
   std::set<std::string> hard_edges_;
@@ -178,8 +190,20 @@ Result<Product> run_recipe(const Recipe& recipe, const Record& record, const Sur
     Result<Product> product = recorder.finish(recipe.cook(recorder));
     assert(!product || product->work.generated.empty() || (recipe.generates && record.generator.empty()));
     return product;
+  } catch (...) {
+    return Failure(describe_exception());
+  }
+}
+
+Diagnostic describe_exception() {
+  try {
+    throw;
   } catch (const std::bad_alloc&) {
-    return fail(kOutOfMemory, "there is not enough memory to cook it");
+    return error(kOutOfMemory, "there is not enough memory to cook it");
+  } catch (const std::exception& exception) {
+    return error(kUnfinished, "a fault in the program stopped its cooking: {}", exception.what());
+  } catch (...) {
+    return error(kUnfinished, "a fault in the program stopped its cooking");
   }
 }
 
@@ -190,7 +214,7 @@ Result<> check_names(std::string_view package, const Work& work) {
   for (const Generated& part : work.generated) names.push_back(part.name);
   for (const std::string& name : names) {
     const std::string_view top = std::string_view(name).substr(0, name.find('/'));
-    if (!is_safe_name(name) || top == kManifestName || top == kContainerName) {
+    if (!is_safe_name(name) || is_reserved(top)) {
       return fail(kUnsafeName, "'{}' cannot be the name of an output on every system", name);
     }
   }

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "cook/config.hpp"
-#include "cook/recipe.hpp"
 #include "cook/graph/sources.hpp"
+#include "cook/recipe.hpp"
 
 namespace granary::cook {
 
@@ -30,6 +30,9 @@ struct Surroundings {
 // `record` gives the package's name, generator and content. Bad content is a product too, with an error among its
 // diagnostics. An error is returned only when the content is not to blame, so that it must not be remembered.
 Result<Product> run_recipe(const Recipe& recipe, const Record& record, const Surroundings& surroundings);
+
+// For a catch block: the exception as a failure of one package, for which its content is not to blame.
+Diagnostic describe_exception();
 
 // Whether every name that the work would write to or generate stays inside the output folder.
 Result<> check_names(std::string_view package, const Work& work);

@@ -82,7 +82,10 @@ void Graph::ship(Node& node, Decoded& decoded) {
     std::string name;
     name.reserve(record.name.size() + output.name.size());
     name.append(record.name).append(output.name);
-    if (!writer_->holds(name, output)) return restore(node, std::move(name), decoded);
+    if (!writer_->holds(name, output)) {
+      restore(node, std::move(name), decoded);
+      return;
+    }
     if (output.stamp != before) record.checksum = 0;
   }
 }
@@ -124,9 +127,12 @@ void Graph::verify(Node& node, Decoded& decoded) {
       if (kept.outputs[i].name != again.work.outputs[i].name || kept.outputs[i] == again.work.outputs[i]) continue;
       const std::string name = node.record->name + kept.outputs[i].name;
       const std::optional<Product> cached = fetch_again(*node.record);
-      const Bytes old = cached && cached->work == kept ? cached->outputs[i]
-                        : writer_ != nullptr           ? writer_->read(name).value_or(Bytes{})
-                                                       : Bytes{};
+      Bytes old;
+      if (cached && cached->work == kept) {
+        old = cached->outputs[i];
+      } else if (writer_ != nullptr) {
+        old = writer_->read(name).value_or(Bytes{});
+      }
       const auto offset = std::ranges::mismatch(old, again.outputs[i]).in1 - old.begin();
       return fail(kNotReproducible, "cooking it again gives another '{}', from byte {} on", name, offset);
     }

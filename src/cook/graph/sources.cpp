@@ -11,6 +11,8 @@ namespace {
 // The upper half of a setting's answer. Registries and caches store these.
 constexpr uint64_t kNumberMark = 1;
 constexpr uint64_t kTextMark = 2;
+// The answer to a look-up of a file that is there.
+constexpr Hash kFound{.low = 1};
 
 }  // namespace
 
@@ -65,14 +67,17 @@ Hash Sources::answer(ReadKind kind, std::string_view name) const {
   }
   const std::optional<size_t> index = find(name);
   if (!index) return {};
-  return kind == ReadKind::File ? content(*index) : Hash{0, 1};
+  if (kind == ReadKind::Provenance) return answer_of(source_.provenance(name));
+  return kind == ReadKind::File ? content(*index) : kFound;
 }
 
 Hash answer_of(const Result<Bytes>& file) {
   if (file) return hash_bytes(*file);
   if (file.error().is(kFileNotFound)) return {};
-  return {0, hash_text(file.error().code + file.error().message).low};
+  return {.low = hash_text(file.error().code + file.error().message).low};
 }
+
+Hash answer_of(const Provenance& provenance) { return hash_text(provenance.spelling + '\0' + provenance.pack); }
 
 Hash answer_of(const SettingValue* setting) {
   if (setting == nullptr) return {};

@@ -29,7 +29,7 @@ class Sources {
   // What a record may keep to save hashing the file again; 0 if nothing can be trusted.
   uint64_t token(size_t index) const { return slot(index).token; }
 
-  // The present answer to a File, Lookup or Listing read.
+  // The present answer to a File, Lookup, Listing or Provenance read.
   Hash answer(ReadKind kind, std::string_view name) const;
 
  private:
@@ -50,6 +50,7 @@ class Sources {
 
 // The answer to a File read. A file that cannot be read counts as changed when that changes.
 Hash answer_of(const Result<Bytes>& file);
+Hash answer_of(const Provenance& provenance);
 // The answer to a Setting read. A number can be had back from it; text cannot.
 Hash answer_of(const SettingValue* setting);
 std::optional<double> number_of(Hash answer);

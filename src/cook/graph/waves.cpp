@@ -8,6 +8,21 @@
 #include "cook/graph/shards.hpp"
 
 namespace granary::cook {
+namespace {
+
+// Drops the records up to `name` from the front of a sorted list, and gives the one of that name, if any.
+Record* take_record(std::span<Record>& records, std::string_view name) {
+  while (!records.empty()) {
+    Record& record = records.front();
+    const int order = record.name.compare(name);
+    if (order > 0) break;
+    records = records.subspan(1);
+    if (order == 0) return &record;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 Graph::Graph(const Run& run, const Platform& platform, Registry* registry, PackageWriter* writer)
     : run_(run),
@@ -34,11 +49,7 @@ void Graph::describe_sources(size_t first, size_t end) {
     if (recipe != platform_.recipes.end()) node.recipe = &*recipe;
     node.never_cook = matches_any(run_.project.config.never_cook, node.name);
     node.selected = run_.selects(node.name);
-    for (int order = -1; order < 0 && !records.empty();) {
-      order = records.front().name.compare(node.name);
-      if (order == 0) node.previous = &records.front();
-      if (order <= 0) records = records.subspan(1);
-    }
+    node.previous = take_record(records, node.name);
   }
 }
 
@@ -68,7 +79,8 @@ std::vector<Node*> Graph::first_wave() {
   const std::vector<Glob>& roots = run_.project.config.roots;
   const bool partial = !run_.options.only.empty();
   for (Node& node : sources_) {
-    if (partial ? node.selected : roots.empty() || matches_any(roots, node.name)) enqueue(node, true, wave);
+    const bool is_start = partial ? node.selected : (roots.empty() || matches_any(roots, node.name));
+    if (is_start) enqueue(node, true, wave);
   }
   if (!partial) return wave;
   // A generated package that is asked for alone needs its generator evaluated, but not shipped.

@@ -114,7 +114,10 @@ bool Cache::store(const CacheKey& key, const Product& product) {
     all.insert(all.begin(), std::move(newest));
     all.resize(std::min(all.size(), kMaxVariants));
     Bytes entry = seal(kEntryMagic, key.digest, all);
-    for (; entry.size() > kMaxEntrySize; entry = seal(kEntryMagic, key.digest, all)) all.pop_back();
+    while (entry.size() > kMaxEntrySize) {
+      all.pop_back();
+      entry = seal(kEntryMagic, key.digest, all);
+    }
     stored = store_.put("ac/" + key.digest, entry);
   }
   if (!stored) note(stored.error().message);

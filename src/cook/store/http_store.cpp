@@ -5,9 +5,10 @@
 #include <curl/curl.h>
 #include <fmt/format.h>
 
+#include "base/os/system.hpp"
 #include "base/virtual_path.hpp"
-#include "cook/store/cache_store.hpp"
 #include "cook/codes.hpp"
+#include "cook/store/cache_store.hpp"
 
 namespace granary::cook {
 namespace {
@@ -67,15 +68,6 @@ std::string without_credentials(const std::string& url) {
   const size_t host = url.find("://") + 3;
   const size_t at = url.rfind('@');
   return at == std::string::npos ? url : url.substr(0, host) + url.substr(at + 1);
-}
-
-// The place compiled into libcurl is that of the machine that built it.
-std::string system_certificates() {
-  for (const char* path :
-       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}) {
-    if (real_disk().status(path).kind == FileKind::File) return path;
-  }
-  return {};
 }
 
 class HttpStore final : public CacheStore {
@@ -155,7 +147,8 @@ class HttpStore final : public CacheStore {
     const auto start = Clock::now();
     auto last_progress = start;
     size_t moved = 0;
-    for (int running = 1;; curl_multi_poll(connection.multi, nullptr, 0, kPollMilliseconds, nullptr)) {
+    while (true) {
+      int running = 0;
       curl_multi_perform(connection.multi, &running);
       const size_t now_moved = transfer.uploaded + transfer.download.size();
       // A fast start earns no right to stall later.
@@ -164,6 +157,7 @@ class HttpStore final : public CacheStore {
       if (std::exchange(moved, now_moved) != now_moved) last_progress = Clock::now();
       if (running == 0) break;
       if (!in_time) return CURLE_OPERATION_TIMEDOUT;
+      curl_multi_poll(connection.multi, nullptr, 0, kPollMilliseconds, nullptr);
     }
     int left = 0;
     const CURLMsg* message = curl_multi_info_read(connection.multi, &left);
@@ -209,7 +203,8 @@ class HttpStore final : public CacheStore {
 }  // namespace
 
 std::unique_ptr<CacheStore> open_http_store(std::string url, const std::string& token, std::string certificates) {
-  if (certificates.empty()) certificates = system_certificates();
+  // The place compiled into libcurl is that of the machine that built it.
+  if (certificates.empty()) certificates = os::certificate_file();
   return std::make_unique<HttpStore>(std::move(url), token, std::move(certificates));
 }
 

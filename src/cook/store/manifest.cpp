@@ -12,6 +12,8 @@ namespace granary::cook {
 namespace {
 
 constexpr std::string_view kFirstLine = "granary manifest 1";
+constexpr std::string_view kWriterWord = "writer ";
+constexpr std::string_view kContainerWord = "container ";
 constexpr size_t kHashDigits = 32;
 
 // A change to one file rewrites every line, so this is several times as fast as formatting them.
@@ -38,10 +40,23 @@ std::optional<OutputFile> read_line(std::string_view line) {
   return OutputFile{std::string(line.substr(1)), *hash, size};
 }
 
+// None if it is no manifest of this version.
+std::vector<std::string_view> whole_lines(std::string_view text) {
+  std::vector<std::string_view> lines = split(text, '\n');
+  for (std::string_view& line : lines) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+  }
+  if (lines.empty() || !lines.front().ends_with(kFirstLine)) return {};
+  lines.pop_back();  // What follows the last line end was cut short.
+  return lines;
+}
+
 }  // namespace
 
-std::string write_manifest(std::string_view platform, std::string_view writer, std::span<const OutputFile> files) {
-  std::string text = fmt::format("{}\nplatform {}\nwriter {}\n", kFirstLine, platform, writer);
+std::string write_manifest(std::string_view platform, std::string_view writer, std::span<const std::string> containers,
+                           std::span<const OutputFile> files) {
+  std::string text = fmt::format("{}\nplatform {}\n{}{}\n", kFirstLine, platform, kWriterWord, writer);
+  for (const std::string& name : containers) text.append(kContainerWord).append(name).push_back('\n');
   size_t size = text.size();
   for (const OutputFile& file : files) size += kHashDigits + 14 + file.name.size();
   text.reserve(size);
@@ -50,17 +65,26 @@ std::string write_manifest(std::string_view platform, std::string_view writer, s
 }
 
 std::vector<OutputFile> read_manifest(std::string_view text) {
-  std::vector<std::string_view> lines = split(text, '\n');
-  for (std::string_view& line : lines) {
-    if (line.ends_with('\r')) line.remove_suffix(1);
-  }
-  if (lines.empty() || !lines.front().ends_with(kFirstLine)) return {};
-  lines.pop_back();  // What follows the last line end was cut short.
   std::vector<OutputFile> files;
-  for (const std::string_view line : lines) {
+  for (const std::string_view line : whole_lines(text)) {
     if (auto file = read_line(line)) files.push_back(std::move(*file));
   }
   return files;
+}
+
+OwnedFiles files_owned_by(std::string_view manifest) {
+  OwnedFiles owned;
+  bool is_loose = true;
+  for (const std::string_view line : whole_lines(manifest)) {
+    if (line.starts_with(kWriterWord)) {
+      is_loose = line.substr(kWriterWord.size()) == kLooseWriter;
+    } else if (line.starts_with(kContainerWord)) {
+      owned.containers.emplace_back(line.substr(kContainerWord.size()));
+    } else if (auto file = read_line(line); file && is_loose) {
+      owned.loose.push_back(std::move(file->name));
+    }
+  }
+  return owned;
 }
 
 }  // namespace granary::cook

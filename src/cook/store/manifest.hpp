@@ -7,15 +7,26 @@
 //   writer loose
 //   <XXH3-128 in hexadecimal> <size> <name>
 //
-// with a line like the last for each output, sorted by name. Names hold no control characters.
+// with a line like the last for each output, sorted by name. Names hold no control characters. If the writer
+// keeps the outputs in containers, a line `container <name>` for each of those comes first. granary.archive, like any
+// reserved name, has none.
 
 #include "cook/writer.hpp"
 
 namespace granary::cook {
 
-std::string write_manifest(std::string_view platform, std::string_view writer, std::span<const OutputFile> files);
+std::string write_manifest(std::string_view platform, std::string_view writer, std::span<const std::string> containers,
+                           std::span<const OutputFile> files);
 
 // The files on the lines that are whole, however damaged the rest is; none if it is no manifest of this version.
 std::vector<OutputFile> read_manifest(std::string_view text);
+
+struct OwnedFiles {
+  std::vector<std::string> loose;
+  std::vector<std::string> containers;
+};
+
+// The files of its folder that a manifest shows to be the cook's, read as tolerantly.
+OwnedFiles files_owned_by(std::string_view manifest);
 
 }  // namespace granary::cook

@@ -1,7 +1,8 @@
 #pragma once
 
 // What a cook remembers of a package. Registries, journals and caches store these, enumerators included, so a change
-// here is a new version of all three formats.
+// here is a new version of all three formats. Only an enumerator may be added without one, at the end: a release that
+// lacks it takes such a record for damage, and cooks again.
 
 #include <string>
 #include <vector>
@@ -39,7 +40,7 @@ struct Artifact {
   bool operator==(const Artifact&) const = default;
 };
 
-enum class ReadKind : uint8_t { File, Lookup, Listing, Setting, Result };
+enum class ReadKind : uint8_t { File, Lookup, Listing, Setting, Result, Provenance };
 
 // One question that a recipe asked, and a hash of the answer. "There is none" is the zero hash.
 struct Read {
@@ -100,6 +101,7 @@ enum class Cause : uint8_t {
   ListingChanged,
   SettingChanged,
   ResultChanged,
+  ProvenanceChanged,
 };
 
 enum class Outcome : uint8_t { Kept, Cooked, FromCache, Restored };
@@ -132,5 +134,7 @@ struct Record {
 
   bool operator==(const Record&) const = default;
 };
+
+inline bool is_shipped(const Record* record) { return record != nullptr && record->kind == Kind::Cooked; }
 
 }  // namespace granary::cook

@@ -21,7 +21,7 @@ struct RegistryHeader {
   bool worked = false;  // Whether any record names that cook.
   std::string writer;
   Artifact manifest;
-  Stamp container;  // Of the writer's own file, if it has one.
+  Stamp container;  // Of the writer's containers, if it has any.
   std::vector<std::string> roots;
   std::vector<std::string> strays;  // Files of ours that no record accounts for, and that have yet to be removed.
 

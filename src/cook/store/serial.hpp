@@ -33,8 +33,8 @@ void fields(auto& io, Is<Record> auto& r) {
 }
 
 constexpr auto largest(Kind /*type*/) { return Kind::Script; }
-constexpr auto largest(ReadKind /*type*/) { return ReadKind::Result; }
-constexpr auto largest(Cause /*type*/) { return Cause::ResultChanged; }
+constexpr auto largest(ReadKind /*type*/) { return ReadKind::Provenance; }
+constexpr auto largest(Cause /*type*/) { return Cause::ProvenanceChanged; }
 constexpr auto largest(Outcome /*type*/) { return Outcome::Restored; }
 constexpr auto largest(Severity /*type*/) { return Severity::Error; }
 

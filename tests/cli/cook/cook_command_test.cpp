@@ -182,6 +182,7 @@ TEST_F(CookCommand, WrongUsageWritesNothing) {
   EXPECT_EQ(files_below(client).size(), 1);
 }
 
+#if GRANARY_GRAPHICS
 TEST_F(CookCommand, AnArchiveDrawsLikeLooseFiles) {
   use_sample();
   const auto draw = [&] {
@@ -197,6 +198,7 @@ TEST_F(CookCommand, AnArchiveDrawsLikeLooseFiles) {
   EXPECT_EQ(files_below(folder / "out/desktop").size(), 2);
   EXPECT_TRUE(draw() == loose);
 }
+#endif
 
 TEST_F(CookCommand, AWatchCooksASavedTextureAndFollowsTheSettings) {
   use_sample();
@@ -213,11 +215,12 @@ TEST_F(CookCommand, AWatchCooksASavedTextureAndFollowsTheSettings) {
   expect_clean();
 }
 
-// Part of the corpus, cooked again and again and each time ended by a signal at a random moment.
-class Interrupted : public CookCommand {
+enum class Content : uint8_t { Sample, Corpus };
+
+// The sample or part of the corpus, cooked again and again and each time ended by a signal at a random moment.
+class Interrupted : public CookCommand, public testing::WithParamInterface<Content> {
  protected:
-  void SetUp() override {
-    REQUIRE_CORPUS();
+  void use_small_corpus_files() const {
     const Path from = corpus("metin2");
     for (const char* extension : {".gr2", ".dds"}) {
       std::vector<Path> files = files_below(from, extension);
@@ -225,6 +228,15 @@ class Interrupted : public CookCommand {
       for (size_t i = 0; i < files.size(); i += files.size() / 20) {
         write_bytes(Path(client) / files[i].lexically_relative(from), read_bytes(files[i]));
       }
+    }
+  }
+
+  void SetUp() override {
+    if (GetParam() == Content::Sample) {
+      use_sample();
+    } else {
+      REQUIRE_CORPUS();
+      use_small_corpus_files();
     }
     cook();
     clean = tree_of(folder / "out/desktop");
@@ -258,10 +270,15 @@ class Interrupted : public CookCommand {
   std::map<std::string, Bytes> clean;
 };
 
-TEST_F(Interrupted, TwoHundredKillsLoseNoFinishedPackage) {
+INSTANTIATE_TEST_SUITE_P(, Interrupted, testing::Values(Content::Sample, Content::Corpus), [](const auto& test) {
+  return test.param == Content::Sample ? "OnTheSample" : "OnTheCorpus";
+});
+
+TEST_P(Interrupted, KillsLoseNoFinishedPackage) {
+  const size_t wanted = GetParam() == Content::Sample ? 40 : 200;
   std::mt19937 random(7);
   size_t midway = 0;
-  for (size_t kills = 0, attempts = 0; kills < 200; fs::remove_all(out)) {
+  for (size_t kills = 0, attempts = 0; kills < wanted; fs::remove_all(out)) {
     Words kept;
     // Up to five kills in a row, so that recovery is killed too.
     for (size_t row = 1 + random() % 5; row != 0; --row) {
@@ -280,10 +297,10 @@ TEST_F(Interrupted, TwoHundredKillsLoseNoFinishedPackage) {
     }
     expect_to_finish_with(kept);
   }
-  EXPECT_GT(midway, 50) << "the kills came too early or too late to show anything";
+  EXPECT_GT(midway, wanted / 4) << "the kills came too early or too late to show anything";
 }
 
-TEST_F(Interrupted, CtrlCKeepsWhatWasFinished) {
+TEST_P(Interrupted, CtrlCKeepsWhatWasFinished) {
   for (int attempt = 0;; ++attempt, fs::remove_all(out)) {
     ASSERT_LT(attempt, 100);
     Process cooking(command("cook", out, {"--jobs", "1"}));
@@ -294,7 +311,8 @@ TEST_F(Interrupted, CtrlCKeepsWhatWasFinished) {
     EXPECT_EQ(outcome.status, 130);
     EXPECT_TRUE(outcome.err.contains("cook-interrupted"));
     EXPECT_FALSE(finished().empty());
-    return expect_to_finish_with(finished());
+    expect_to_finish_with(finished());
+    break;
   }
 }
 

@@ -1,0 +1,1 @@
+target_compile_definitions(${suite} PRIVATE GRANARY_GRAPHICS=$<BOOL:${GRANARY_GRAPHICS}>)
