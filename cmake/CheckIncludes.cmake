@@ -1,8 +1,11 @@
 # Fails if a source below FOLDER includes a header of a layer that is not in the list ALLOWED, or has a line that
-# matches the regular expression FORBIDDEN.
+# matches the regular expression FORBIDDEN. Files that match EXCLUDED are not built, and are passed over.
 cmake_minimum_required(VERSION 3.20)
 
 file(GLOB_RECURSE files "${FOLDER}/*.cpp" "${FOLDER}/*.hpp" "${FOLDER}/*.mm")
+if(EXCLUDED)
+  list(FILTER files EXCLUDE REGEX "${EXCLUDED}")
+endif()
 foreach(file IN LISTS files)
   file(STRINGS "${file}" includes REGEX "^#include \"[^\"]+/")
   foreach(include IN LISTS includes)

@@ -35,7 +35,8 @@ function(granary_layer name)
   set_property(GLOBAL PROPERTY GRANARY_ALLOWED_${name} ${allowed})
   add_custom_command(OUTPUT includes.checked
     COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}" "-DALLOWED=${allowed}"
-            "-DFORBIDDEN=${arg_FORBIDS}" -P "${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake"
+            "-DFORBIDDEN=${arg_FORBIDS}" "-DEXCLUDED=${arg_EXCLUDE}"
+            -P "${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake"
     COMMAND "${CMAKE_COMMAND}" -E touch includes.checked
     DEPENDS ${files} COMMENT "Checking the includes of ${name}/" VERBATIM)
 
@@ -49,4 +50,15 @@ function(granary_layer name)
   else()
     target_precompile_headers(${target} REUSE_FROM granary_base)
   endif()
+endfunction()
+
+# granary_write_list(LAYER WORD PATTERN): writes the header "<word>_list.hpp" for that layer. Its macro
+# GRANARY_<WORD>S(WORD) calls WORD(name) for each folder of the layer that has a file like PATTERN.
+function(granary_write_list layer word pattern)
+  file(GLOB names CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${pattern})
+  list(TRANSFORM names REPLACE "(.*)/.*" "${word}(\\1)")
+  list(JOIN names " " names)
+  string(TOLOWER ${word} file)
+  file(CONFIGURE OUTPUT ${file}_list.hpp CONTENT "#define GRANARY_${word}S(${word}) ${names}\n")
+  target_include_directories(granary_${layer} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 endfunction()

@@ -18,7 +18,8 @@ DECLARATION = re.compile(
 TITLES = {
     "base": "Files and usage",
     "client": "Inputs, references and clients",
-    "content": "Inputs, references and clients",
+    "kinds": "Inputs, references and clients",
+    "tasks": "Inputs, references and clients",
     "cook": "Cooking",
     "formats/archive": "Archives",
     "formats/cooked": "Cooked files",
@@ -51,10 +52,8 @@ def codes_in(header: Path) -> list[Code]:
     if len(declarations) != source.count("constexpr Code "):
         sys.exit(f"{header}: a Code is declared in a form that this script cannot read")
     folder = header.parent.relative_to(ROOT / "src").as_posix()
-    return [
-        Code(TITLES.get(folder, folder), text_of(id_), text_of(remedy), flag == "true")
-        for _, id_, remedy, flag in declarations
-    ]
+    title = TITLES.get(folder) or TITLES.get(folder.split("/")[0], folder)
+    return [Code(title, text_of(id_), text_of(remedy), flag == "true") for _, id_, remedy, flag in declarations]
 
 
 def table(codes: list[Code]) -> str:

@@ -21,17 +21,17 @@ client::ClientOptions ClientFlags::options(const std::string& root) const {
 
 void ActorFlags::add_to(Command& command) {
   std::vector<Option>& options = command.options;
-  options.push_back({"--model", &actor.model, "One of a file's several models", "NAME"});
-  options.push_back({"--shape", &actor.shape, "The ShapeIndex to wear (default 0)", "N"});
-  options.push_back({"--hair", &actor.hair, "The HairIndex to wear (default 0)", "N"});
-  options.push_back({"--weapon", &actor.weapon, "A weapon to hold: a file, or a virtual path", "FILE"});
+  options.push_back({"--model", &worn.model, "One of a file's several models", "NAME"});
+  options.push_back({"--shape", &worn.shape, "The ShapeIndex to wear (default 0)", "N"});
+  options.push_back({"--hair", &worn.hair, "The HairIndex to wear (default 0)", "N"});
+  options.push_back({"--weapon", &worn.weapon, "A weapon to hold: a file, or a virtual path", "FILE"});
   options.push_back({.names = "--hand",
                      .target = &hand,
                      .help = "Which hand holds it (default: by the kind of weapon)",
                      .value_name = "HAND",
                      .choices = {"right", "left", "both"}});
   options.push_back({.names = "--lod",
-                     .target = &actor.lod,
+                     .target = &worn.lod,
                      .help = "The level of detail; 0 is the full model",
                      .value_name = "N",
                      .range = {{0, 99}}});
@@ -39,7 +39,7 @@ void ActorFlags::add_to(Command& command) {
 
 void ActorFlags::add_material_flags_to(Command& command) {
   command.options.push_back({.names = "--shine",
-                             .target = &actor.shine,
+                             .target = &worn.shine,
                              .help = "The shine of upgraded armour and weapons",
                              .value_name = "0..100",
                              .range = {{0, 100}}});
@@ -50,13 +50,18 @@ void ActorFlags::add_material_flags_to(Command& command) {
                              .choices = {"material", "histogram"}});
 }
 
-content::ActorOptions ActorFlags::options() const {
-  content::ActorOptions options = actor;
-  if (hand == "right") options.hands = content::Hands::Right;
-  if (hand == "left") options.hands = content::Hands::Left;
-  if (hand == "both") options.hands = content::Hands::Both;
-  if (alpha == "material") options.alpha = content::AlphaRule::Material;
-  if (alpha == "histogram") options.alpha = content::AlphaRule::Histogram;
+kinds::Outfit ActorFlags::outfit() const {
+  kinds::Outfit outfit = worn;
+  if (hand == "right") outfit.hands = kinds::Hands::Right;
+  if (hand == "left") outfit.hands = kinds::Hands::Left;
+  if (hand == "both") outfit.hands = kinds::Hands::Both;
+  return outfit;
+}
+
+kinds::OpenOptions ActorFlags::options() const {
+  kinds::OpenOptions options;
+  if (alpha == "material") options.alpha = kinds::AlphaRule::Material;
+  if (alpha == "histogram") options.alpha = kinds::AlphaRule::Histogram;
   return options;
 }
 

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "content/subject.hpp"
+#include "client/client.hpp"
+#include "kinds/opened.hpp"
 
 namespace granary::cli {
 
@@ -23,7 +24,7 @@ struct ClientFlags {
 };
 
 struct ActorFlags {
-  content::ActorOptions actor;
+  kinds::Outfit worn;
   std::string hand;
   std::string alpha;
 
@@ -31,7 +32,8 @@ struct ActorFlags {
   void add_to(Command& command);
   // Adds --shine and --alpha: how it is shaded.
   void add_material_flags_to(Command& command);
-  content::ActorOptions options() const;
+  kinds::Outfit outfit() const;
+  kinds::OpenOptions options() const;
 };
 
 Option keys_option(std::string& file);

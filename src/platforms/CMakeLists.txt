@@ -1,1 +1,2 @@
-granary_layer(platforms USES recipes)
+granary_layer(platforms USES kinds)
+granary_write_list(platforms PLATFORM */platform.cpp)

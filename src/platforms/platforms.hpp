@@ -3,10 +3,12 @@
 #include <vector>
 
 #include "cook/recipe.hpp"
+#include "kinds/library.hpp"
 
 namespace granary::platforms {
 
-// Every platform that can be cooked for, with its recipes. The first is the default.
-std::vector<cook::Platform> all();
+// Every platform that can be cooked for, by name, with the recipes of those kinds. Each is a folder here, whose
+// platform.cpp defines NAME_platform.
+std::vector<cook::Platform> all(const kinds::KindTable& kinds = kinds::built_in_kinds());
 
 }  // namespace granary::platforms

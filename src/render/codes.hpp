@@ -7,6 +7,5 @@ namespace granary::render {
 inline constexpr Code kNoTriangles{"no-triangles", "Draw a file with a mesh, or add --skeleton to see the bones."};
 inline constexpr Code kBlankPicture{
     "blank-picture", "Try another --yaw, --pitch or --distance; or --cull off or --mode white, which hide nothing."};
-inline constexpr Code kOutputIsSource{"output-is-source", "Give -o another name: sources are never replaced."};
 
 }  // namespace granary::render

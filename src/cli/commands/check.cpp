@@ -1,12 +1,11 @@
-#include "content/check/check.hpp"
+#include "tasks/check/check.hpp"
 
 #include <memory>
 
 #include "cli/input_options.hpp"
 #include "cli/output.hpp"
 #include "cli/project.hpp"
-#include "content/check/summary.hpp"
-#include "tasks/known_codes.hpp"
+#include "tasks/check/summary.hpp"
 
 namespace granary::cli {
 namespace {
@@ -15,22 +14,21 @@ struct CheckFlags {
   std::string root;
   ClientFlags client;
   std::string config;
-  content::CheckOptions check;
+  tasks::CheckOptions check;
   bool strict = false;
   bool all = false;
   bool json = false;
 };
 
-Result<content::CheckReport> check(const CheckFlags& flags) {
-  content::CheckOptions options = flags.check;
+Result<tasks::CheckReport> check(const CheckFlags& flags) {
+  tasks::CheckOptions options = flags.check;
   GRANARY_TRY(options.silence, tasks::silenced_codes(flags.root, flags.config));
-  options.known_codes = tasks::known_codes();
   ProgressBar bar("Checking");
   options.progress = [&](size_t done, size_t total) { bar.update(done, total); };
-  return content::check_client(flags.client.options(flags.root), options);
+  return tasks::check_client(flags.client.options(flags.root), options);
 }
 
-void print_as_json(const content::CheckReport& report) {
+void print_as_json(const tasks::CheckReport& report) {
   JsonWriter json;
   json.object([&] {
     json.key("findings").values(report.findings);
@@ -43,12 +41,12 @@ void print_as_json(const content::CheckReport& report) {
 }
 
 Exit run(const CheckFlags& flags) {
-  const Result<content::CheckReport> report = check(flags);
+  const Result<tasks::CheckReport> report = check(flags);
   if (!report) return give_up(report.error(), flags.json);
   if (flags.json) {
     print_as_json(*report);
   } else {
-    for (const std::string& line : content::summarise(*report, flags.all)) print_line(line);
+    for (const std::string& line : tasks::summarise(*report, flags.all)) print_line(line);
   }
   const size_t failures = flags.strict ? report->findings.size() : report->count(Severity::Error);
   return failures == 0 ? Exit::Done : Exit::Failed;

@@ -1,12 +1,9 @@
-#include "asset/pose.hpp"
-
-#include <algorithm>
+#include "tasks/pose.hpp"
 
 #include <fmt/format.h>
 
 #include "cli/input_options.hpp"
 #include "cli/output.hpp"
-#include "content/codes.hpp"
 
 namespace granary::cli {
 namespace {
@@ -21,39 +18,7 @@ struct PoseFlags {
   ActorFlags actor;
 };
 
-// The first model of the input, with whatever it wears and holds.
-struct Posed {
-  std::shared_ptr<const Model> model;
-  Pose pose;
-  Bounds bounds;
-};
-
-Result<Posed> pose_input(const PoseFlags& flags, Diagnostics& warnings) {
-  content::Workspace workspace(flags.client.options());
-  content::ActorOptions options = flags.actor.options();
-  options.decode_textures = false;
-  options.allow_bare_skeleton = true;
-  GRANARY_TRY(const auto subject, content::open_subject(workspace, to_path(flags.input), options, warnings));
-  if (subject.kind == content::SubjectKind::Texture) {
-    return Failure(error(content::kNothingToShow, "a texture has no pose").in(subject.package));
-  }
-  std::erase_if(warnings, [](const Diagnostic& problem) { return problem.is(content::kMissingTexture); });
-  GRANARY_TRY(const auto motion, subject.motion(flags.motion, warnings));
-
-  const std::vector<Part>& parts = subject.actor.parts;
-  const std::vector<Pose> poses = pose_actor(subject.actor, motion.get(), flags.time,
-                                             flags.root_motion ? Playback::WithRootMotion : Playback::InPlace);
-  Posed posed{parts[0].model, poses[0]};
-  for (size_t i = 0; i < parts.size(); ++i) {
-    if (i == 0 || parts[i].attachment != Attachment::Body) posed.bounds.add(posed_bounds(*parts[i].model, poses[i]));
-  }
-  if (const auto bodies = std::ranges::count(parts, Attachment::Body, &Part::attachment); bodies > 1) {
-    print_note(fmt::format("This is '{}', one of {} models; --model chooses another.", posed.model->name, bodies));
-  }
-  return posed;
-}
-
-void print_as_json(const Posed& posed) {
+void print_as_json(const tasks::Posed& posed) {
   JsonWriter json;
   const auto point = [&](std::string_view key, vec3 value) {
     json.key(key).values(std::array{value.x, value.y, value.z});
@@ -69,7 +34,10 @@ void print_as_json(const Posed& posed) {
         });
       }
     });
-    if (posed.bounds.empty()) return json.key("bounds").null();
+    if (posed.bounds.empty()) {
+      json.key("bounds").null();
+      return;
+    }
     json.key("bounds").object([&] {
       point("min", posed.bounds.min);
       point("max", posed.bounds.max);
@@ -78,7 +46,7 @@ void print_as_json(const Posed& posed) {
   print_json(json);
 }
 
-void print_as_text(const Posed& posed) {
+void print_as_text(const tasks::Posed& posed) {
   const auto row = [](vec3 point, std::string_view name) {
     print_line(fmt::format("{:12.4f} {:12.4f} {:12.4f}  {}", point.x, point.y, point.z, name));
   };
@@ -91,11 +59,25 @@ void print_as_text(const Posed& posed) {
 }
 
 Exit run_pose(const PoseFlags& flags) {
+  const tasks::PoseRequest request{.input = to_path(flags.input),
+                                   .outfit = flags.actor.outfit(),
+                                   .motion = flags.motion,
+                                   .time = flags.time,
+                                   .playback = flags.root_motion ? Playback::WithRootMotion : Playback::InPlace};
+  tasks::Opener opener(flags.client.options());
   Diagnostics warnings;
-  const Result<Posed> posed = pose_input(flags, warnings);
+  const Result<tasks::Posed> posed = tasks::pose_input(opener, request, warnings);
   report(warnings);
   if (!posed) return give_up(posed.error(), flags.json);
-  (flags.json ? print_as_json : print_as_text)(*posed);
+  if (posed->model_count > 1) {
+    print_note(fmt::format("This is '{}', one of {} models; --model chooses another.", posed->model->name,
+                           posed->model_count));
+  }
+  if (flags.json) {
+    print_as_json(*posed);
+  } else {
+    print_as_text(*posed);
+  }
   return Exit::Done;
 }
 

@@ -1,2 +1,2 @@
-target_link_libraries(${suite} PRIVATE granary_content granary_sample)
+target_link_libraries(${suite} PRIVATE granary_tasks granary_sample)
 add_dependencies(${suite} granary)

@@ -1,1 +1,0 @@
-granary_layer(content USES client)

@@ -1,0 +1,79 @@
+#include "kinds/actor/describe.hpp"
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+#include "formats/cooked/actor.hpp"
+#include "kinds/model/describe.hpp"
+
+namespace granary::kinds {
+namespace {
+
+void describe_offers(Description& out, std::string_view key, std::string_view heading,
+                     const std::vector<Offer>& offers) {
+  out.list(key, heading, offers, [&](const Offer& offer) {
+    out.json.field("index", offer.id);
+    out.json.field("model", offer.model);
+    out.json.field("present", offer.present);
+    return fmt::format("{}: {}{}", offer.id, offer.model, offer.present ? "" : " (missing)");
+  });
+}
+
+void describe_clips(Description& out, const std::vector<ClipEntry>& clips) {
+  out.list("clips", "Clips", clips, [&](const ClipEntry& clip) {
+    out.json.field("name", clip.name);
+    out.json.field("file", clip.package);
+    out.json.field("weight", clip.weight);
+    return fmt::format("{}: {}", clip.name, clip.package);
+  });
+}
+
+}  // namespace
+
+Result<> describe_actor(Description& out, const Describing& input) {
+  GRANARY_TRY(const Opened opened, input.open());
+  const std::vector<Part>& parts = std::get<Actor>(opened.content).parts;
+  const Wardrobe& wardrobe = opened.wardrobe;
+  out.json.field("kind", "actor");
+  out.json.field("model", parts[0].package);
+  out.json.field("lods", wardrobe.lod_count);
+  out.lines.push_back(
+      fmt::format("Actor on {}, with {} of detail", parts[0].package, count_of(wardrobe.lod_count, "level")));
+  std::vector<const Model*> models(parts.size());
+  for (size_t i = 0; i < models.size(); ++i) models[i] = parts[i].model.get();
+  describe_models(out, models);
+  out.json.key("animations").array([] {});
+  describe_offers(out, "shapes", "Shapes", wardrobe.shapes);
+  describe_offers(out, "hair", "Hair", wardrobe.hairs);
+  describe_clips(out, opened.clips);
+  return {};
+}
+
+void describe_cooked_actor(Description& out, const cooked::File& file) {
+  const ActorPlan actor = cooked::read_actor(granary_file_actor(&file.view));
+  out.json.field("model", actor.model);
+  out.lines.push_back("Model: " + actor.model);
+  const auto describe_choice = [&](const Choice& choice) {
+    out.json.field("index", choice.id);
+    out.json.field("package", choice.package);
+    return fmt::format("{}: {}", choice.id, choice.package);
+  };
+  out.list("shapes", "Shapes", actor.shapes, describe_choice);
+  out.list("hair", "Hair", actor.hair, describe_choice);
+  describe_clips(out, actor.clips);
+}
+
+void describe_cooked_variant(Description& out, const cooked::File& file) {
+  const VariantPlan variant = cooked::read_variant(granary_file_variant(&file.view));
+  out.json.field("model", variant.model);
+  out.json.field("lods", variant.lods.size() + 1);
+  out.lines.push_back(
+      fmt::format("Model: {}, with {} of detail", variant.model, count_of(variant.lods.size() + 1, "level")));
+  out.list("skins", "Skins", variant.remaps, [&](const Remap& remap) {
+    out.json.field("from", remap.from);
+    out.json.field("to", remap.to);
+    return fmt::format("{} becomes {}", remap.from, remap.to);
+  });
+}
+
+}  // namespace granary::kinds

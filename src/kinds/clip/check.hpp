@@ -1,0 +1,15 @@
+#pragma once
+
+#include "kinds/checking.hpp"
+
+namespace granary::kinds {
+
+Result<> check_motion_script(Checking& checking, ByteView bytes);
+Result<> check_motion_list(Checking& checking, ByteView bytes);
+void cross_check_motion_scripts(CrossChecking& checking);
+
+// Reports a clip that was made for another skeleton. Both are places in the index; `model` is a Granny file that
+// could be read.
+void check_fit(CrossChecking& checking, size_t clip, size_t model);
+
+}  // namespace granary::kinds

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "base/diagnostic.hpp"
+
+namespace granary::kinds {
+
+inline constexpr Code kUnknownModel{"unknown-model", "Give --model one of the names listed."};
+inline constexpr Code kSkinUnmatched{"skin-unmatched", "Set SourceSkin to a texture that the model uses."};
+
+}  // namespace granary::kinds

@@ -1,0 +1,101 @@
+#pragma once
+
+// What opening an input takes, and what it gives.
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "asset/actor.hpp"
+#include "asset/actor_plan.hpp"
+#include "asset/world.hpp"
+#include "base/noting_source.hpp"
+#include "kinds/library.hpp"
+
+namespace granary::kinds {
+
+struct LoadedClip;
+
+enum class Hands : uint8_t {
+  ByWeapon,  // Bows left, daggers in both, the rest right: told by the file's item number or its name.
+  Right,
+  Left,
+  Both,
+};
+
+// What an actor wears.
+struct Outfit {
+  std::string model;         // One of a file's several models; empty for all.
+  std::optional<int> shape;  // By default shape 0, or the base model if there is none.
+  std::optional<int> hair;   // By default hair 0, if there is one.
+  std::string weapon;        // A file, a virtual path, or a name in the client's folder of weapons.
+  Hands hands = Hands::ByWeapon;
+  int shine = 0;  // From 0 to 100.
+  int lod = 0;    // 0 is the full model.
+};
+
+// What decides whether a texture's alpha means transparency.
+enum class AlphaRule : uint8_t {
+  Default,    // Material for Metin2's files, Histogram for other games'.
+  Material,   // Only where the material has an opacity map.
+  Histogram,  // Where the texture has many clear texels and many solid ones.
+};
+
+// How an input is loaded.
+struct OpenOptions {
+  AlphaRule alpha = AlphaRule::Default;
+  // If false, models' texture slots get their packages, but images only where those are embedded.
+  bool decode_textures = true;
+  // Whether a lone model lists the clips around it as its own. They can be played by name either way.
+  bool nearby_clips = false;
+  // Whether a file with bones but no mesh opens as it is, and not as kNothingToShow, if no model is found for it.
+  bool allow_bare_skeleton = false;
+};
+
+using SharedTexture = std::shared_ptr<const Texture>;
+
+// An Actor has at least one part.
+using Content = std::variant<Actor, World, SharedTexture>;
+
+// A shape or a hair, as it is offered to the user.
+struct Offer {
+  int id = 0;
+  std::string model;    // A package.
+  bool present = true;  // Whether that model is there. Scripts name costumes that were never shipped.
+
+  bool operator==(const Offer&) const = default;
+};
+
+// What an actor could wear, and what it does.
+struct Wardrobe {
+  std::vector<Offer> shapes;
+  std::vector<Offer> hairs;
+  std::optional<int> shape;
+  std::optional<int> hair;
+  int lod_count = 1;  // With the full model.
+};
+
+struct Opened {
+  Library library;
+  std::string package;  // Without ".cooked". For a map it is its setting.txt, or "<map>/<sector>".
+  Content content;
+
+  // Notes all that `library` is asked for, later too, under the files' own names. Set by tasks::Opener.
+  std::shared_ptr<const NotingSource> sources;
+
+  // The rest is for actors.
+  Wardrobe wardrobe;
+  std::vector<ClipEntry> clips;
+  // The input's own animations, which are the first of `clips`.
+  std::vector<std::shared_ptr<const LoadedClip>> own_clips;
+  // Set if the input itself is a clip, shown on the model that was found for it: its name in `clips`.
+  std::string default_clip;
+  // Set if the clips around this model can be played too, although `clips` leaves them out.
+  std::string clips_around;
+
+  bool is_clip() const { return !default_clip.empty(); }
+};
+
+}  // namespace granary::kinds

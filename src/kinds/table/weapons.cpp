@@ -1,0 +1,42 @@
+#include "kinds/table/weapons.hpp"
+
+#include "base/virtual_path.hpp"
+#include "kinds/game_folders.hpp"
+#include "kinds/model/load.hpp"
+#include "kinds/model/lods.hpp"
+
+namespace granary::kinds {
+
+std::string find_weapon(const Library& library, std::string_view name) {
+  const std::string item = std::string(kWeaponFolder) + package_name(name);
+  if (!is_safe_name(item)) return {};
+  for (const std::string& package : {item, item + ".gr2"}) {
+    if (library.files->contains(package)) return package;
+  }
+  return {};
+}
+
+std::vector<std::string> list_weapons(const Library& library) {
+  Diagnostics ignored;
+  std::vector<std::string> weapons;
+  for (FileEntry& file :
+       library.files->list(without_slash(kWeaponFolder), ignored).value_or(std::vector<FileEntry>())) {
+    if (is_granny_name(file.name) && !is_lod_name(file.name)) weapons.push_back(std::move(file.name));
+  }
+  return weapons;
+}
+
+// Items are numbered by kind: 1000 and 4000 on are daggers, and 2000 on are bows.
+Hands hands_for(std::string_view weapon) {
+  const std::string_view file = file_name_of(weapon);
+  const std::string_view stem = file.substr(0, file.find('.'));
+  const bool is_number = stem.size() == 5 && stem.find_first_not_of("0123456789") == std::string_view::npos;
+  if (is_number) {
+    if (stem.starts_with("01") || stem.starts_with("04")) return Hands::Both;
+    return stem.starts_with("02") ? Hands::Left : Hands::Right;
+  }
+  if (stem.contains("dagger")) return Hands::Both;
+  return stem.contains("bow") && !stem.contains("rainbow") ? Hands::Left : Hands::Right;
+}
+
+}  // namespace granary::kinds

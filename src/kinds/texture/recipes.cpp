@@ -1,0 +1,53 @@
+#include "kinds/texture/recipes.hpp"
+
+#include <algorithm>
+
+#include "asset/block_codec.hpp"
+#include "asset/mips.hpp"
+#include "asset/texture_alpha.hpp"
+#include "formats/cooked/texture.hpp"
+#include "formats/image/image.hpp"
+#include "formats/image/libraries.hpp"
+#include "kinds/cooking.hpp"
+#include "kinds/texture/load.hpp"
+
+namespace granary::kinds {
+namespace {
+
+constexpr cook::SettingSpec kMaxSize{.key = "max_texture_size", .least = 1, .most = kMaxTextureSize, .whole = true};
+
+// Published, with no bytes, by a texture that is black.
+constexpr std::string_view kBlackPart = "black";
+
+Result<> cook_texture(cook::Context& context, const Target& target) {
+  GRANARY_TRY(const SharedTexture source, decode_source(context, "image", image::read_image));
+  if (is_black(*source)) context.publish(kBlackPart, {});
+  const double size = context.setting(kMaxSize.key).value_or(target.max_texture_size);
+  Texture texture = limit_size(*source, static_cast<uint32_t>(std::clamp(size, kMaxSize.least, kMaxSize.most)));
+  if (target.format == OutputFormat::Gltf) {
+    context.write(".png", image::write_png(texture.levels.front()));
+    return {};
+  }
+  if (!target.keeps_blocks || !is_block_format(texture.levels.front().format)) {
+    texture = convert_texture(texture, is_opaque(texture) ? target.opaque_pixels : target.pixels_with_alpha);
+  }
+  context.write(cooked::kSuffix, cooked::write_texture(texture));
+  return {};
+}
+
+}  // namespace
+
+std::vector<cook::Recipe> texture_recipes(const Target& target) {
+  return {{.name = "texture",
+           .version = 1,
+           .libraries = image::library_versions(),
+           .claims = is_texture_name,
+           .cook = [target](cook::Context& context) { return cook_texture(context, target); },
+           .settings = {kMaxSize}}};
+}
+
+bool is_black_texture(cook::Context& context, std::string_view package) {
+  return context.result(package, kBlackPart).has_value();
+}
+
+}  // namespace granary::kinds

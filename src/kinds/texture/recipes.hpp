@@ -1,0 +1,14 @@
+#pragma once
+
+#include "kinds/target.hpp"
+
+namespace granary::kinds {
+
+// "texture": an image file of any format that is read, within the setting `max_texture_size`. For the runtime its
+// mips reach 1x1; for glTF its top level is a PNG file.
+std::vector<cook::Recipe> texture_recipes(const Target& target);
+
+// As is_black says of that texture. The caller depends on the answer alone, and not on the pixels.
+bool is_black_texture(cook::Context& context, std::string_view package);
+
+}  // namespace granary::kinds

@@ -1,1 +1,0 @@
-granary_layer(recipes USES content cook)

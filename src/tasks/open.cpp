@@ -1,0 +1,161 @@
+#include "tasks/open.hpp"
+
+#include <algorithm>
+
+#include "asset/spline.hpp"
+#include "base/codes.hpp"
+#include "base/virtual_path.hpp"
+#include "formats/cooked/file.hpp"
+#include "kinds/actor/dress.hpp"
+#include "kinds/clip/fit.hpp"
+#include "kinds/clip/lists.hpp"
+#include "kinds/model/load.hpp"
+#include "kinds/table/weapons.hpp"
+
+namespace granary::tasks {
+namespace {
+
+using kinds::LibraryFile;
+using kinds::Opened;
+
+// With no folder and no extension, as "00010" and "walk" are. Such a name means the client's file, and only failing
+// that one in the working folder.
+bool is_bare(std::string_view name) { return name.find_first_of("/\\.") == std::string_view::npos; }
+
+bool names_file_on_disk(std::string_view name) { return client::is_file_on_disk(to_path(name)); }
+
+Identified identify_folder(const LibraryFile& folder) {
+  for (const kinds::Library& library : {kinds::cooked_library(folder.library), folder.library}) {
+    for (const kinds::Kind& kind : library.kinds->rows) {
+      if (kind.find == nullptr) continue;
+      std::string package = kind.find(library, folder.package);
+      if (!package.empty()) return {.file = {library, std::move(package)}, .kind = &kind};
+    }
+  }
+  return {.file = folder};
+}
+
+}  // namespace
+
+LibraryFile Opener::file_of(const client::Input& input) {
+  const kinds::Library library{.files = input.files, .kinds = &kinds_, .textures = &textures_};
+  if (input.is_folder || !kinds::is_cooked_name(input.package)) return {library, input.package};
+  return {kinds::cooked_library(library), std::string(kinds::source_name(input.package))};
+}
+
+Result<Identified> Opener::identify(const client::Input& input) {
+  Identified identified{.file = file_of(input)};
+  if (input.is_folder) return identify_folder(identified.file);
+  if (!identified.file.library.is_cooked) identified.kind = kinds_.claiming(input.package);
+  if (identified.kind != nullptr) return identified;
+
+  GRANARY_TRY(Bytes bytes, input.files->read(input.package));
+  if (identified.file.library.is_cooked) {
+    GRANARY_TRY(const cooked::File file, in_file(input.package, cooked::open_file(std::move(bytes))));
+    identified.kind = kinds_.cooked_as(file.view.kind);
+  } else {
+    identified.kind = kinds_.sniffing(bytes);
+  }
+  return identified;
+}
+
+bool Opener::is_collection(const client::Input& input) {
+  return input.is_folder && identify_folder(file_of(input)).kind == nullptr;
+}
+
+Result<Opened> Opener::open(const client::Input& input, const kinds::Outfit& outfit, const kinds::OpenOptions& options,
+                            Diagnostics& problems) {
+  const auto sources = std::make_shared<const NotingSource>(input.files);
+  client::Input noted = input;
+  noted.files = sources;
+  GRANARY_TRY(const Identified identified, identify(noted));
+  const kinds::Kind* kind = identified.kind;
+  if (kind == nullptr && input.is_folder) {
+    return Failure(error(kinds::kUnknownInput, "it is a folder, and no map's").in(input.package));
+  }
+  if (kind == nullptr || kind->open == nullptr) return Failure(kinds::unknown_input().error().in(input.package));
+
+  Opened opened{.library = identified.file.library, .package = identified.file.package, .sources = sources};
+  GRANARY_CHECK(in_file(input.package, kind->open(opened, outfit, options, problems)));
+  Actor* actor = std::get_if<Actor>(&opened.content);
+  if (actor != nullptr && !outfit.weapon.empty()) {
+    GRANARY_TRY(const LibraryFile weapon, find_weapon(opened, outfit.weapon, problems));
+    GRANARY_CHECK(kinds::hold(*actor, weapon, outfit, options, problems));
+  }
+  return opened;
+}
+
+Result<Opened> Opener::open(const Path& path, const kinds::Outfit& outfit, const kinds::OpenOptions& options,
+                            Diagnostics& problems) {
+  GRANARY_TRY(const client::Input input, locator_.locate(path, problems));
+  return open(input, outfit, options, problems);
+}
+
+Result<kinds::LoadedClip> Opener::clip(const Opened& opened, std::string_view name_or_file, Diagnostics& warnings) {
+  GRANARY_TRY(kinds::LoadedClip loaded, find_clip(opened, name_or_file, warnings));
+  kinds::warn_of_misfit(loaded, std::get<Actor>(opened.content), warnings);
+  return loaded;
+}
+
+Result<std::shared_ptr<const Motion>> Opener::motion(const Opened& opened, std::string_view name_or_file,
+                                                     Diagnostics& warnings) {
+  if (name_or_file.empty()) name_or_file = opened.default_clip;
+  if (name_or_file.empty()) return nullptr;
+  Result<kinds::LoadedClip> loaded = clip(opened, name_or_file, warnings);
+  if (loaded) return kinds::motion_of(std::move(*loaded));
+  if (!loaded.error().is(kinds::kMissingClip)) return Failure(std::move(loaded.error()));
+  warnings.push_back(std::move(loaded.error()).as(Severity::Warning));
+  return std::make_shared<const SplineMotion>(Clip());
+}
+
+// A file that a flag names: on the disk, by its virtual path in the input's client, or beside the input.
+Result<LibraryFile> Opener::find_beside(const Opened& opened, std::string_view name, Diagnostics& warnings) {
+  if (is_bare(name) || !names_file_on_disk(name)) {
+    const std::string_view source = opened.library.is_cooked ? kinds::source_name(name) : name;
+    kinds::Resolved found = kinds::resolve_file(*opened.library.files, source, opened.package);
+    if (found.how == kinds::Found::AsNamed) return LibraryFile{opened.library, std::move(found.package)};
+  }
+  GRANARY_TRY(const client::Input input, locator_.locate(to_path(name), warnings));
+  if (input.is_folder) return Failure(error(kFileNotFound, "it is a folder, not a file").in(name));
+  LibraryFile file = file_of(input);
+  if (opened.library.is_cooked && !file.library.is_cooked) {
+    return Failure(error(kinds::kUnknownInput, "only a cooked file can go with a cooked figure").in(input.package));
+  }
+  return file;
+}
+
+Result<LibraryFile> Opener::find_weapon(const Opened& opened, std::string_view name, Diagnostics& warnings) {
+  const std::string item = kinds::find_weapon(opened.library, kinds::source_name(name));
+  if (!item.empty() && is_bare(name)) return LibraryFile{opened.library, item};
+  Result<LibraryFile> file = find_beside(opened, name, warnings);
+  if (!file && !item.empty()) return LibraryFile{opened.library, item};
+  return file;
+}
+
+Result<kinds::LoadedClip> Opener::find_clip(const Opened& opened, std::string_view name, Diagnostics& warnings) {
+  const auto load_file = [&](const LibraryFile& file) {
+    return kinds::load_clip(file.library, file.package, warnings);
+  };
+  const std::string package = package_name(kinds::source_name(name));
+  const bool ends_like_clip = kinds::is_motion_script_name(package) || kinds::is_granny_name(package);
+  const bool is_listed = std::ranges::contains(opened.clips, name, &ClipEntry::name);
+  if (!is_listed && !is_bare(name) && (ends_like_clip || names_file_on_disk(name))) {
+    const Result<LibraryFile> file = find_beside(opened, name, warnings);
+    if (file || !file.error().is(kFileNotFound)) return file.and_then(load_file);
+  }
+
+  Result<kinds::LoadedClip> named = kinds::load_named_clip(opened, name, warnings);
+  const bool is_unknown = !named && named.error().is(kinds::kUnknownMotion);
+  if (is_unknown && is_bare(name) && names_file_on_disk(name)) {
+    return find_beside(opened, name, warnings).and_then(load_file);
+  }
+  return named;
+}
+
+std::vector<Path> source_paths(const Opened& opened) {
+  std::vector<Path> paths;
+  for (const std::string& name : opened.sources->names_read()) paths.push_back(to_path(opened.sources->origin(name)));
+  return paths;
+}
+
+}  // namespace granary::tasks

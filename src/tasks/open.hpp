@@ -1,0 +1,68 @@
+#pragma once
+
+// Opens any INPUT as something to draw, pose or export.
+//
+//   Opener opener(client_options);
+//   GRANARY_TRY(const kinds::Opened opened, opener.open(path, outfit, options, warnings));
+//   if (const auto* actor = std::get_if<Actor>(&opened.content)) {
+//     GRANARY_TRY(const auto motion, opener.motion(opened, flag, warnings));  // Null for the rest pose.
+//     pose_actor(*actor, motion.get(), time);
+//   }
+
+#include "client/locator.hpp"
+#include "kinds/kind.hpp"
+#include "kinds/texture/cache.hpp"
+
+namespace granary::tasks {
+
+// What an input is.
+struct Identified {
+  kinds::LibraryFile file;
+  const kinds::Kind* kind = nullptr;  // Null for a folder that only holds other inputs, and for an unknown file.
+};
+
+// What one command shares between its inputs: each client is opened once, and each texture decoded once. It must
+// outlive all that it opens. Any thread may call it.
+class Opener {
+ public:
+  explicit Opener(client::ClientOptions client = {}, const kinds::KindTable& kinds = kinds::built_in_kinds())
+      : locator_(std::move(client)), kinds_(kinds) {}
+
+  client::Locator& locator() { return locator_; }
+  const kinds::KindTable& kinds() const { return kinds_; }
+
+  // The library that holds an input's file: a cooked one if its name ends in ".cooked".
+  kinds::LibraryFile file_of(const client::Input& input);
+  // The one answer to "what is this input?". Fails only if it must read the file, and cannot.
+  Result<Identified> identify(const client::Input& input);
+  // Whether it is a folder of inputs, and not itself one, as a map's folder is.
+  bool is_collection(const client::Input& input);
+
+  // Fails if nothing is left to show. Whatever else is missing is a warning. The outfit is for actors alone.
+  Result<kinds::Opened> open(const client::Input& input, const kinds::Outfit& outfit, const kinds::OpenOptions& options,
+                             Diagnostics& problems);
+  Result<kinds::Opened> open(const Path& path, const kinds::Outfit& outfit, const kinds::OpenOptions& options,
+                             Diagnostics& problems);
+
+  // For an actor: one of its clips by name, or a file. An unknown one is an error that lists the names, and one that
+  // was made for another skeleton a warning.
+  Result<kinds::LoadedClip> clip(const kinds::Opened& opened, std::string_view name_or_file, Diagnostics& warnings);
+  // The same, to be played. "" gives the default clip, or null if there is none. With a clip whose animation is
+  // missing the actor stays at rest.
+  Result<std::shared_ptr<const Motion>> motion(const kinds::Opened& opened, std::string_view name_or_file,
+                                               Diagnostics& warnings);
+
+ private:
+  Result<kinds::LibraryFile> find_beside(const kinds::Opened& opened, std::string_view name, Diagnostics& warnings);
+  Result<kinds::LibraryFile> find_weapon(const kinds::Opened& opened, std::string_view name, Diagnostics& warnings);
+  Result<kinds::LoadedClip> find_clip(const kinds::Opened& opened, std::string_view name, Diagnostics& warnings);
+
+  client::Locator locator_;
+  const kinds::KindTable& kinds_;
+  kinds::TextureCache textures_;
+};
+
+// Where the files that it was made from really are, for people and for Outputs.
+std::vector<Path> source_paths(const kinds::Opened& opened);
+
+}  // namespace granary::tasks
