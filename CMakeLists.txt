@@ -4,7 +4,7 @@ project(granary VERSION 0.1.0 LANGUAGES C CXX)
 # Inside another project Granary is the runtime library alone, which needs nothing but a C++17 compiler.
 string(COMPARE NOTEQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" granary_is_embedded)
 option(GRANARY_RUNTIME_ONLY "Build only granary_runtime" ${granary_is_embedded})
-option(GRANARY_GRAPHICS "Build the renderer and the viewer, and so `render` and `view`" OFF)
+option(GRANARY_GRAPHICS "Build the renderer and the viewer, and so `render` and `view`" ON)
 set(GRANARY_TOOLS "" CACHE PATH "The environment of env/tools.txt; tests and benchmarks are built when it is set")
 
 if(GRANARY_RUNTIME_ONLY)
@@ -17,7 +17,7 @@ include(cmake/Targets.cmake)
 
 set(layers base runtime asset formats cook client kinds platforms tasks sample)
 if(GRANARY_GRAPHICS)
-  list(APPEND layers gpu render viewer)
+  list(APPEND layers gpu render pictures viewer)
 endif()
 list(APPEND layers cli)
 foreach(layer IN LISTS layers)

@@ -28,7 +28,7 @@ TITLES = {
     "formats/image": "Images",
     "formats/metin2": "Scripts, map files and packs",
     "gpu": "Graphics",
-    "render": "Drawing",
+    "pictures": "Drawing",
     "sample": "The sample",
     "viewer": "The window",
 }

@@ -13,7 +13,8 @@ std::optional<uint32_t> parse_number(std::string_view digits, int base) {
   uint32_t number = 0;
   const char* end = digits.data() + digits.size();
   const auto [stop, problem] = std::from_chars(std::to_address(digits.begin()), end, number, base);
-  return problem == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+  if (problem != std::errc() || stop != end) return std::nullopt;
+  return number;
 }
 
 Result<gpu::Size> parse_size(std::string_view text) {
@@ -81,7 +82,11 @@ Enum chosen(std::span<const std::string_view> choices, std::string_view name) {
 }
 
 Option number(std::string names, Target target, std::string help, std::string unit, double least, double most) {
-  return {std::move(names), target, std::move(help), std::move(unit), false, {}, {{least, most}}};
+  return {.names = std::move(names),
+          .target = target,
+          .help = std::move(help),
+          .value_name = std::move(unit),
+          .range = {{least, most}}};
 }
 
 }  // namespace
@@ -112,31 +117,30 @@ void DrawFlags::add_to(Command& command) {
                           {"-v,--verbose", &verbose, "Name the adapter, and each file that is drawn from"}});
 }
 
-Result<render::Series> DrawFlags::series() const {
-  render::Series series{.style = {.look = chosen<render::Look>(render::kLookNames, look),
-                                  .mode = chosen<render::Mode>(render::kModeNames, mode),
-                                  .culling = chosen<render::Culling>(render::kCullingNames, cull),
-                                  .skeleton = skeleton,
-                                  .lit = !unlit,
-                                  .anisotropy = !no_anisotropy},
-                        .shot = shot,
-                        .time = time.value_or(0)};
+Result<pictures::Series> DrawFlags::series() const {
+  pictures::Series series{.style = {.look = chosen<render::Look>(render::kLookNames, look),
+                                    .mode = chosen<render::Mode>(render::kModeNames, mode),
+                                    .culling = chosen<render::Culling>(render::kCullingNames, cull),
+                                    .skeleton = skeleton,
+                                    .lit = !unlit,
+                                    .anisotropy = !no_anisotropy},
+                          .time = time.value_or(0)};
   if (!size.empty()) {
     GRANARY_TRY(series.size, parse_size(size));
   }
   if (!background.empty()) {
     GRANARY_TRY(series.style.background, parse_colour(background));
   }
-  if (!eye.empty()) {
-    GRANARY_TRY(series.shot.eye, parse_eye(eye));
-  }
   return series;
 }
 
-viewer::ExhibitOptions DrawFlags::exhibit_options() const {
-  viewer::ExhibitOptions options{actor.options(), motion};
-  options.actor.allow_bare_skeleton = skeleton;
-  return options;
+Result<pictures::Appearance> DrawFlags::appearance() const {
+  pictures::Appearance appearance{.outfit = actor.outfit(), .options = actor.options(), .motion = motion, .shot = shot};
+  appearance.options.allow_bare_skeleton = skeleton;
+  if (!eye.empty()) {
+    GRANARY_TRY(appearance.shot.eye, parse_eye(eye));
+  }
+  return appearance;
 }
 
 }  // namespace granary::cli

@@ -3,8 +3,8 @@
 // The flags that `render` and `view` share.
 
 #include "cli/input_options.hpp"
-#include "render/photographer.hpp"
-#include "viewer/open_exhibit.hpp"
+#include "pictures/drawables.hpp"
+#include "pictures/photographer.hpp"
 
 namespace granary::cli {
 
@@ -28,9 +28,10 @@ struct DrawFlags {
 
   void add_to(Command& command);
 
-  // Of one frame. Fails with kUsage on a bad --size, --background or --eye.
-  Result<render::Series> series() const;
-  viewer::ExhibitOptions exhibit_options() const;
+  // Of one frame. Fails with kUsage on a bad --size or --background.
+  Result<pictures::Series> series() const;
+  // Fails with kUsage on a bad --eye.
+  Result<pictures::Appearance> appearance() const;
 };
 
 }  // namespace granary::cli

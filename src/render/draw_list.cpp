@@ -62,7 +62,10 @@ void add_mesh(DrawList& list, const Scene& scene, const Batch& batch, const GpuM
   const bool mirrored = mirrors(rigid ? list.matrices.back() : first.transform);
   for (const GpuGroup& group : mesh.groups) {
     if (group.number < first.hidden.size() && first.hidden[group.number]) continue;
-    Draw draw{&mesh, &group, variant_of(mesh, group, scene.style, mirrored), first_matrix};
+    Draw draw{.mesh = &mesh,
+              .group = &group,
+              .variant = variant_of(mesh, group, scene.style, mirrored),
+              .first_matrix = first_matrix};
     const bool blended = draw.variant.material.alpha == AlphaMode::Blend;
     if (rigid && !blended) {
       draw.instance_count = static_cast<uint32_t>(batch.size());
@@ -70,8 +73,12 @@ void add_mesh(DrawList& list, const Scene& scene, const Batch& batch, const GpuM
       continue;
     }
     for (; draw.first_matrix < list.matrices.size(); draw.first_matrix += static_cast<uint32_t>(skin.size())) {
-      if (blended) draw.depth = depth_of(draw, list.matrices, scene.camera);
-      (blended ? list.blended : list.opaque).push_back(draw);
+      if (blended) {
+        draw.depth = depth_of(draw, list.matrices, scene.camera);
+        list.blended.push_back(draw);
+      } else {
+        list.opaque.push_back(draw);
+      }
     }
   }
 }

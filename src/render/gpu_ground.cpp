@@ -53,8 +53,11 @@ Bytes attribute_colours(ByteView attributes) {
   constexpr glm::u8vec4 kGreen{60, 220, 110, 70};
   Bytes colours(attributes.size() * 4);
   for (size_t i = 0; i < attributes.size(); ++i) {
-    if ((attributes[i] & (kBlocked | kSafeZone)) != 0)
-      store(&colours[4 * i], (attributes[i] & kBlocked) != 0 ? kRed : kGreen);
+    if ((attributes[i] & kBlocked) != 0) {
+      store(&colours[4 * i], kRed);
+    } else if ((attributes[i] & kSafeZone) != 0) {
+      store(&colours[4 * i], kGreen);
+    }
   }
   return colours;
 }
@@ -108,16 +111,19 @@ GpuGround::GpuGround(Renderer& renderer, const World& world)
 
 GpuGround::GpuSector GpuGround::upload(const Sector& sector, const Prepared& prepared) {
   gpu::Device& device = renderer_.device();
-  GpuSector uploaded{&sector, device.buffer(gpu::BufferKind::Vertex, memory_of(prepared.vertices.positions)),
-                     device.buffer(gpu::BufferKind::Vertex, memory_of(prepared.vertices.normals)), prepared.patches};
+  GpuSector uploaded{.source = &sector,
+                     .positions = device.buffer(gpu::BufferKind::Vertex, memory_of(prepared.vertices.positions)),
+                     .normals = device.buffer(gpu::BufferKind::Vertex, memory_of(prepared.vertices.normals)),
+                     .patches = prepared.patches};
   Patches opened;
   for (size_t pass = 0; pass < prepared.weights.size(); ++pass) {
     gpu::TextureDesc weights{.size = {kSectorTiles, kSectorTiles}};
     for (const Image& level : prepared.weights[pass]) weights.levels.emplace_back(level.data);
     const Patches& shown = prepared.shown[pass];
-    uploaded.passes.push_back({bind(sector, ByteView(sector.layers).subspan(pass * kPassLayers),
-                                    device.texture(weights), sector.shadow.image),
-                               shown & ~opened, shown & opened});
+    const ByteView layers = ByteView(sector.layers).subspan(pass * kPassLayers);
+    uploaded.passes.push_back({.bindings = bind(sector, layers, device.texture(weights), sector.shadow.image),
+                               .opens = shown & ~opened,
+                               .adds = shown & opened});
     opened |= shown;
   }
   uploaded.baked = bind(sector, {}, renderer_.textures().upload(nullptr)->texture, prepared.baked);
@@ -164,9 +170,12 @@ void GpuGround::draw_patches(DrawContext& context, const gpu::ProgramDesc& progr
   context.pass.set_vertices(1, sector.normals);
   context.pass.set_indices(as_edges ? edges_ : triangles_);
   const uint32_t indices_each = kPatchCells * kPatchCells * (as_edges ? 12 : 6);
-  for (uint32_t first = 0, end = 0; first < patches.size(); first = ++end) {
+  uint32_t first = 0;
+  while (first < patches.size()) {
+    uint32_t end = first;
     while (end < patches.size() && patches[end]) ++end;
     if (end > first) context.pass.draw_indexed(first * indices_each, (end - first) * indices_each);
+    first = end + 1;
   }
 }
 
@@ -227,8 +236,8 @@ void GpuGround::draw_attributes(DrawContext& context) {
     const Sector& source = *sector.source;
     if (!sector.attributes.handle) {
       const Bytes colours = attribute_colours(source.attributes);
-      sector.attributes = bind(
-          source, {}, context.device.texture({.size = {kSectorTiles, kSectorTiles}, .levels = {colours}}), nullptr)[0];
+      const gpu::Texture marks = context.device.texture({.size = {kSectorTiles, kSectorTiles}, .levels = {colours}});
+      sector.attributes = bind(source, {}, marks, nullptr)[0];
     }
     // A dungeon's floors hide its ground.
     const bool is_covered =

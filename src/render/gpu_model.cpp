@@ -124,11 +124,11 @@ vec3 centre_of(const Mesh& mesh, const TriangleGroup& group) {
 
 }  // namespace
 
-TextureCache::TextureCache(gpu::Device& device) : device_(device) {
+GpuTextures::GpuTextures(gpu::Device& device) : device_(device) {
   white_ = upload(std::make_shared<Texture>(Texture{.levels = {{PixelFormat::Rgba8, 1, 1, Bytes(4, 255)}}}));
 }
 
-std::shared_ptr<const GpuTexture> TextureCache::upload(const std::shared_ptr<const Texture>& source) {
+std::shared_ptr<const GpuTexture> GpuTextures::upload(const std::shared_ptr<const Texture>& source) {
   if (!source) return white_;
   if (auto known = uploaded_[source.get()].lock()) return known;
 
@@ -147,7 +147,7 @@ std::vector<gpu::VertexStream> vertex_streams(uint32_t influence_count) {
 
 std::vector<gpu::Slot> material_slots() { return {gpu::Slot::Uniform, gpu::Slot::Texture, gpu::Slot::Texture}; }
 
-GpuModel::GpuModel(gpu::Device& device, TextureCache& textures, std::shared_ptr<const Model> model)
+GpuModel::GpuModel(gpu::Device& device, GpuTextures& textures, std::shared_ptr<const Model> model)
     : source_(std::move(model)) {
   for (const TextureSlot& slot : source_->textures) textures_.push_back(textures.upload(slot.image));
   textures_.push_back(textures.upload(nullptr));

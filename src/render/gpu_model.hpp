@@ -15,9 +15,9 @@ struct GpuTexture {
 };
 
 // Uploads each texture once, for as long as anyone holds the result.
-class TextureCache {
+class GpuTextures {
  public:
-  explicit TextureCache(gpu::Device& device);
+  explicit GpuTextures(gpu::Device& device);
 
   // Null gives white. What the adapter cannot sample is decoded, and what is too large for it is reduced.
   std::shared_ptr<const GpuTexture> upload(const std::shared_ptr<const Texture>& source);
@@ -64,7 +64,7 @@ std::vector<gpu::Slot> material_slots();
 // A model ready to draw, any number of times.
 class GpuModel {
  public:
-  GpuModel(gpu::Device& device, TextureCache& textures, std::shared_ptr<const Model> model);
+  GpuModel(gpu::Device& device, GpuTextures& textures, std::shared_ptr<const Model> model);
 
   const Model& source() const { return *source_; }
   // In file space.

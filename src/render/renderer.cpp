@@ -165,7 +165,13 @@ Result<gpu::Texture> Renderer::draw(const Scene& scene, gpu::Size size) {
                            .depth = targets_.depth.raw,
                            .clear = {clear.r, clear.g, clear.b, clear.a}};
   const Result<> drawn = device_.render(desc, [&](gpu::Pass& pass) {
-    DrawContext context{device_, pass, scene, frustum, size, encoding, frame};
+    DrawContext context{.device = device_,
+                        .pass = pass,
+                        .scene = scene,
+                        .frustum = frustum,
+                        .size = size,
+                        .encoding = encoding,
+                        .frame = frame};
     draw_custom(context, Phase::BeforeOpaque);
     record_draws(context, draws.opaque);
     draw_lines(context, lines_, 0, scene.lines.size(), gpu::Depth::Test);
@@ -173,7 +179,9 @@ Result<gpu::Texture> Renderer::draw(const Scene& scene, gpu::Size size) {
     record_draws(context, draws.blended);
     draw_custom(context, Phase::AfterBlended);
     draw_lines(context, lines_, scene.lines.size(), scene.overlay.size(), gpu::Depth::Ignore);
-    statistics_ = {pass.draw_count(), pass.triangle_count() / (scene.style.mode == Mode::Wireframe ? 2 : 1)};
+    statistics_ = {.draws = pass.draw_count(), .triangles = pass.triangle_count()};
+    // A wireframe takes six indices for each triangle, and so was counted twice.
+    if (scene.style.mode == Mode::Wireframe) statistics_.triangles /= 2;
   });
   if (drawn) return targets_.resolved;
   targets_ = {};  // They may be what the device could not make.

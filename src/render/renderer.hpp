@@ -35,7 +35,7 @@ class Renderer {
   explicit Renderer(gpu::Device& device);
 
   gpu::Device& device() { return device_; }
-  TextureCache& textures() { return textures_; }
+  GpuTextures& textures() { return textures_; }
 
   std::unique_ptr<GpuModel> upload(std::shared_ptr<const Model> model);
 
@@ -59,7 +59,7 @@ class Renderer {
   void prepare_targets(gpu::Size size, gpu::Encoding encoding);
 
   gpu::Device& device_;
-  TextureCache textures_;
+  GpuTextures textures_;
   Targets targets_;
   gpu::Buffer frame_{.kind = gpu::BufferKind::Uniform};
   gpu::Buffer matrices_{.kind = gpu::BufferKind::Storage};

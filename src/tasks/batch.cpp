@@ -54,7 +54,7 @@ Result<std::vector<client::Input>> list_inputs(Opener& opener, const client::Inp
   return inputs;
 }
 
-bool Batch::add(const Path& path) {
+Result<bool> Batch::add(const Path& path) {
   Diagnostics problems;
   Result<client::Input> input = opener_.locator().locate(path, problems);
   const bool is_collection = input && opener_.is_collection(*input);
@@ -67,9 +67,10 @@ bool Batch::add(const Path& path) {
     problems.push_back(std::move(found.error()).in(to_text(path)));
   }
   const std::scoped_lock lock(mutex_);
-  if (!found) summary_.failed.push_back(to_text(path));
   report(problems);
-  return is_collection;
+  if (found) return is_collection;
+  summary_.failed.push_back(to_text(path));
+  return Failure(std::move(problems.back()));
 }
 
 Result<Outcome> Batch::run(const client::Input& input, const Job& job) {

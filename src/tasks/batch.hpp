@@ -40,8 +40,8 @@ class Batch {
   Batch(Opener& opener, const BatchListener& listener) : opener_(opener), listener_(listener) {}
 
   // Adds what the user named: a file, a map, or all the inputs in a folder. One that cannot be found has failed.
-  // Call it before `run`. Gives whether it was a folder of inputs.
-  bool add(const Path& path);
+  // Call it before `run`. Gives whether it was a folder of inputs, or the error that it reported.
+  Result<bool> add(const Path& path);
   std::span<const client::Input> inputs() const { return inputs_; }
 
   // Runs the job on one of `inputs()`, and reports and counts how it went. A listed input that fails with

@@ -44,7 +44,7 @@ class Exporter {
       : opener_(opener), request_(request), batch_(opener, listener) {}
 
   Result<Exported> run() {
-    const bool is_folder = batch_.add(request_.input);
+    const bool is_folder = batch_.add(request_.input).value_or(false);
     for (const client::Input& input : batch_.inputs()) outputs_.protect(input.path);
     if (is_folder) {
       GRANARY_CHECK(export_folder());

@@ -1,5 +1,5 @@
 find_package(glfw3 REQUIRED)
-granary_layer(viewer USES render content LINKS glfw imgui EXCLUDE "/native/.*\\.cpp$")
+granary_layer(viewer USES pictures LINKS glfw imgui EXCLUDE "/native/.*\\.cpp$")
 granary_embed_shaders(viewer)
 target_compile_definitions(granary_viewer PRIVATE GLFW_INCLUDE_NONE)
 

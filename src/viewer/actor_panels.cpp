@@ -1,4 +1,4 @@
-// The panels and the timeline of an ActorDocument.
+// The panels and the timeline of an ActorView.
 
 #include <algorithm>
 #include <set>
@@ -8,7 +8,7 @@
 #include "asset/block_codec.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
-#include "viewer/actor_document.hpp"
+#include "viewer/actor_view.hpp"
 #include "viewer/ui_renderer.hpp"
 
 namespace granary::viewer {
@@ -19,17 +19,17 @@ constexpr float kPreview = 256;
 
 std::string_view name_or(std::string_view name, std::string_view otherwise) { return name.empty() ? otherwise : name; }
 
-std::string describe(const content::VariantEntry& entry) {
-  return fmt::format("{}  {}{}", entry.index, stem_of(entry.model), entry.present ? "" : " (missing)");
+std::string describe(const kinds::Offer& entry) {
+  return fmt::format("{}  {}{}", entry.id, stem_of(entry.model), entry.present ? "" : " (missing)");
 }
 
-bool pick_variant(const char* label, std::span<const content::VariantEntry> entries, std::optional<int> worn,
+bool pick_variant(const char* label, std::span<const kinds::Offer> entries, std::optional<int> worn,
                   std::optional<int>& wanted) {
   if (entries.empty()) return false;
-  const auto current = std::ranges::find(entries, worn, &content::VariantEntry::index);
+  const auto current = std::ranges::find(entries, worn, &kinds::Offer::id);
   const auto picked = picker(label, current == entries.end() ? "default" : describe(*current), entries.size(),
                              [&](size_t i) { return describe(entries[i]); });
-  if (picked) wanted = entries[*picked].index;
+  if (picked) wanted = entries[*picked].id;
   return picked.has_value();
 }
 
@@ -103,7 +103,11 @@ std::vector<std::pair<int32_t, size_t>> outline_of(const Skeleton& skeleton) {
   std::vector<std::pair<int32_t, size_t>> waiting;
   for (auto bone = static_cast<int32_t>(skeleton.bones.size()); bone-- > 0;) {
     const int32_t parent = skeleton.bones[bone].parent;
-    parent == kNoBone ? waiting.push_back({bone, 0}) : children[parent].push_back(bone);
+    if (parent == kNoBone) {
+      waiting.emplace_back(bone, 0);
+    } else {
+      children[parent].push_back(bone);
+    }
   }
   std::vector<std::pair<int32_t, size_t>> outline;
   while (!waiting.empty()) {
@@ -116,8 +120,8 @@ std::vector<std::pair<int32_t, size_t>> outline_of(const Skeleton& skeleton) {
 
 }  // namespace
 
-void ActorDocument::show_panels(PanelContext& context) {
-  if (subject_.kind != content::SubjectKind::Texture) {
+void ActorView::show_panels(PanelContext& context) {
+  if (!is_texture_) {
     show_outfit(context);
     show_clips(context);
     show_meshes(context);
@@ -126,11 +130,11 @@ void ActorDocument::show_panels(PanelContext& context) {
   show_skeleton(context);
 }
 
-void ActorDocument::show_outfit(PanelContext& context) {
+void ActorView::show_outfit(PanelContext& context) {
   if (!section("Outfit", std::nullopt)) return;
-  content::ActorOptions& wanted = context.options.actor;
-  context.reopen |= pick_variant("Shape", subject_.shapes, subject_.shape, wanted.shape);
-  context.reopen |= pick_variant("Hair", subject_.hairs, subject_.hair, wanted.hair);
+  kinds::Outfit& wanted = context.appearance.outfit;
+  context.reopen |= pick_variant("Shape", wardrobe_.shapes, wardrobe_.shape, wanted.shape);
+  context.reopen |= pick_variant("Hair", wardrobe_.hairs, wardrobe_.hair, wanted.hair);
 
   const auto weapon_name = [](std::string_view path) { return std::string(name_or(file_name_of(path), "none")); };
   const auto weapon = [&](size_t i) { return i == 0 ? std::string() : weapons_[i - 1]; };
@@ -143,8 +147,8 @@ void ActorDocument::show_outfit(PanelContext& context) {
   }
 
   const auto lod_name = [](size_t lod) { return lod == 0 ? "full" : fmt::format("LOD {}", lod); };
-  if (subject_.lod_count > 1) {
-    if (const auto picked = picker("Detail", lod_name(wanted.lod), subject_.lod_count, lod_name)) {
+  if (wardrobe_.lod_count > 1) {
+    if (const auto picked = picker("Detail", lod_name(wanted.lod), wardrobe_.lod_count, lod_name)) {
       wanted.lod = static_cast<int>(*picked);
       context.reopen = true;
     }
@@ -152,45 +156,44 @@ void ActorDocument::show_outfit(PanelContext& context) {
 
   constexpr std::array kRuleNames{"default", "material", "histogram"};
   const auto rule_name = [&](size_t rule) { return kRuleNames.at(rule); };
-  if (const auto picked = picker("Alpha", rule_name(std::to_underlying(wanted.alpha)), kRuleNames.size(), rule_name)) {
-    wanted.alpha = static_cast<content::AlphaRule>(*picked);
+  kinds::AlphaRule& alpha = context.appearance.options.alpha;
+  if (const auto picked = picker("Alpha", rule_name(std::to_underlying(alpha)), kRuleNames.size(), rule_name)) {
+    alpha = static_cast<kinds::AlphaRule>(*picked);
     context.reopen = true;
   }
   field_label("Shine");
   context.reopen |= ImGui::SliderInt("##shine", &wanted.shine, 0, 100, "%d", ImGuiSliderFlags_AlwaysClamp);
 }
 
-void ActorDocument::show_clips(PanelContext& context) {
+void ActorView::show_clips(PanelContext& context) {
   constexpr size_t kMostRows = 9;
-  const std::vector<ClipEntry>& clips = subject_.clips;
-  if (clips.empty() || !section("Clips", clips.size())) return;
-  if (clips.size() >= kMostRows) clip_search_.show("Search clips");
+  if (clips_.empty() || !section("Clips", clips_.size())) return;
+  if (clips_.size() >= kMostRows) clip_search_.show("Search clips");
 
   const auto offer = [&](int id, std::string_view label, const std::string& name) {
     if (!list_row(id, label, name == clip_)) return;
-    context.options.motion = name;
+    context.appearance.motion = name;
     context.reopen = true;
   };
-  const bool can_rest = subject_.default_clip.empty();
-  const auto rows = static_cast<float>(std::min(clips.size() + (can_rest ? 1 : 0), kMostRows));
+  const auto rows = static_cast<float>(std::min(clips_.size() + (can_rest_ ? 1 : 0), kMostRows));
   if (ImGui::BeginChild("clips", {0, rows * ImGui::GetTextLineHeightWithSpacing()})) {
-    if (can_rest) offer(-1, "(rest pose)", "");
-    for (size_t i = 0; i < clips.size(); ++i) {
-      if (!clip_search_.matches(clips[i].name)) continue;
-      offer(static_cast<int>(i), clips[i].name, clips[i].name);
-      if (clips[i].name == clip_ && ImGui::IsWindowAppearing()) ImGui::SetScrollHereY();
+    if (can_rest_) offer(-1, "(rest pose)", "");
+    for (size_t i = 0; i < clips_.size(); ++i) {
+      if (!clip_search_.matches(clips_[i].name)) continue;
+      offer(static_cast<int>(i), clips_[i].name, clips_[i].name);
+      if (clips_[i].name == clip_ && ImGui::IsWindowAppearing()) ImGui::SetScrollHereY();
     }
   }
   ImGui::EndChild();
 }
 
-void ActorDocument::show_meshes(const PanelContext& context) {
+void ActorView::show_meshes(const PanelContext& context) {
   size_t count = 0;
-  for (const Part& part : subject_.actor.parts) count += part.model->meshes.size();
+  for (const Part& part : actor().parts) count += part.model->meshes.size();
   if (!section("Meshes", count)) return;
 
-  for_each_part(subject_.actor, [&](size_t part, const Model& model) {
-    std::vector<bool>& hidden = exhibit_.hidden(part);
+  for_each_part(actor(), [&](size_t part, const Model& model) {
+    std::vector<bool>& hidden = drawable_.hidden(part);
     uint32_t number = 0;
     for (const Mesh& mesh : model.meshes) {
       if (mesh.groups.empty()) continue;
@@ -211,9 +214,9 @@ void ActorDocument::show_meshes(const PanelContext& context) {
   });
 }
 
-void ActorDocument::show_materials(PanelContext& context) {
+void ActorView::show_materials(PanelContext& context) {
   if (!section("Materials", std::nullopt)) return;
-  for_each_part(subject_.actor, [&](size_t, const Model& model) {
+  for_each_part(actor(), [&](size_t, const Model& model) {
     std::set<uint32_t> used;
     for (const Mesh& mesh : model.meshes) {
       for (const TriangleGroup& group : mesh.groups) used.insert(group.material);
@@ -224,18 +227,18 @@ void ActorDocument::show_materials(PanelContext& context) {
       ImGui::SameLine();
       dim_text(describe(material));
       for (const TextureStage& stage : material.stages) {
-        if (stage.texture != kNoTexture) show_texture(context, model.textures[stage.texture], *subject_.files);
+        if (stage.texture != kNoTexture) show_texture(context, model.textures[stage.texture], *library_.files);
       }
     }
   });
 }
 
-void ActorDocument::show_skeleton(PanelContext& context) {
+void ActorView::show_skeleton(PanelContext& context) {
   constexpr size_t kDeepestIndent = 16;
-  if (!exhibit_.has_bones() || !section("Skeleton", subject_.actor.parts[0].model->skeleton.bones.size(), false))
-    return;
+  const size_t count = actor().parts[0].model->skeleton.bones.size();
+  if (!drawable_.has_bones() || !section("Skeleton", count, /*open_at_first=*/false)) return;
   ImGui::PushID("bones");
-  for_each_part(subject_.actor, [&](size_t part, const Model& model) {
+  for_each_part(actor(), [&](size_t part, const Model& model) {
     for (const auto& [bone, depth] : outline_of(model.skeleton)) {
       const std::string label = std::string(std::min(depth, kDeepestIndent), ' ') + model.skeleton.bones[bone].name;
       if (!list_row(bone, label, chosen_bone_ == std::pair(part, bone))) continue;
@@ -246,17 +249,17 @@ void ActorDocument::show_skeleton(PanelContext& context) {
   ImGui::PopID();
 }
 
-void ActorDocument::show_timeline() {
+void ActorView::show_timeline() {
   constexpr float kButtonWidth = 60;
   constexpr float kSpeedWidth = 90;
-  if (ImGui::Button(clock_.playing ? "Pause###play" : "Play###play", {kButtonWidth, 0}))
-    clock_.playing = !clock_.playing;
+  const char* label = clock_.playing ? "Pause###play" : "Play###play";
+  if (ImGui::Button(label, {kButtonWidth, 0})) clock_.playing = !clock_.playing;
   tooltip("Space");
 
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-kSpeedWidth - ImGui::GetStyle().ItemSpacing.x);
-  const std::string format = fmt::format("%.2f / {:.2f} s", exhibit_.duration());
-  ImGui::SliderFloat("##time", &clock_.time, 0, exhibit_.duration(), format.c_str(),
+  const std::string format = fmt::format("%.2f / {:.2f} s", drawable_.duration());
+  ImGui::SliderFloat("##time", &clock_.time, 0, drawable_.duration(), format.c_str(),
                      ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
   if (ImGui::IsItemActive()) clock_.playing = false;
 

@@ -30,8 +30,12 @@ void FileTree::search() {
 std::string FileTree::show() {
   if (search_.show("Search files")) search();
   if (ImGui::BeginChild("files")) {
-    search_.empty() ? show_folder(names_, 0) : show_matches();
-    revealing_ = revealing_ && !search_.empty();
+    if (search_.empty()) {
+      show_folder(names_, 0);
+      revealing_ = false;
+    } else {
+      show_matches();
+    }
   }
   ImGui::EndChild();
   return std::exchange(clicked_, {});
@@ -77,7 +81,10 @@ void FileTree::show_folder(std::span<const std::string> names, size_t prefix_len
 }
 
 void FileTree::show_file(const std::string& name, std::string_view label) {
-  if (list_row(static_cast<int>(&name - names_.data()), label, name == current_)) clicked_ = current_ = name;
+  if (list_row(static_cast<int>(&name - names_.data()), label, name == current_)) {
+    current_ = name;
+    clicked_ = name;
+  }
   if (revealing_ && search_.empty() && name == current_ && !ImGui::IsItemVisible()) ImGui::SetScrollHereY();
 }
 

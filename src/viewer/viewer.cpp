@@ -9,7 +9,7 @@
 
 #include "base/text.hpp"
 #include "viewer/file_tree.hpp"
-#include "viewer/session.hpp"
+#include "viewer/loader.hpp"
 #include "viewer/ui_renderer.hpp"
 #include "viewer/window.hpp"
 
@@ -23,7 +23,7 @@ using Clock = std::chrono::steady_clock;
 constexpr float kFilesWidth = 250;
 constexpr float kInspectorWidth = 330;
 constexpr float kWarningsHeight = 150;
-constexpr double kIdleSeconds = 0.25;
+constexpr double kIdleSeconds = std::chrono::duration<double>(Loader::kCheckInterval).count();
 // ImGui lays some things out from the frame before, and takes queued input a little at a time.
 constexpr int kSettlingFrames = 3;
 
@@ -63,21 +63,22 @@ class Viewer {
         window_(window),
         renderer_(device),
         ui_(device),
-        session_(options.client, Window::wake),
+        loader_(options.client, Window::wake),
         style_(options.style),
         panels_(options.panels) {
     style_.background.a = 1;
-    session_.open(options.request);
+    loader_.open(options.request);
   }
 
   Result<> run() {
     int frames_owed = 0;
     while (!window_.should_close()) {
+      // Before the wait, so that a load which the last frame asked for is under way.
+      if (take_news()) frames_owed = kSettlingFrames;
       const bool busy = frames_owed > 0 && window_.pixel_size().width > 0;
-      const bool has_input = window_.poll(busy ? 0 : session_.is_loading() ? kIdleSeconds / 10 : kIdleSeconds);
+      const bool has_input = window_.poll(busy ? 0 : kIdleSeconds);
       if (const Path dropped = window_.take_dropped(); !dropped.empty()) open(dropped);
-      const bool has_news = take_news();
-      if (has_input || has_news || moving_) frames_owed = kSettlingFrames;
+      if (has_input || moving_) frames_owed = kSettlingFrames;
       if (frames_owed == 0 || window_.pixel_size().width == 0) continue;
       GRANARY_TRY(const bool shown, draw_frame());
       if (shown) --frames_owed;
@@ -88,16 +89,19 @@ class Viewer {
  private:
   // What suited one actor does not suit the next.
   void open(const Path& input) {
-    const content::ActorOptions& before = session_.request().options.actor;
-    session_.open({.input = input, .options = {.actor = {.shine = before.shine, .alpha = before.alpha}}});
+    const pictures::Appearance& before = loader_.request().appearance;
+    Request request{.input = input};
+    request.appearance.outfit.shine = before.outfit.shine;
+    request.appearance.options.alpha = before.options.alpha;
+    loader_.open(std::move(request));
   }
 
   bool take_news() {
-    Session::News news = session_.update();
+    Loader::News news = loader_.update(Clock::now());
     if (news.loaded) {
-      window_.set_title(printable(to_text(session_.request().input.filename())) + " - Granary");
-      tree_.reveal(session_.input().package);
-      options_.on_loaded(session_.problems());
+      window_.set_title(printable(to_text(loader_.request().input.filename())) + " - Granary");
+      tree_.reveal(loader_.input().package);
+      options_.on_loaded(loader_.problems());
       stale_frames_ = kSettlingFrames;
     }
     if (news.listing) tree_.set_names(std::move(*news.listing));
@@ -109,8 +113,8 @@ class Viewer {
     window_.begin_frame();
     // Moving the pointer about changes only the panels, which are far cheaper to draw than the scene.
     const auto is_action = [](const ImGuiInputEvent& event) { return event.Type != ImGuiInputEventType_MousePos; };
-    if (moving_ || ImGui::IsAnyMouseDown() || std::ranges::any_of(GImGui->InputEventsTrail, is_action))
-      stale_frames_ = 2;
+    const bool has_action = ImGui::IsAnyMouseDown() || std::ranges::any_of(GImGui->InputEventsTrail, is_action);
+    if (moving_ || has_action) stale_frames_ = 2;
     const bool draws_scene = stale_frames_ > 0;
 
     ImGui::SetNextWindowPos({0, 0});
@@ -120,7 +124,11 @@ class Viewer {
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
                      ImGuiWindowFlags_NoScrollWithMouse);
     ImGui::PopStyleVar();
-    panels_ ? show_layout() : show_viewport(0);
+    if (panels_) {
+      show_layout();
+    } else {
+      show_viewport(0);
+    }
     ImGui::End();
 
     GRANARY_TRY(const bool shown, ui_.present(window_.pixel_size()));
@@ -173,22 +181,22 @@ class Viewer {
 
   void show_files() {
     const std::string clicked = tree_.show();
-    if (!clicked.empty()) open(session_.input().root / to_path(input_for(clicked)));
+    if (!clicked.empty()) open(loader_.input().root / to_path(clicked));
   }
 
   void show_middle() {
-    Document* document = session_.document();
-    const bool has_timeline = document && document->has_timeline();
+    View* view = loader_.view();
+    const bool has_timeline = view && view->has_timeline();
     show_viewport(has_timeline ? bar_height() : 0);
     if (!has_timeline) return;
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - ImGui::GetStyle().ItemSpacing.y);
-    if (begin_panel("timeline", 0, ImGuiWindowFlags_NoScrollbar)) document->show_timeline();
+    if (begin_panel("timeline", 0, ImGuiWindowFlags_NoScrollbar)) view->show_timeline();
     ImGui::EndChild();
   }
 
   void show_inspector() {
-    paragraph(session_.input().package);
-    const Diagnostics& problems = session_.problems();
+    paragraph(loader_.input().package);
+    const Diagnostics& problems = loader_.problems();
     if (!problems.empty() && section("Warnings", problems.size())) {
       ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, kWarningsHeight});
       if (ImGui::BeginChild("warnings", {0, 0}, ImGuiChildFlags_AutoResizeY)) {
@@ -196,10 +204,10 @@ class Viewer {
       }
       ImGui::EndChild();
     }
-    if (!session_.document()) return;
-    PanelContext context{renderer_, ui_, style_, session_.request().options};
-    session_.document()->show_panels(context);
-    if (context.reopen) session_.reload();
+    if (!loader_.view()) return;
+    PanelContext context{.renderer = renderer_, .ui = ui_, .style = style_, .appearance = loader_.request().appearance};
+    loader_.view()->show_panels(context);
+    if (context.reopen) loader_.reload();
   }
 
   void take_shortcuts() {
@@ -215,8 +223,8 @@ class Viewer {
     if (pressed(ImGuiKey_H)) panels_ = !panels_;
     if (pressed(ImGuiKey_F)) frame_wanted_ = true;
     if (pressed(ImGuiKey_R)) {
-      session_.reload();
-      session_.relist();
+      loader_.reload();
+      loader_.relist();
     }
   }
 
@@ -236,11 +244,11 @@ class Viewer {
                             .seconds = moving_ ? io.DeltaTime : 0};
     if (viewport.has_keys && !ImGui::IsMouseDown(ImGuiMouseButton_Right)) take_shortcuts();
 
-    Document* document = session_.document();
-    moving_ = document && document->update(viewport);
-    if (document) {
-      if (std::exchange(frame_wanted_, false)) document->frame(viewport.aspect());
-      show_picture(*document, corner, size);
+    View* view = loader_.view();
+    moving_ = view && view->update(viewport);
+    if (view) {
+      if (std::exchange(frame_wanted_, false)) view->frame(viewport.aspect());
+      show_picture(*view, corner, size);
       if (panels_) show_statistics(corner);
     } else {
       const vec4 background = style_.background;
@@ -251,22 +259,22 @@ class Viewer {
   }
 
   // The scene is drawn at the framebuffer's own pixels, and put down on whole ones.
-  void show_picture(Document& document, vec2 corner, vec2 size) {
+  void show_picture(View& view, vec2 corner, vec2 size) {
     const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
     const vec2 first = glm::round(corner * scale);
     const vec2 count = glm::max(glm::round(size * scale), vec2(1));
     const gpu::Size pixels{static_cast<uint32_t>(count.x), static_cast<uint32_t>(count.y)};
     if (stale_frames_ > 0 || (picture_ && picture_->size != pixels)) {
       render::Scene scene{.style = style_};
-      document.add_to(scene, renderer_, panels_);
+      view.add_to(scene, renderer_, panels_);
       for (render::Line& line : scene.lines) line.width *= scale;
       for (render::Line& line : scene.overlay) line.width *= scale;
       picture_ = renderer_.draw(scene, pixels);
       stale_frames_ = std::max(stale_frames_ - 1, 0);
     }
-    if (picture_)
-      ImGui::GetWindowDrawList()->AddImage(ui_.image(*picture_), to_imgui(first / scale),
-                                           to_imgui((first + count) / scale));
+    if (!picture_) return;
+    ImGui::GetWindowDrawList()->AddImage(ui_.image(*picture_), to_imgui(first / scale),
+                                         to_imgui((first + count) / scale));
   }
 
   void show_statistics(vec2 corner) {
@@ -281,8 +289,8 @@ class Viewer {
   }
 
   void show_notice(vec2 corner, vec2 size) {
-    const Diagnostic* problem = session_.document() && !picture_ ? &picture_.error() : session_.error();
-    if (!problem && session_.document()) return;
+    const Diagnostic* problem = loader_.view() && !picture_ ? &picture_.error() : loader_.error();
+    if (!problem && loader_.view()) return;
     const float width = std::min(size.x - 20, 560.0f);
     ImGui::SetNextWindowPos(to_imgui(corner + size / 2.0f), ImGuiCond_Always, {0.5f, 0.5f});
     ImGui::SetNextWindowSize({width, 0});
@@ -291,7 +299,7 @@ class Viewer {
       if (problem) {
         show_diagnostic(*problem);
       } else {
-        paragraph(session_.is_loading() ? "Loading..." : "Choose a file on the left, or drop one here.");
+        paragraph(loader_.is_loading() ? "Loading..." : "Choose a file on the left, or drop one here.");
       }
     }
     ImGui::End();
@@ -301,7 +309,7 @@ class Viewer {
   Window& window_;
   render::Renderer renderer_;
   UiRenderer ui_;
-  Session session_;
+  Loader loader_;
   FileTree tree_;
 
   render::Style style_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/document.hpp"
+#include "viewer/view.hpp"
 
 namespace granary::viewer {
 

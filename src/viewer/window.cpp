@@ -104,7 +104,11 @@ void Window::set_title(const std::string& title) { glfwSetWindowTitle(window_, t
 bool Window::should_close() const { return glfwWindowShouldClose(window_) != 0; }
 
 bool Window::poll(double seconds) {
-  seconds > 0 ? glfwWaitEventsTimeout(seconds) : glfwPollEvents();
+  if (seconds > 0) {
+    glfwWaitEventsTimeout(seconds);
+  } else {
+    glfwPollEvents();
+  }
   return std::exchange(damaged_, false) || !ImGui::GetCurrentContext()->InputEventsQueue.empty();
 }
 

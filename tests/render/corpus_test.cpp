@@ -2,9 +2,10 @@
 
 #include "asset/pose.hpp"
 #include "base/text.hpp"
-#include "content/resolver.hpp"
 #include "drawing.hpp"
-#include "render/photographer.hpp"
+#include "kinds/model/load.hpp"
+#include "pictures/photographer.hpp"
+#include "tasks/open.hpp"
 
 namespace granary::test {
 namespace {
@@ -15,20 +16,20 @@ constexpr gpu::Size kSize{48, 48};
 
 // Calls `visit` for each file that has triangles of its own.
 void for_each_model(const std::function<void(const std::string&, const Actor&)>& visit) {
-  content::Workspace workspace;
+  tasks::Opener opener;
   for (const Path& path : files_below(corpus())) {
     const std::string name = to_text(path.lexically_relative(corpus()));
-    if (!content::is_granny_name(to_lower(name))) continue;
+    if (!kinds::is_granny_name(to_lower(name))) continue;
     Diagnostics warnings;
-    const content::Input input = must(workspace.locate(path, warnings));
-    const auto models = content::load_models(*input.files, input.package, {.cache = &workspace.textures()}, warnings);
+    const kinds::LibraryFile file = opener.file_of(must(opener.locator().locate(path, warnings)));
+    const auto models = kinds::load_models(file.library, file.package, {}, warnings);
     if (!models) {
       EXPECT_TRUE(models.error().message.contains("Oodle0")) << to_string(models.error());
       continue;
     }
     Actor actor;
     for (const Model& model : *models) actor.parts.push_back({std::make_shared<Model>(model)});
-    if (ActorExhibit(actor).has_triangles()) visit(name, actor);
+    if (ActorDrawable(actor).has_triangles()) visit(name, actor);
   }
 }
 
@@ -58,8 +59,8 @@ struct Sides {
   float facing = 0;  // The sum of the cosines between their normals and the way to the camera.
 };
 
-Sides compare_sides(ActorExhibit& exhibit) {
-  Scene scene = scene_of(exhibit, {.mode = Mode::Normals, .culling = Culling::Off, .background = vec4(0)}, kSize,
+Sides compare_sides(ActorDrawable& drawable) {
+  Scene scene = scene_of(drawable, {.mode = Mode::Normals, .culling = Culling::Off, .background = vec4(0)}, kSize,
                          {.yaw = 35, .pitch = 25});
   const Image both = must(renderer().picture(scene, kSize));
   scene.style.culling = Culling::On;
@@ -91,8 +92,8 @@ TEST(Corpus, EveryModelMakesAPictureAndClosedMeshesFaceOutwards) {
   for_each_model([&](const std::string& name, const Actor& actor) {
     ++models;
     EXPECT_TRUE(is_finite(actor)) << name;
-    ActorExhibit exhibit(actor);
-    EXPECT_FALSE(is_blank(must(renderer().picture(scene_of(exhibit, {}, kSize), kSize)))) << name;
+    ActorDrawable drawable(actor);
+    EXPECT_FALSE(pictures::is_blank(must(renderer().picture(scene_of(drawable, {}, kSize), kSize)))) << name;
 
     for (const Part& part : actor.parts) {
       auto alone = std::make_shared<Model>(*part.model);
@@ -101,7 +102,7 @@ TEST(Corpus, EveryModelMakesAPictureAndClosedMeshesFaceOutwards) {
         if (!is_closed(mesh)) continue;
         ++closed;
         alone->meshes = {mesh};
-        ActorExhibit solid({.parts = {{alone}}});
+        ActorDrawable solid({.parts = {{alone}}});
         const Sides sides = compare_sides(solid);
         EXPECT_LE(sides.changed_by_culling, sides.covered / 50) << name << ": " << mesh.name << " " << sides.covered;
         // Blades are smoothed across their edges, where single normals point away. Inward normals give below 0.

@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "tasks/open.hpp"
+
 namespace granary::test {
 
 render::Renderer& renderer() {
@@ -61,20 +63,20 @@ Image picture_of(const std::vector<Model>& models, render::Scene scene, gpu::Siz
   return must(renderer().picture(scene, size));
 }
 
-render::Scene scene_of(render::Exhibit& exhibit, render::Style style, gpu::Size size, const render::Shot& shot,
+render::Scene scene_of(render::Drawable& drawable, render::Style style, gpu::Size size, const render::Shot& shot,
                        float time) {
   style.anisotropy = false;
   const render::Moment moment{.time = time};
-  render::Scene scene{.camera = exhibit.cameras(shot, {&moment, 1}, size.aspect())[0], .style = style, .time = time};
-  exhibit.add_to(scene, renderer());
+  render::Scene scene{.camera = drawable.cameras(shot, {&moment, 1}, size.aspect())[0], .style = style, .time = time};
+  drawable.add_to(scene, renderer());
   return scene;
 }
 
-render::ActorExhibit open_actor(const Path& input, const content::ActorOptions& options, std::string_view motion) {
-  content::Workspace workspace;
+render::ActorDrawable open_actor(const Path& input, const kinds::Outfit& outfit, std::string_view motion) {
+  tasks::Opener opener;
   Diagnostics warnings;
-  const content::Subject subject = must(content::open_subject(workspace, input, options, warnings));
-  return render::ActorExhibit(subject.actor, must(subject.motion(motion, warnings)));
+  const kinds::Opened opened = must(opener.open(input, outfit, {}, warnings));
+  return render::ActorDrawable(std::get<Actor>(opened.content), must(opener.motion(opened, motion, warnings)));
 }
 
 }  // namespace granary::test

@@ -2,8 +2,8 @@
 
 // One software device for the whole suite, and small things to draw on it.
 
-#include "content/subject.hpp"
-#include "render/actor_exhibit.hpp"
+#include "kinds/opened.hpp"
+#include "render/actor_drawable.hpp"
 #include "support/images.hpp"
 
 namespace granary::test {
@@ -30,12 +30,11 @@ render::Scene flat_scene();
 // The scene with each of `models` added at rest.
 Image picture_of(const std::vector<Model>& models, render::Scene scene = flat_scene(), gpu::Size size = {16, 16});
 
-// A scene of the exhibit, fitted and with no anisotropy, which drivers do not agree on.
-render::Scene scene_of(render::Exhibit& exhibit, render::Style style, gpu::Size size, const render::Shot& shot = {},
+// A scene of the drawable, fitted and with no anisotropy, which drivers do not agree on.
+render::Scene scene_of(render::Drawable& drawable, render::Style style, gpu::Size size, const render::Shot& shot = {},
                        float time = 0);
 
 // An input on the disk, opened as `granary render` opens it.
-render::ActorExhibit open_actor(const Path& input, const content::ActorOptions& options = {},
-                                std::string_view motion = {});
+render::ActorDrawable open_actor(const Path& input, const kinds::Outfit& outfit = {}, std::string_view motion = {});
 
 }  // namespace granary::test

@@ -11,10 +11,9 @@
 
 #include "asset/pose.hpp"
 #include "base/folder_source.hpp"
-#include "content/read.hpp"
-#include "content/worlds.hpp"
 #include "drawing.hpp"
 #include "formats/metin2/collision.hpp"
+#include "kinds/model/load.hpp"
 #include "minimaps.hpp"
 
 namespace granary::test {
@@ -31,7 +30,8 @@ const FolderSource& client() {
 World with_placements_kept(World world) {
   Diagnostics ignored;
   for (auto& [file, models] : world.models) {
-    const auto stored = must(content::load_models(client(), file, {.decode_textures = false}, ignored));
+    const auto stored =
+        must(kinds::load_models(kinds::source_library(client()), file, {.decode_textures = false}, ignored));
     for (size_t i = 0; i < models.size(); ++i) {
       auto kept = std::make_shared<Model>(*models[i]);
       kept->placement = stored.at(i).placement;
@@ -124,7 +124,7 @@ TEST(Collision, ShowsTheSameOfTheOneBlockWhosePlacementIsFarOff) {
   REQUIRE_CORPUS();
   const std::string cave = "ymir work/zone/dungeon/monkey_dungeon/monkey_dungeon_cave04";
   Diagnostics ignored;
-  const auto collision = must(content::read_with(metin2::read_collision, client(), cave + ".mdatr", ignored));
+  const auto collision = must(kinds::read_with(metin2::read_collision, client(), cave + ".mdatr", ignored));
   const World dungeon = load_corpus_map("metin2_map_monkeydungeon");
   EXPECT_LT(mean_gap(collision, *dungeon.models.at(cave + ".gr2").at(0)), 20);
   EXPECT_GT(mean_gap(collision, *with_placements_kept(dungeon).models.at(cave + ".gr2").at(0)), 100);
@@ -138,7 +138,7 @@ TEST(Collision, OfTwoPropsOfTheTownFitsAKeptPlacementBetterAndOfTwoFitsBoth) {
   const auto gain_if_kept = [&](const std::string& prop) {
     const std::string stem = "ymir work/zone/b/obj/" + prop;
     Diagnostics ignored;
-    const auto collision = must(content::read_with(metin2::read_collision, client(), stem + ".mdatr", ignored));
+    const auto collision = must(kinds::read_with(metin2::read_collision, client(), stem + ".mdatr", ignored));
     return mean_gap(collision, *town.models.at(stem + ".gr2").at(0)) -
            mean_gap(collision, *kept.models.at(stem + ".gr2").at(0));
   };

@@ -2,9 +2,9 @@
 
 #include "asset/mips.hpp"
 #include "base/folder_source.hpp"
-#include "content/worlds.hpp"
 #include "drawing.hpp"
-#include "render/map_exhibit.hpp"
+#include "kinds/map/load.hpp"
+#include "render/map_drawable.hpp"
 
 namespace granary::test {
 namespace {
@@ -27,8 +27,9 @@ void paste(Lumas& lumas, const Image& image, glm::uvec2 corner) {
 
 World load_corpus_map(std::string_view folder) {
   Diagnostics ignored;
-  const content::MapInput input{std::make_shared<FolderSource>(to_text(corpus("metin2"))), std::string(folder)};
-  return must(content::load_world(input, {}, ignored));
+  const FolderSource files(to_text(corpus("metin2")));
+  const kinds::Library library = kinds::source_library(files);
+  return must(kinds::load_world(library, kinds::find_map(library, folder), {}, ignored));
 }
 
 float Lumas::at(glm::ivec2 pixel) const {
@@ -37,10 +38,10 @@ float Lumas::at(glm::ivec2 pixel) const {
 
 Lumas top_view(World world) {
   Lumas lumas = blank_for(world.map);
-  render::MapExhibit exhibit(std::move(world));
-  const gpu::Size size = exhibit.natural_size({.top = true});
+  render::MapDrawable drawable(std::move(world));
+  const gpu::Size size = drawable.natural_size({.top = true});
   const render::Style style{.look = render::Look::Game, .background = {0, 0, 0, 1}};
-  paste(lumas, must(renderer().picture(scene_of(exhibit, style, size, {.top = true}), size)), {0, 0});
+  paste(lumas, must(renderer().picture(scene_of(drawable, style, size, {.top = true}), size)), {0, 0});
   return lumas;
 }
 

@@ -104,13 +104,13 @@ TEST(Oracle, AgreesOnLightFogAndReflection) {
 constexpr gpu::Size kFrame{256, 384};
 
 // Prints the score, and checks that it would not be reached from a few degrees round.
-void expect_like_oracle(render::ActorExhibit& exhibit, float yaw, float time = 0) {
-  const render::Scene scene = scene_of(exhibit, {.look = Look::Game}, kFrame, {.yaw = yaw}, time);
+void expect_like_oracle(render::ActorDrawable& drawable, float yaw, float time = 0) {
+  const render::Scene scene = scene_of(drawable, {.look = Look::Game}, kFrame, {.yaw = yaw}, time);
   const Image expected = oracle_picture(scene, kFrame);
   const double score = ssim(must(renderer().picture(scene, kFrame)), expected);
-  fmt::println("{} from {}: SSIM {:.4f}", exhibit.actor().name, yaw, score);
+  fmt::println("{} from {}: SSIM {:.4f}", drawable.actor().name, yaw, score);
   EXPECT_GE(score, 0.98);
-  const render::Scene turned = scene_of(exhibit, {.look = Look::Game}, kFrame, {.yaw = yaw + 5}, time);
+  const render::Scene turned = scene_of(drawable, {.look = Look::Game}, kFrame, {.yaw = yaw + 5}, time);
   EXPECT_LT(ssim(must(renderer().picture(turned, kFrame)), expected), 0.98);
 }
 
@@ -119,8 +119,8 @@ TEST(Oracle, AgreesOnSixRealCharacters) {
   for (const char* name :
        {"pc/warrior/warrior_cheongrin", "pc/warrior/warrior_novice", "pc/sura/sura_lord", "pc/shaman/shaman_lord",
         "pc/assassin/assassin_novice", "monster2/naga_warrior/naga_warrior"}) {
-    render::ActorExhibit exhibit = open_actor(corpus(fmt::format("metin2/ymir work/{}.gr2", name)));
-    for (const float yaw : {0.0f, 180.0f}) expect_like_oracle(exhibit, yaw);
+    render::ActorDrawable drawable = open_actor(corpus(fmt::format("metin2/ymir work/{}.gr2", name)));
+    for (const float yaw : {0.0f, 180.0f}) expect_like_oracle(drawable, yaw);
   }
 }
 
@@ -131,13 +131,13 @@ TEST(Oracle, AgreesOnShiningArmourInMidAttack) {
                       {.shape = 9, .weapon = "d:/ymir work/item/weapon/00010.gr2", .shine = shine},
                       "onehand_sword/combo_05");
   };
-  render::ActorExhibit shining = warrior(100);
+  render::ActorDrawable shining = warrior(100);
   expect_like_oracle(shining, 20, 0.4f);
 
   // The shine is a small part of the frame, so the score alone could hide it.
-  render::ActorExhibit dull = warrior(0);
-  const auto scene_with = [](render::ActorExhibit& exhibit) {
-    return scene_of(exhibit, {.look = Look::Game}, kFrame, {}, 0.4f);
+  render::ActorDrawable dull = warrior(0);
+  const auto scene_with = [](render::ActorDrawable& drawable) {
+    return scene_of(drawable, {.look = Look::Game}, kFrame, {}, 0.4f);
   };
   const Image expected = oracle_picture(scene_with(shining), kFrame);
   EXPECT_GT(psnr(must(renderer().picture(scene_with(shining), kFrame)), expected),
@@ -146,7 +146,7 @@ TEST(Oracle, AgreesOnShiningArmourInMidAttack) {
 
 TEST(Oracle, AgreesOnALightmappedDungeonBlock) {
   REQUIRE_CORPUS();
-  render::ActorExhibit block = open_actor(corpus("metin2/ymir work/zone/dungeon/monkey_dungeon/monkey_dungeon01.gr2"));
+  render::ActorDrawable block = open_actor(corpus("metin2/ymir work/zone/dungeon/monkey_dungeon/monkey_dungeon01.gr2"));
   const render::Scene scene = scene_of(block, {.look = Look::Game}, kFrame, {.yaw = 30, .pitch = 50});
   const Image expected = oracle_picture(scene, kFrame);
   const double score = ssim(must(renderer().picture(scene, kFrame)), expected);

@@ -3,6 +3,7 @@
 
 #include "drawing.hpp"
 #include "sample/sample.hpp"
+#include "tasks/open.hpp"
 
 namespace granary::test {
 namespace {
@@ -35,23 +36,24 @@ class References : public testing::Test {
  protected:
   References() {
     for (const sample::File& file : sample::files()) write_bytes(client_ / file.path, file.bytes);
-    subject_ = must(content::open_subject(workspace_, client_ / sample::kKeeperActor,
-                                          {.weapon = std::string(sample::kKeeperWeapon)}, warnings_));
+    const kinds::Outfit outfit{.weapon = std::string(sample::kKeeperWeapon)};
+    opened_ = must(opener_.open(client_ / sample::kKeeperActor, outfit, {}, warnings_));
   }
 
   // The camera is always that of the undamaged actor.
   Image draw(const Case& wanted, const std::function<void(Mesh&)>& damage = [](Mesh&) {}) {
-    const auto motion = must(subject_.motion(wanted.mid_clip ? "walk" : "", warnings_));
+    const auto motion = must(opener_.motion(opened_, wanted.mid_clip ? "walk" : "", warnings_));
     const float time = motion ? motion->duration() * 0.3f : 0;
-    Actor actor = subject_.actor;
+    const Actor& undamaged = std::get<Actor>(opened_.content);
+    Actor actor = undamaged;
     auto body = std::make_shared<Model>(*actor.parts[0].model);
     for (Mesh& mesh : body->meshes) damage(mesh);
     actor.parts[0].model = body;
 
     const Moment moment{.time = time};
-    ActorExhibit exhibit(actor, motion);
-    Scene scene = scene_of(exhibit, {.look = wanted.look, .mode = wanted.mode}, kSize, {}, time);
-    scene.camera = ActorExhibit(subject_.actor, motion).cameras({.yaw = -25}, {&moment, 1}, kSize.aspect())[0];
+    ActorDrawable drawable(actor, motion);
+    Scene scene = scene_of(drawable, {.look = wanted.look, .mode = wanted.mode}, kSize, {}, time);
+    scene.camera = ActorDrawable(undamaged, motion).cameras({.yaw = -25}, {&moment, 1}, kSize.aspect())[0];
     return must(renderer().picture(scene, kSize));
   }
 
@@ -61,9 +63,9 @@ class References : public testing::Test {
 
  private:
   TempFolder client_;
-  content::Workspace workspace_;
+  tasks::Opener opener_;
   Diagnostics warnings_;
-  content::Subject subject_;
+  kinds::Opened opened_;
 };
 
 TEST_F(References, MatchInEachModeAndLookAtRestAndInMidClip) {

@@ -4,7 +4,7 @@
 #include "asset/pose.hpp"
 #include "drawing.hpp"
 #include "gpu/codes.hpp"
-#include "render/photographer.hpp"
+#include "pictures/photographer.hpp"
 
 namespace granary::test {
 namespace {
@@ -281,12 +281,12 @@ TEST(Camera, FitsEveryPointTightlyAtOneYawOrAtAll) {
   }
 }
 
-TEST(ActorExhibit, TurnsToWhatCannotBeSeenFromTheFrontUnlessGivenAnAngle) {
+TEST(ActorDrawable, TurnsToWhatCannotBeSeenFromTheFrontUnlessGivenAnAngle) {
   Model wall = square();
   wall.basis = mat4(quat(vec3(0, glm::radians(90.0f), 0)));
-  ActorExhibit exhibit({.parts = {{std::make_shared<Model>(wall)}}});
-  EXPECT_FALSE(is_blank(must(renderer().picture(scene_of(exhibit, {}, {32, 32}), {32, 32}))));
-  EXPECT_TRUE(is_blank(must(renderer().picture(scene_of(exhibit, {}, {32, 32}, {.yaw = 0}), {32, 32}))));
+  ActorDrawable drawable({.parts = {{std::make_shared<Model>(wall)}}});
+  EXPECT_FALSE(pictures::is_blank(must(renderer().picture(scene_of(drawable, {}, {32, 32}), {32, 32}))));
+  EXPECT_TRUE(pictures::is_blank(must(renderer().picture(scene_of(drawable, {}, {32, 32}, {.yaw = 0}), {32, 32}))));
 }
 
 }  // namespace

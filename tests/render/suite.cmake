@@ -1,4 +1,4 @@
-target_link_libraries(${suite} PRIVATE granary_viewer granary_sample)
+target_link_libraries(${suite} PRIVATE granary_pictures granary_sample)
 
 # The oracle is Mesa's OpenGL, which only Linux's tools have.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")

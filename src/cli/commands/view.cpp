@@ -1,11 +1,7 @@
-#include <random>
-
-#include <fmt/format.h>
-
-#include "base/codes.hpp"
 #include "cli/draw_options.hpp"
 #include "cli/output.hpp"
 #include "sample/sample.hpp"
+#include "sample/temporary_client.hpp"
 #include "viewer/viewer.hpp"
 
 namespace granary::cli {
@@ -17,35 +13,11 @@ struct ViewFlags {
   bool no_panels = false;
 };
 
-// The sample, in a folder of its own for as long as the window is open.
-class SampleFolder {
- public:
-  ~SampleFolder() {
-    std::error_code ignored;
-    if (!root_.empty()) std::filesystem::remove_all(root_, ignored);
-  }
-
-  // Gives the path of its actor.
-  Result<Path> write() {
-    std::error_code problem;
-    const Path root =
-        std::filesystem::temp_directory_path(problem) / fmt::format("granary-sample-{:08x}", std::random_device()());
-    if (!std::filesystem::create_directory(root, problem)) {
-      return fail(kFileUnwritable, "cannot make {} for the sample: {}", to_text(root), problem.message());
-    }
-    root_ = root;
-    for (const sample::File& file : sample::files()) GRANARY_CHECK(write_file(root_ / to_path(file.path), file.bytes));
-    return root_ / to_path(sample::kKeeperActor);
-  }
-
- private:
-  Path root_;
-};
-
 Result<> view(const ViewFlags& flags) {
   const DrawFlags& draw = flags.draw;
-  GRANARY_TRY(const render::Series series, draw.series());
-  viewer::ViewerOptions options{.request = {to_path(flags.input), draw.exhibit_options(), series.shot, draw.time},
+  GRANARY_TRY(const pictures::Series series, draw.series());
+  GRANARY_TRY(const pictures::Appearance appearance, draw.appearance());
+  viewer::ViewerOptions options{.request = {.input = to_path(flags.input), .appearance = appearance, .time = draw.time},
                                 .client = draw.client.options(),
                                 .style = series.style,
                                 .panels = !flags.no_panels,
@@ -57,11 +29,12 @@ Result<> view(const ViewFlags& flags) {
                                 .on_loaded = [](const Diagnostics& problems) { report(problems); }};
   options.size = series.size.value_or(options.size);
 
-  SampleFolder sample;
+  sample::TemporaryClient sample_client;
   if (flags.input.empty() && !draw.client.roots.empty()) {
     options.request.input = to_path(draw.client.roots.front());
   } else if (flags.input.empty()) {
-    GRANARY_TRY(options.request.input, sample.write());
+    GRANARY_TRY(const Path root, sample_client.write());
+    options.request.input = root / to_path(sample::kKeeperActor);
   }
   return viewer::run_viewer(options);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/exhibit.hpp"
+#include "render/drawable.hpp"
 #include "render/gpu_ground.hpp"
 
 namespace granary::render {
@@ -14,9 +14,9 @@ inline vec3 to_map(vec3 point) { return vec3(point.x, -point.z, point.y) * 100.0
 Camera standing_camera(vec3 eye, float yaw, float pitch);
 
 // A map: its ground, water, placed objects, light, fog and sky.
-class MapExhibit final : public Exhibit {
+class MapDrawable final : public Drawable {
  public:
-  explicit MapExhibit(World world);
+  explicit MapDrawable(World world);
 
   const World& world() const { return world_; }
   // In display space: the map's rectangle, or its one sector's, from its lowest ground or object to its highest.

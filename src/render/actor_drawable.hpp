@@ -1,14 +1,14 @@
 #pragma once
 
 #include "asset/actor.hpp"
-#include "render/exhibit.hpp"
+#include "render/drawable.hpp"
 
 namespace granary::render {
 
 // An actor at rest, or playing a clip in place.
-class ActorExhibit final : public Exhibit {
+class ActorDrawable final : public Drawable {
  public:
-  explicit ActorExhibit(Actor actor, std::shared_ptr<const Motion> motion = nullptr);
+  explicit ActorDrawable(Actor actor, std::shared_ptr<const Motion> motion = nullptr);
 
   const Actor& actor() const { return actor_; }
   bool has_triangles() const;

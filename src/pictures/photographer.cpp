@@ -1,15 +1,15 @@
-#include "render/photographer.hpp"
+#include "pictures/photographer.hpp"
 
 #include <algorithm>
 
 #include "base/parallel.hpp"
-#include "render/codes.hpp"
+#include "pictures/codes.hpp"
 
-namespace granary::render {
+namespace granary::pictures {
 namespace {
 
 // A picture of one colour may be a surface that fills it.
-bool shows_only_background(const Image& picture, const Style& style) {
+bool shows_only_background(const Image& picture, const render::Style& style) {
   const vec4 first = glm::unpackUnorm4x8(load<uint32_t>(picture.data.data()));
   const vec4 background = style.background * style.background.a;
   return glm::all(glm::lessThan(glm::abs(first - background), vec4(1.5f / 255))) && is_blank(picture);
@@ -17,8 +17,8 @@ bool shows_only_background(const Image& picture, const Style& style) {
 
 }  // namespace
 
-std::vector<Moment> moments_of(const Series& series, float duration) {
-  std::vector<Moment> moments(series.frames, {.time = series.time});
+std::vector<render::Moment> moments_of(const Series& series, float duration) {
+  std::vector<render::Moment> moments(series.frames, {.time = series.time});
   for (uint32_t i = 0; i < series.frames; ++i) {
     const float part = static_cast<float>(i) / static_cast<float>(series.frames);
     if (duration > 0) {
@@ -34,15 +34,15 @@ bool is_blank(const Image& picture) {
   return std::equal(picture.data.begin() + 4, picture.data.end(), picture.data.begin());
 }
 
-Result<> Photographer::shoot(Exhibit& exhibit, const Series& series,
-                             const std::function<Result<>(uint32_t, Image)>& deliver) {
-  const gpu::Size size = series.size.value_or(exhibit.natural_size(series.shot));
-  const std::vector<Moment> moments = moments_of(series, exhibit.duration());
-  const std::vector<Camera> cameras = exhibit.cameras(series.shot, moments, size.aspect());
+Result<> Photographer::shoot(render::Drawable& drawable, const render::Shot& shot, const Series& series,
+                             const Deliver& deliver) {
+  const gpu::Size size = series.size.value_or(drawable.natural_size(shot));
+  const std::vector<render::Moment> moments = moments_of(series, drawable.duration());
+  const std::vector<render::Camera> cameras = drawable.cameras(shot, moments, size.aspect());
   const auto take = [&](size_t frame) {
-    Scene scene{.camera = cameras[frame], .style = series.style, .time = moments[frame].time};
+    render::Scene scene{.camera = cameras[frame], .style = series.style, .time = moments[frame].time};
     const std::scoped_lock lock(turn_);
-    exhibit.add_to(scene, renderer_);
+    drawable.add_to(scene, renderer_);
     return renderer_.picture(scene, size);
   };
 
@@ -58,10 +58,14 @@ Result<> Photographer::shoot(Exhibit& exhibit, const Series& series,
   std::vector<Result<>> results(moments.size());
   parallel_for(moments.size(), [&](size_t frame) {
     Result<Image> picture = frame == first_seen ? std::move(seen) : take(frame);
-    results[frame] = picture ? deliver(static_cast<uint32_t>(frame), std::move(*picture)) : Failure(picture.error());
+    if (picture) {
+      results[frame] = deliver(static_cast<uint32_t>(frame), std::move(*picture));
+    } else {
+      results[frame] = Failure(picture.error());
+    }
   });
   for (Result<>& result : results) GRANARY_CHECK(std::move(result));
   return {};
 }
 
-}  // namespace granary::render
+}  // namespace granary::pictures

@@ -1,4 +1,4 @@
-#include "viewer/map_document.hpp"
+#include "viewer/map_view.hpp"
 
 #include <algorithm>
 
@@ -63,6 +63,18 @@ std::string describe_place(vec3 point) {
   return fmt::format("{:.1f} east, {:.1f} south", point.x / 100, -point.y / 100);
 }
 
+std::string describe_texture(const TextureSlot& slot) {
+  if (slot.image || !slot.package.empty()) return slot.package;
+  return slot.path + " (missing)";
+}
+
+std::string describe_attribute(uint8_t attribute) {
+  std::string words = (attribute & kBlocked) != 0 ? "blocked" : "open";
+  if ((attribute & kUnderWater) != 0) words += ", water";
+  if ((attribute & kSafeZone) != 0) words += ", safe zone";
+  return words;
+}
+
 void show_field(const char* label, std::string_view value) {
   field_label(label);
   paragraph(value);
@@ -70,41 +82,32 @@ void show_field(const char* label, std::string_view value) {
 
 }  // namespace
 
-Result<std::unique_ptr<Document>> MapDocument::open(content::Workspace& workspace, const content::MapInput& input,
-                                                    const Request& request, Diagnostics& warnings) {
-  std::vector<std::string> packages;
-  GRANARY_TRY(World world,
-              content::load_world(input, {request.options.actor.alpha, &workspace.textures(), &packages}, warnings));
-  // Of a client's thousands of properties, only those that are placed are worth watching.
-  std::erase_if(packages, [](const std::string& package) { return package.starts_with("property/"); });
-  for (const Sector& sector : world.sectors) {
-    for (const Prop& prop : sector.props) packages.push_back(prop.property);
+MapView::MapView(World world, kinds::Library library, const render::Shot& shot)
+    : drawable_(std::move(world)), library_(std::move(library)), shot_(shot) {
+  // A flying camera has no view without perspective.
+  if (shot.top) {
+    shot_.top = false;
+    shot_.pitch = 90;
   }
-  return std::unique_ptr<Document>(new MapDocument(std::move(world), input.files, std::move(packages), request.shot));
 }
 
-MapDocument::MapDocument(World world, std::shared_ptr<const FileSource> files, std::vector<std::string> packages,
-                         const render::Shot& shot)
-    : exhibit_(std::move(world)), files_(std::move(files)), packages_(std::move(packages)), shot_(shot) {
-  if (std::exchange(shot_.top, false)) shot_.pitch = 90;
-}
-
-void MapDocument::continue_from(Document& earlier) {
-  const auto* before = dynamic_cast<const MapDocument*>(&earlier);
+void MapView::continue_from(View& earlier) {
+  const auto* before = dynamic_cast<const MapView*>(&earlier);
   if (before == nullptr) return;
   flight_ = before->flight_;
   attributes_shown_ = before->attributes_shown_;
   if (before->chosen_) inspect(before->clicked_);
 }
 
-void MapDocument::frame(float aspect) {
+void MapView::frame(float aspect) {
   const render::Shot shot = flight_ ? render::Shot{.yaw = flight_->yaw} : shot_;
-  const render::Camera camera = exhibit_.cameras(shot, std::array{render::Moment{}}, aspect).front();
-  flight_ = {camera.eye, shot.yaw.value_or(0), glm::degrees(std::asin(std::clamp(-camera.forward.y, -1.0f, 1.0f)))};
+  const render::Camera camera = drawable_.cameras(shot, std::array{render::Moment{}}, aspect).front();
+  const float pitch = glm::degrees(std::asin(std::clamp(-camera.forward.y, -1.0f, 1.0f)));
+  flight_ = Flight{.eye = camera.eye, .yaw = shot.yaw.value_or(0), .pitch = pitch};
 }
 
 // True while a key keeps it moving.
-bool MapDocument::fly(const Viewport& viewport) {
+bool MapView::fly(const Viewport& viewport) {
   const ImGuiIO& io = ImGui::GetIO();
   Flight& flight = *flight_;
   const bool steering = viewport.held && is_or_was_down(ImGuiMouseButton_Right);
@@ -119,16 +122,16 @@ bool MapDocument::fly(const Viewport& viewport) {
   }
 
   const render::Camera camera = flight.camera();
-  const float speed = std::max(exhibit_.clearance(flight.eye), kSlowest) * (io.KeyShift ? kHurry : 1);
-  const float reach = 10 * glm::distance(exhibit_.bounds().min, exhibit_.bounds().max);
+  const float speed = std::max(drawable_.clearance(flight.eye), kSlowest) * (io.KeyShift ? kHurry : 1);
+  const float reach = 10 * glm::distance(drawable_.bounds().min, drawable_.bounds().max);
   flight.eye += mat3(glm::cross(camera.forward, camera.up), camera.up, camera.forward) * seconds * speed;
-  flight.eye = glm::clamp(flight.eye, exhibit_.bounds().min - reach, exhibit_.bounds().max + reach);
+  flight.eye = glm::clamp(flight.eye, drawable_.bounds().min - reach, drawable_.bounds().max + reach);
   return keys != vec3(0);
 }
 
-void MapDocument::inspect(const Ray& ray) {
+void MapView::inspect(const Ray& ray) {
   clicked_ = ray;
-  chosen_ = pick(exhibit_.world(), ray);
+  chosen_ = pick(drawable_.world(), ray);
   chosen_files_.clear();
   outline_.clear();
   if (!chosen_) return;
@@ -144,20 +147,17 @@ void MapDocument::inspect(const Ray& ray) {
   };
   add_file(prop.property);
   add_file(prop.file);
-  if (const std::string collision = std::string(without_extension(prop.file)) + ".mdatr"; files_->contains(collision)) {
-    add_file(collision);
-  }
+  const std::string collision = std::string(without_extension(prop.file)) + ".mdatr";
+  if (library_.files->contains(collision)) add_file(collision);
   Bounds box;
-  for (const auto& model : models_of(exhibit_.world(), prop)) {
+  for (const auto& model : models_of(drawable_.world(), prop)) {
     box.add(posed_bounds(*model, rest_pose(*model)));
-    for (const TextureSlot& slot : model->textures) {
-      add_file(slot.image || !slot.package.empty() ? slot.package : slot.path + " (missing)");
-    }
+    for (const TextureSlot& slot : model->textures) add_file(describe_texture(slot));
   }
   outline_ = box_edges(box, kMetin2Basis * chosen_->placement->transform);
 }
 
-bool MapDocument::update(const Viewport& viewport) {
+bool MapView::update(const Viewport& viewport) {
   if (!flight_) frame(viewport.aspect());
   if (viewport.hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && !is_drag()) {
     inspect(ray_through(flight_->camera(), viewport));
@@ -166,14 +166,14 @@ bool MapDocument::update(const Viewport& viewport) {
   return fly(viewport);
 }
 
-void MapDocument::add_to(render::Scene& scene, render::Renderer& renderer, bool guides) {
+void MapView::add_to(render::Scene& scene, render::Renderer& renderer, bool guides) {
   scene.camera = flight_->camera();
-  exhibit_.show_attributes(attributes_shown_);
-  exhibit_.add_to(scene, renderer);
+  drawable_.show_attributes(attributes_shown_);
+  drawable_.add_to(scene, renderer);
   if (guides) scene.overlay.insert(scene.overlay.end(), outline_.begin(), outline_.end());
 }
 
-void MapDocument::show_object() const {
+void MapView::show_object() const {
   const Placement& placement = *chosen_->placement;
   const Prop& prop = chosen_->sector->props[placement.prop];
   show_field("Name", prop.name);
@@ -185,7 +185,7 @@ void MapDocument::show_object() const {
   for (const std::string& file : chosen_files_) dim_paragraph(file);
 }
 
-void MapDocument::show_ground() const {
+void MapView::show_ground() const {
   const Sector& sector = *chosen_->sector;
   const vec2 tiles = (vec2(chosen_->point) - corner_of(sector.place)) * vec2(1, -1) / kTileSize;
   const glm::uvec2 tile = glm::clamp(tiles, 0.0f, kSectorTiles - 1.0f);
@@ -193,17 +193,18 @@ void MapDocument::show_ground() const {
   const uint8_t attribute = sector.attributes[tile.y * kSectorTiles + tile.x];
   show_field("Place", describe_place(chosen_->point));
   show_field("Height", fmt::format("{:.2f} m", chosen_->point.z / 100));
-  show_field("Ground", fmt::format("{}{}{}", (attribute & kBlocked) != 0 ? "blocked" : "open",
-                                   (attribute & kUnderWater) != 0 ? ", water" : "",
-                                   (attribute & kSafeZone) != 0 ? ", safe zone" : ""));
+  show_field("Ground", describe_attribute(attribute));
   show_field("Tile", std::to_string(number));
-  const GroundLayer* layer = find_layer(exhibit_.world().map, number);
-  if (layer == nullptr) return dim_paragraph("The texture set has no such number.");
-  dim_paragraph(layer->texture.package.empty() ? layer->texture.path + " (missing)" : layer->texture.package);
+  const GroundLayer* layer = find_layer(drawable_.world().map, number);
+  if (layer == nullptr) {
+    dim_paragraph("The texture set has no such number.");
+  } else {
+    dim_paragraph(describe_texture(layer->texture));
+  }
 }
 
-void MapDocument::show_panels(PanelContext& /*context*/) {
-  const World& world = exhibit_.world();
+void MapView::show_panels(PanelContext& /*context*/) {
+  const World& world = drawable_.world();
   if (section("Map", std::nullopt)) {
     size_t objects = 0;
     for (const Sector& sector : world.sectors) objects += sector.placements.size();
@@ -214,9 +215,16 @@ void MapDocument::show_panels(PanelContext& /*context*/) {
     dim_paragraph("Drag to look. Fly with the wheel, the arrows, or WASDQE while the right button is held.");
   }
   if (!section("Selection", std::nullopt)) return;
-  if (!chosen_) return dim_paragraph("Click an object or the ground.");
+  if (!chosen_) {
+    dim_paragraph("Click an object or the ground.");
+    return;
+  }
   show_field("Sector", sector_name(chosen_->sector->place));
-  chosen_->placement != nullptr ? show_object() : show_ground();
+  if (chosen_->placement != nullptr) {
+    show_object();
+  } else {
+    show_ground();
+  }
 }
 
 }  // namespace granary::viewer

@@ -1,8 +1,8 @@
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
-#include "viewer/batch.hpp"
+#include "tasks/outputs.hpp"
 
-namespace granary::viewer {
+namespace granary::tasks {
 namespace {
 
 using Names = std::vector<std::string>;
@@ -28,4 +28,4 @@ TEST(PictureNames, NeverCollideOrLeaveTheFolder) {
 }
 
 }  // namespace
-}  // namespace granary::viewer
+}  // namespace granary::tasks

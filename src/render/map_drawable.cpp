@@ -1,4 +1,4 @@
-#include "render/map_exhibit.hpp"
+#include "render/map_drawable.hpp"
 
 #include <algorithm>
 
@@ -55,23 +55,23 @@ Camera standing_camera(vec3 eye, float yaw, float pitch) {
   return camera;
 }
 
-MapExhibit::MapExhibit(World world) : world_(std::move(world)), bounds_(bounds_of(world_)) {}
+MapDrawable::MapDrawable(World world) : world_(std::move(world)), bounds_(bounds_of(world_)) {}
 
-float MapExhibit::clearance(vec3 point) const {
+float MapDrawable::clearance(vec3 point) const {
   constexpr float kInside = 0.01f;
   vec3 nearest = to_map(glm::min(glm::max(point, bounds_.min), bounds_.max - kInside));
   if (const Sector* sector = sector_at(world_, nearest)) nearest.z = ground_height(*sector, nearest);
   return glm::distance(point, to_display(nearest));
 }
 
-gpu::Size MapExhibit::natural_size(const Shot& shot) const {
+gpu::Size MapDrawable::natural_size(const Shot& shot) const {
   if (!shot.top) return {1280, 800};
   const vec2 metres = glm::round(vec2(bounds_.max.x - bounds_.min.x, bounds_.max.z - bounds_.min.z));
   const glm::uvec2 pixels = metres * std::min(1.0f, kMaxPictureSize / 2.0f / std::max(metres.x, metres.y));
   return {pixels.x, pixels.y};
 }
 
-float MapExhibit::overview_distance(const Orbit& orbit, float aspect) const {
+float MapDrawable::overview_distance(const Orbit& orbit, float aspect) const {
   const vec2 slopes = std::tan(glm::radians(kMapFieldOfView) / 2) * vec2(aspect, 1) * 0.97f;
   const mat3 to_view(view_matrix(orbit_camera(orbit)));
   float distance = 0;
@@ -83,7 +83,7 @@ float MapExhibit::overview_distance(const Orbit& orbit, float aspect) const {
   return distance;
 }
 
-std::vector<Camera> MapExhibit::cameras(const Shot& shot, std::span<const Moment> moments, float aspect) const {
+std::vector<Camera> MapDrawable::cameras(const Shot& shot, std::span<const Moment> moments, float aspect) const {
   const vec3 centre = bounds_.centre();
   const vec3 size = bounds_.max - bounds_.min;
   std::vector<Camera> cameras;
@@ -105,7 +105,10 @@ std::vector<Camera> MapExhibit::cameras(const Shot& shot, std::span<const Moment
   }
 
   const auto orbit_at = [&](const Moment& moment, float distance) {
-    return Orbit{centre, shot.yaw.value_or(0) + moment.turn, shot.pitch.value_or(kOverviewPitch), distance};
+    return Orbit{.target = centre,
+                 .yaw = shot.yaw.value_or(0) + moment.turn,
+                 .pitch = shot.pitch.value_or(kOverviewPitch),
+                 .distance = distance};
   };
   float distance = 0;
   for (const Moment& moment : moments) distance = std::max(distance, overview_distance(orbit_at(moment, 1), aspect));
@@ -116,7 +119,7 @@ std::vector<Camera> MapExhibit::cameras(const Shot& shot, std::span<const Moment
   return cameras;
 }
 
-void MapExhibit::upload(Renderer& renderer) {
+void MapDrawable::upload(Renderer& renderer) {
   ground_.emplace(renderer, world_);
   const auto place = [&](const std::shared_ptr<const Model>& model, const mat4& transform) {
     std::unique_ptr<GpuModel>& uploaded = models_[model.get()];
@@ -138,14 +141,17 @@ void MapExhibit::upload(Renderer& renderer) {
   sky_ = {device.bindings({clamping, gradient.raw}), device.bindings({clamping, gradient.srgb})};
 }
 
-void MapExhibit::add_environment(Scene& scene) const {
+void MapDrawable::add_environment(Scene& scene) const {
   const Environment& environment = world_.map.environment;
-  scene.light = {to_display(environment.sun * -100.0f), environment.scenery.diffuse, environment.scenery.ambient};
+  scene.light = Light{.towards = to_display(environment.sun * -100.0f),
+                      .diffuse = environment.scenery.diffuse,
+                      .ambient = environment.scenery.ambient};
   if (scene.camera.is_orthographic() || scene.style.mode != Mode::Textured) return;
 
   if (const std::optional<Environment::Fog>& fog = environment.fog) {
     const float scale = std::max(clearance(scene.camera.eye) / kFogHeight, 1.0f) / 100;
-    scene.fog = {fog->colour, std::min(fog->start / 100, 0.0f) + std::max(fog->start, 0.0f) * scale, fog->end * scale};
+    const float start = std::min(fog->start / 100, 0.0f) + std::max(fog->start, 0.0f) * scale;
+    scene.fog = Fog{.colour = fog->colour, .start = start, .end = fog->end * scale};
   }
   // A background that the user chose stays.
   if (environment.sky.empty() || scene.style.background != Style().background) return;
@@ -157,7 +163,7 @@ void MapExhibit::add_environment(Scene& scene) const {
                           }});
 }
 
-void MapExhibit::add_to(Scene& scene, Renderer& renderer) {
+void MapDrawable::add_to(Scene& scene, Renderer& renderer) {
   if (!ground_) upload(renderer);
   add_environment(scene);
   scene.instances.insert(scene.instances.end(), instances_.begin(), instances_.end());

@@ -2,7 +2,7 @@
 
 // What the window has open: its picture, its camera and its panels.
 
-#include "viewer/open_exhibit.hpp"
+#include "pictures/drawables.hpp"
 
 namespace granary::viewer {
 
@@ -10,8 +10,7 @@ class UiRenderer;
 
 struct Request {
   Path input;
-  ExhibitOptions options;
-  render::Shot shot;
+  pictures::Appearance appearance;
   std::optional<float> time;  // To show a clip paused at; with none it plays.
 };
 
@@ -31,21 +30,17 @@ struct PanelContext {
   render::Renderer& renderer;
   UiRenderer& ui;
   render::Style& style;
-  ExhibitOptions& options;
-  bool reopen = false;  // Set by a panel that has changed `options`.
+  pictures::Appearance& appearance;
+  bool reopen = false;  // Set by a panel that has changed `appearance`.
 };
 
 // Made on any thread, and then used by the window's alone.
-class Document {
+class View {
  public:
-  virtual ~Document() = default;
-
-  // The files that it was made from, and those whose coming would change it, by their names in files().
-  virtual std::vector<std::string> packages() const = 0;
-  virtual std::shared_ptr<const FileSource> files() const = 0;
+  virtual ~View() = default;
 
   // Takes over the camera, and whatever else the user has set, from an earlier load of the same input.
-  virtual void continue_from(Document& earlier) = 0;
+  virtual void continue_from(View& earlier) = 0;
 
   // Brings all of it into the picture.
   virtual void frame(float aspect) = 0;
@@ -61,11 +56,14 @@ class Document {
   virtual void show_timeline() {}
 };
 
-// Null for a folder that is only there to be browsed.
-Result<std::unique_ptr<Document>> open_document(content::Workspace& workspace, const Request& request,
-                                                Diagnostics& warnings);
+struct OpenedView {
+  std::unique_ptr<View> view;  // Null for a folder that is only there to be browsed.
+  // The files that it was made from, and those whose coming would change it, by their names in Input::files.
+  std::vector<std::string> watched;
+};
 
-// The path, relative to a client's root, that a click on that package opens; empty if it is nothing to open.
-std::string_view input_for(std::string_view package);
+// `input` is the request's, located. The view must not outlive the opener.
+Result<OpenedView> open_view(tasks::Opener& opener, const client::Input& input, const Request& request,
+                             Diagnostics& warnings);
 
 }  // namespace granary::viewer

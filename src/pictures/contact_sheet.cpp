@@ -1,4 +1,4 @@
-#include "render/contact_sheet.hpp"
+#include "pictures/contact_sheet.hpp"
 
 #include <algorithm>
 #include <cassert>
@@ -8,7 +8,7 @@
 #include "base/encoding.hpp"
 #include "render/renderer.hpp"
 
-namespace granary::render {
+namespace granary::pictures {
 namespace {
 
 constexpr uint32_t kMostAcross = 10;
@@ -76,7 +76,7 @@ class Lettering {
   uint32_t advance_ = 0;
 };
 
-uint32_t most_along(uint32_t side) { return std::clamp(kMaxPictureSize / side, 1u, kMostAcross); }
+uint32_t most_along(uint32_t side) { return std::clamp(render::kMaxPictureSize / side, 1u, kMostAcross); }
 
 }  // namespace
 
@@ -93,7 +93,7 @@ Image contact_sheet(std::span<const SheetCell> cells, gpu::Size cell_size, vec4 
   uint32_t columns = 1;
   while (columns < most_along(width) && rows_with(columns) > std::min(columns, most_along(row_height))) ++columns;
 
-  Image sheet{PixelFormat::Rgba8, columns * width, rows_with(columns) * row_height};
+  Image sheet{.format = PixelFormat::Rgba8, .width = columns * width, .height = rows_with(columns) * row_height};
   sheet.data.resize(image_size(sheet.format, sheet.width, sheet.height));
   fill(sheet, 0, 0, {sheet.width, sheet.height}, background * background.a);
   const Lettering lettering;
@@ -111,4 +111,4 @@ Image contact_sheet(std::span<const SheetCell> cells, gpu::Size cell_size, vec4 
   return sheet;
 }
 
-}  // namespace granary::render
+}  // namespace granary::pictures

@@ -2,20 +2,21 @@
 
 // A model, an actor, a clip or a texture, under an orbiting camera.
 
-#include "render/actor_exhibit.hpp"
-#include "viewer/document.hpp"
+#include "render/actor_drawable.hpp"
+#include "viewer/view.hpp"
 #include "viewer/widgets.hpp"
 
 namespace granary::viewer {
 
-class ActorDocument final : public Document {
+class ActorView final : public View {
  public:
-  static Result<std::unique_ptr<Document>> open(content::Workspace& workspace, const Request& request,
-                                                Diagnostics& warnings);
+  // Neither reads `opened.content`.
+  static std::unique_ptr<View> of_figure(const kinds::Opened& opened, render::ActorDrawable drawable,
+                                         const Request& request);
+  static std::unique_ptr<View> of_texture(const kinds::Opened& opened, kinds::SharedTexture texture,
+                                          const Request& request);
 
-  std::vector<std::string> packages() const override { return packages_; }
-  std::shared_ptr<const FileSource> files() const override { return subject_.files; }
-  void continue_from(Document& earlier) override;
+  void continue_from(View& earlier) override;
   void frame(float aspect) override;
   bool update(const Viewport& viewport) override;
   void add_to(render::Scene& scene, render::Renderer& renderer, bool guides) override;
@@ -32,10 +33,9 @@ class ActorDocument final : public Document {
     bool playing = true;
   };
 
-  ActorDocument(content::Subject subject, std::shared_ptr<const Motion> motion, const Request& request);
+  ActorView(kinds::Library library, render::ActorDrawable drawable, const render::Shot& shot);
 
-  void find_packages();
-  void find_weapons();
+  const Actor& actor() const { return drawable_.actor(); }
   void move_camera(const Viewport& viewport);
 
   void show_outfit(PanelContext& context);
@@ -44,11 +44,14 @@ class ActorDocument final : public Document {
   void show_materials(PanelContext& context);
   void show_skeleton(PanelContext& context);
 
-  content::Subject subject_;
-  render::ActorExhibit exhibit_;
-  std::string clip_;  // Empty at rest.
-  std::vector<std::string> packages_;
+  kinds::Library library_;
+  render::ActorDrawable drawable_;
+  bool is_texture_ = false;
+  kinds::Wardrobe wardrobe_;
   std::vector<std::string> weapons_;
+  std::vector<ClipEntry> clips_;
+  std::string clip_;      // Empty at rest.
+  bool can_rest_ = true;  // Not if the input itself is a clip.
 
   render::Shot shot_;
   std::optional<render::Orbit> orbit_;  // From the first frame on.

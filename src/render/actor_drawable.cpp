@@ -1,4 +1,4 @@
-#include "render/actor_exhibit.hpp"
+#include "render/actor_drawable.hpp"
 
 #include <algorithm>
 
@@ -9,7 +9,8 @@ namespace {
 
 // What a body carries is posed in the body's units.
 const mat4& basis_of(const Actor& actor, size_t part) {
-  return actor.parts[actor.parts[part].attachment == Attachment::Body ? part : 0].model->basis;
+  const bool is_body = actor.parts[part].attachment == Attachment::Body;
+  return actor.parts[is_body ? part : 0].model->basis;
 }
 
 // An actor's triangles in display space.
@@ -28,7 +29,8 @@ void add_mesh(Shape& shape, const Model& model, const Mesh& mesh, const Pose& po
   for (const TriangleGroup& group : mesh.groups) {
     for (size_t i = group.first_triangle; i < group.first_triangle + group.triangle_count; ++i) {
       const uint32_t* index = &mesh.indices[i * 3];
-      const std::array corners{posed[index[0]], posed[index[mirrored ? 2 : 1]], posed[index[mirrored ? 1 : 2]]};
+      std::array corners{posed[index[0]], posed[index[1]], posed[index[2]]};
+      if (mirrored) std::swap(corners[1], corners[2]);
       // Finite bones and vertices can still overflow together, and one such triangle would spoil the framing.
       const vec3 sum = glm::abs(corners[0]) + glm::abs(corners[1]) + glm::abs(corners[2]);
       if (!std::isfinite(glm::dot(sum, sum))) continue;
@@ -95,7 +97,7 @@ void add_skeleton(Scene& scene, const Skeleton& skeleton, const Pose& pose, cons
 
 }  // namespace
 
-ActorExhibit::ActorExhibit(Actor actor, std::shared_ptr<const Motion> motion)
+ActorDrawable::ActorDrawable(Actor actor, std::shared_ptr<const Motion> motion)
     : actor_(std::move(actor)), motion_(std::move(motion)) {
   for (const Part& part : actor_.parts) {
     std::vector<bool>& hidden = hidden_.emplace_back();
@@ -103,7 +105,7 @@ ActorExhibit::ActorExhibit(Actor actor, std::shared_ptr<const Motion> motion)
   }
 }
 
-bool ActorExhibit::has_triangles() const {
+bool ActorDrawable::has_triangles() const {
   return std::ranges::any_of(actor_.parts, [](const Part& part) {
     return std::ranges::any_of(part.model->meshes, [](const Mesh& mesh) {
       return std::ranges::any_of(mesh.groups, [](const TriangleGroup& group) { return group.triangle_count > 0; });
@@ -111,11 +113,11 @@ bool ActorExhibit::has_triangles() const {
   });
 }
 
-bool ActorExhibit::has_bones() const {
+bool ActorDrawable::has_bones() const {
   return std::ranges::any_of(actor_.parts, [](const Part& part) { return !part.model->skeleton.bones.empty(); });
 }
 
-Orbit ActorExhibit::fit(const Shot& shot, std::span<const Moment> moments, float aspect) const {
+Orbit ActorDrawable::fit(const Shot& shot, std::span<const Moment> moments, float aspect) const {
   // One shape is kept at a time, since a series may be long.
   float shape_time = moments.front().time;
   Shape shape = shape_at(actor_, motion_.get(), shape_time);
@@ -146,7 +148,7 @@ Orbit ActorExhibit::fit(const Shot& shot, std::span<const Moment> moments, float
   return orbit;
 }
 
-std::vector<Camera> ActorExhibit::cameras(const Shot& shot, std::span<const Moment> moments, float aspect) const {
+std::vector<Camera> ActorDrawable::cameras(const Shot& shot, std::span<const Moment> moments, float aspect) const {
   const Orbit fitted = fit(shot, moments, aspect);
   std::vector<Camera> cameras;
   for (const Moment& moment : moments) {
@@ -157,7 +159,7 @@ std::vector<Camera> ActorExhibit::cameras(const Shot& shot, std::span<const Mome
   return cameras;
 }
 
-void ActorExhibit::add_to(Scene& scene, Renderer& renderer) {
+void ActorDrawable::add_to(Scene& scene, Renderer& renderer) {
   std::vector<Pose> poses = pose_actor(actor_, motion_.get(), scene.time);
   for (size_t i = 0; i < poses.size(); ++i) {
     const Part& part = actor_.parts[i];
@@ -167,7 +169,10 @@ void ActorExhibit::add_to(Scene& scene, Renderer& renderer) {
       const int32_t marked = i == marked_.first ? marked_.second : kNoBone;
       add_skeleton(scene, part.model->skeleton, poses[i], basis_of(actor_, i), marked);
     }
-    scene.instances.push_back({models_[i].get(), basis_of(actor_, i), std::move(poses[i]), hidden_[i]});
+    scene.instances.push_back({.model = models_[i].get(),
+                               .transform = basis_of(actor_, i),
+                               .pose = std::move(poses[i]),
+                               .hidden = hidden_[i]});
   }
 }
 

@@ -7,7 +7,7 @@
 
 namespace granary::render {
 
-// Where the user wants the camera. What is left open, the exhibit chooses.
+// Where the user wants the camera. What is left open, the drawable chooses.
 struct Shot {
   std::optional<float> yaw;  // In degrees, as in Orbit.
   std::optional<float> pitch;
@@ -24,9 +24,9 @@ struct Moment {
 };
 
 // Anything that can be framed and drawn: an actor, or a map. It is made, and framed, without the device.
-class Exhibit {
+class Drawable {
  public:
-  virtual ~Exhibit() = default;
+  virtual ~Drawable() = default;
 
   // Of the clip, in seconds; 0 if nothing moves.
   virtual float duration() const { return 0; }
@@ -38,7 +38,7 @@ class Exhibit {
   virtual std::vector<Camera> cameras(const Shot& shot, std::span<const Moment> moments, float aspect) const = 0;
 
   // Adds itself to a scene whose camera, style and time are set. The first call uploads it, so every call must have
-  // the same renderer. The scene points into the exhibit.
+  // the same renderer. The scene points into the drawable.
   virtual void add_to(Scene& scene, Renderer& renderer) = 0;
 };
 

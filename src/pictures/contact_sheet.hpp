@@ -9,7 +9,7 @@
 #include "asset/texture.hpp"
 #include "gpu/resources.hpp"
 
-namespace granary::render {
+namespace granary::pictures {
 
 struct SheetCell {
   std::string label;  // UTF-8. One that is too long loses its start; letters beyond Latin-1 show as `?`.
@@ -22,4 +22,4 @@ size_t cells_per_sheet(gpu::Size cell_size);
 // Fills rows from the top left, as near to a square as may be. `cells` is not empty. `background` is as in Style.
 Image contact_sheet(std::span<const SheetCell> cells, gpu::Size cell_size, vec4 background);
 
-}  // namespace granary::render
+}  // namespace granary::pictures

@@ -3,20 +3,16 @@
 // A map, under a flying camera.
 
 #include "asset/scenery.hpp"
-#include "content/worlds.hpp"
-#include "render/map_exhibit.hpp"
-#include "viewer/document.hpp"
+#include "render/map_drawable.hpp"
+#include "viewer/view.hpp"
 
 namespace granary::viewer {
 
-class MapDocument final : public Document {
+class MapView final : public View {
  public:
-  static Result<std::unique_ptr<Document>> open(content::Workspace& workspace, const content::MapInput& input,
-                                                const Request& request, Diagnostics& warnings);
+  MapView(World world, kinds::Library library, const render::Shot& shot);
 
-  std::vector<std::string> packages() const override { return packages_; }
-  std::shared_ptr<const FileSource> files() const override { return files_; }
-  void continue_from(Document& earlier) override;
+  void continue_from(View& earlier) override;
   void frame(float aspect) override;
   bool update(const Viewport& viewport) override;
   void add_to(render::Scene& scene, render::Renderer& renderer, bool guides) override;
@@ -32,17 +28,13 @@ class MapDocument final : public Document {
     render::Camera camera() const { return render::standing_camera(eye, yaw, pitch); }
   };
 
-  MapDocument(World world, std::shared_ptr<const FileSource> files, std::vector<std::string> packages,
-              const render::Shot& shot);
-
   bool fly(const Viewport& viewport);
   void inspect(const Ray& ray);
   void show_object() const;
   void show_ground() const;
 
-  render::MapExhibit exhibit_;
-  std::shared_ptr<const FileSource> files_;
-  std::vector<std::string> packages_;
+  render::MapDrawable drawable_;
+  kinds::Library library_;
   render::Shot shot_;
 
   std::optional<Flight> flight_;  // From the first frame on.

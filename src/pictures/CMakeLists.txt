@@ -1,0 +1,1 @@
+granary_layer(pictures USES tasks render LINKS imgui)

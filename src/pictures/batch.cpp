@@ -1,0 +1,221 @@
+#include "pictures/batch.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/codes.hpp"
+#include "base/encoding.hpp"
+#include "base/parallel.hpp"
+#include "formats/image/image.hpp"
+#include "kinds/codes.hpp"
+#include "pictures/codes.hpp"
+#include "pictures/contact_sheet.hpp"
+#include "tasks/outputs.hpp"
+
+namespace granary::pictures {
+namespace {
+
+using tasks::Outcome;
+
+constexpr gpu::Size kCellSize{256, 256};
+
+// Absolute and with links followed, so that two ways to one place are equal. It need not be on the disk.
+Path resolved(const Path& path) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+}
+
+bool is_same_folder(const Path& one, const Path& other) { return resolved(one) / "" == resolved(other) / ""; }
+
+bool names_png_file(const Path& path) { return tasks::extension_of_path(path) == ".png" && !tasks::names_folder(path); }
+
+Path with_suffix(Path stem, std::string_view suffix) {
+  stem += to_path(suffix);
+  return stem;
+}
+
+SheetCell failed_cell(std::string_view name, const Diagnostic& problem) {
+  return {.label = fmt::format("{}: {}", name, problem.code)};
+}
+
+class Drawing {
+ public:
+  Drawing(gpu::Device& device, tasks::Opener& opener, const DrawRequest& request, const tasks::BatchListener& listener)
+      : opener_(opener), request_(request), series_(request.series), batch_(opener, listener), photographer_(device) {
+    if (request.sheet && !series_.size) series_.size = kCellSize;
+  }
+
+  Result<tasks::BatchSummary> run() {
+    for (const Path& path : request_.inputs) add(path);
+    if (request_.sheet) {
+      GRANARY_CHECK(draw_sheets());
+    } else {
+      GRANARY_CHECK(draw_pictures());
+    }
+    tasks::BatchSummary summary = batch_.summary();
+    if (summary.done == 0 && summary.failed.empty()) {
+      const std::string first = to_text(request_.inputs.front());
+      return Failure(error(kinds::kNothingToShow, "nothing in it can be drawn").in(first));
+    }
+    return summary;
+  }
+
+ private:
+  // The number of one of the batch's inputs, or the cell of one that could not be found.
+  using SheetEntry = std::variant<size_t, SheetCell>;
+
+  void add(const Path& path) {
+    const size_t first = batch_.inputs().size();
+    const Result<bool> is_folder = batch_.add(path);
+    if (!is_folder) {
+      sheet_entries_.emplace_back(failed_cell(repair_file_name(to_text(path.filename())), is_folder.error()));
+      return;
+    }
+    for (size_t i = first; i < batch_.inputs().size(); ++i) {
+      sheet_entries_.emplace_back(i);
+      outputs_.protect(batch_.inputs()[i].path);
+    }
+    if (*is_folder) has_folder_ = true;
+    const Path home = *is_folder ? path : resolved(path).parent_path();
+    if (is_same_folder(home, request_.output)) beside_sources_ = true;
+  }
+
+  Result<> draw_pictures() {
+    const Path& output = request_.output;
+    const bool is_single = request_.inputs.size() == 1 && !has_folder_ && !tasks::names_folder(output);
+    const bool names_the_picture = is_single && series_.frames == 1;
+    std::vector<Path> stems;
+    if (names_the_picture || (is_single && names_png_file(output))) {
+      stems.push_back(Path(output).replace_extension());
+    } else {
+      GRANARY_TRY(stems, stems_in_folder());
+    }
+
+    parallel_for(batch_.inputs().size(), [&](size_t i) {
+      std::ignore = draw(batch_.inputs()[i], [&](uint32_t frame, const Image& picture) {
+        return write(names_the_picture ? output : frame_path(stems[i], frame), picture);
+      });
+    });
+    return {};
+  }
+
+  // Among its sources, the picture of x.gr2 is x.gr2.png, since x.png may be a texture.
+  Result<std::vector<Path>> stems_in_folder() const {
+    if (client::is_file_on_disk(request_.output) || names_png_file(request_.output)) {
+      return fail(kUsage, "-o must name a folder for several inputs; --sheet puts them into one picture");
+    }
+    std::vector<std::string> names;
+    for (const client::Input& input : batch_.inputs()) names.push_back(input.name);
+    std::vector<Path> stems;
+    for (const std::string& name : tasks::picture_names(names, beside_sources_)) {
+      stems.push_back(request_.output / to_path(name));
+    }
+    return stems;
+  }
+
+  Path frame_path(const Path& stem, uint32_t frame) const {
+    if (series_.frames == 1) return with_suffix(stem, ".png");
+    const size_t digits = std::max<size_t>(3, std::to_string(series_.frames - 1).size());
+    return with_suffix(stem, fmt::format("_{:0{}}.png", frame, digits));
+  }
+
+  // A page's worth of inputs at a time, so that memory does not grow with their number.
+  Result<> draw_sheets() {
+    const size_t page_size = cells_per_sheet(*series_.size);
+    const size_t step = std::max<size_t>(page_size / series_.frames, 1);
+    std::vector<SheetCell> waiting;
+    for (size_t first = 0; first < sheet_entries_.size(); first += step) {
+      std::vector<std::vector<SheetCell>> cells(std::min(step, sheet_entries_.size() - first));
+      parallel_for(cells.size(), [&](size_t i) { cells[i] = draw_cells(sheet_entries_[first + i]); });
+      for (std::vector<SheetCell>& drawn : cells) std::ranges::move(drawn, std::back_inserter(waiting));
+
+      while (waiting.size() >= page_size) {
+        GRANARY_CHECK(write_sheet(std::span(waiting).first(page_size)));
+        waiting.erase(waiting.begin(), waiting.begin() + static_cast<ptrdiff_t>(page_size));
+      }
+    }
+    if (waiting.empty() || batch_.summary().done == 0) return {};
+    return write_sheet(waiting);
+  }
+
+  std::vector<SheetCell> draw_cells(const SheetEntry& entry) {
+    if (const auto* not_found = std::get_if<SheetCell>(&entry)) return {*not_found};
+    const client::Input& input = batch_.inputs()[std::get<size_t>(entry)];
+    std::vector<SheetCell> cells(series_.frames);
+    const Result<Outcome> outcome = draw(input, [&](uint32_t frame, Image picture) -> Result<> {
+      cells[frame].label = series_.frames == 1 ? input.name : fmt::format("{} {}", input.name, frame);
+      cells[frame].picture = std::move(picture);
+      return {};
+    });
+    if (!outcome) return {failed_cell(input.name, outcome.error())};
+    if (*outcome == Outcome::Skipped) return {};
+    return cells;
+  }
+
+  Result<> write_sheet(std::span<const SheetCell> cells) {
+    Path path = names_png_file(request_.output) ? request_.output : request_.output / "sheet.png";
+    ++sheet_count_;
+    if (sheet_count_ > 1) path = with_suffix(path.replace_extension(), fmt::format("_{}.png", sheet_count_));
+    return write(path, contact_sheet(cells, *series_.size, series_.style.background));
+  }
+
+  Result<Outcome> draw(const client::Input& input, const Photographer::Deliver& deliver) {
+    return batch_.run(input, [&](const client::Input& /*input*/, Diagnostics& problems) {
+      return open_and_shoot(input, deliver, problems);
+    });
+  }
+
+  Result<Outcome> open_and_shoot(const client::Input& input, const Photographer::Deliver& deliver,
+                                 Diagnostics& problems) {
+    const Appearance& appearance = request_.appearance;
+    Result<kinds::Opened> opened = opener_.open(input, appearance.outfit, appearance.options, problems);
+    // A character's folder is mostly clips. Nobody expects pictures of those, or a line about each.
+    const bool has_no_picture = opened ? opened->is_clip() : opened.error().is(kinds::kNothingToShow);
+    if (input.is_listed && has_no_picture) {
+      problems.clear();
+      return Outcome::Skipped;
+    }
+    if (!opened) return Failure(std::move(opened.error()));
+
+    Result<Posed> posed = make_drawable(opener_, *opened, appearance, problems);
+    if (input.is_listed && !posed && posed.error().is(kNoTriangles)) {
+      problems.push_back(std::move(posed.error()).as(Severity::Warning));
+      return Outcome::Skipped;
+    }
+    if (!posed) return Failure(std::move(posed.error()));
+
+    const std::vector<Path> sources = tasks::source_paths(*opened);
+    outputs_.protect(sources);
+    batch_.used(sources);
+    GRANARY_CHECK(photographer_.shoot(*posed->drawable, posed->shot, series_, deliver));
+    return Outcome::Done;
+  }
+
+  Result<> write(const Path& path, const Image& picture) {
+    GRANARY_CHECK(outputs_.write_png(path, image::write_png(picture)));
+    batch_.wrote(path);
+    return {};
+  }
+
+  tasks::Opener& opener_;
+  const DrawRequest& request_;
+  Series series_;
+  tasks::Batch batch_;
+  tasks::Outputs outputs_;
+  Photographer photographer_;
+
+  bool has_folder_ = false;
+  bool beside_sources_ = false;
+  std::vector<SheetEntry> sheet_entries_;
+  size_t sheet_count_ = 0;
+};
+
+}  // namespace
+
+Result<tasks::BatchSummary> draw_batch(gpu::Device& device, tasks::Opener& opener, const DrawRequest& request,
+                                       const tasks::BatchListener& listener) {
+  return Drawing(device, opener, request, listener).run();
+}
+
+}  // namespace granary::pictures

@@ -1,0 +1,23 @@
+#pragma once
+
+// Pictures of any number of inputs, on one device.
+
+#include "pictures/drawables.hpp"
+#include "pictures/photographer.hpp"
+#include "tasks/batch.hpp"
+
+namespace granary::pictures {
+
+struct DrawRequest {
+  std::vector<Path> inputs;  // Files, maps, and folders of inputs. Not empty.
+  Path output;               // A file or a folder.
+  Appearance appearance;
+  Series series;
+  bool sheet = false;  // Contact sheets in place of single pictures.
+};
+
+// An input that fails does so alone. The error is for what stops them all.
+Result<tasks::BatchSummary> draw_batch(gpu::Device& device, tasks::Opener& opener, const DrawRequest& request,
+                                       const tasks::BatchListener& listener);
+
+}  // namespace granary::pictures

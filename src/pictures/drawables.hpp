@@ -1,0 +1,33 @@
+#pragma once
+
+// From what an input holds to something that can be drawn.
+
+#include "render/drawable.hpp"
+#include "tasks/open.hpp"
+
+namespace granary::pictures {
+
+// How an input is to be shown, in a picture or in the window.
+struct Appearance {
+  kinds::Outfit outfit;
+  kinds::OpenOptions options;
+  std::string motion;  // A clip's name or file; empty for the input's default. Only actors play one.
+  render::Shot shot;
+};
+
+struct Posed {
+  std::unique_ptr<render::Drawable> drawable;
+  render::Shot shot;  // The one asked for. Angles that it leaves open may be set to suit the content.
+};
+
+// Takes the content out of `opened`. An actor with nothing to draw is kNoTriangles. Any thread may call it.
+Result<Posed> make_drawable(tasks::Opener& opener, kinds::Opened& opened, const Appearance& appearance,
+                            Diagnostics& warnings);
+
+// A texture on an unlit upright rectangle, whose longer side is a metre.
+Actor picture_actor(const std::string& package, kinds::SharedTexture texture, kinds::AlphaRule alpha);
+
+// `shot`, with the angles that it leaves open looking straight at such a rectangle.
+render::Shot facing_picture(render::Shot shot);
+
+}  // namespace granary::pictures

@@ -1,0 +1,61 @@
+#include "viewer/view.hpp"
+
+#include <set>
+
+#include "kinds/game_folders.hpp"
+#include "viewer/actor_view.hpp"
+#include "viewer/map_view.hpp"
+
+namespace granary::viewer {
+namespace {
+
+// A map reads all of a client's thousands of properties, and only those that are placed are worth watching.
+std::vector<std::string> without_unplaced_properties(std::vector<std::string> names, const World& world) {
+  std::set<std::string_view> placed;
+  for (const Sector& sector : world.sectors) {
+    for (const Prop& prop : sector.props) placed.insert(prop.property);
+  }
+  std::erase_if(names, [&](const std::string& name) {
+    return name.starts_with(kinds::kPropertyFolder) && !placed.contains(name);
+  });
+  return names;
+}
+
+struct ViewMaker {
+  tasks::Opener& opener;
+  const kinds::Opened& opened;
+  const Request& request;
+  Diagnostics& warnings;
+
+  Result<OpenedView> operator()(Actor& actor) const {
+    GRANARY_TRY(auto motion, in_file(opened.package, opener.motion(opened, request.appearance.motion, warnings)));
+    auto view = ActorView::of_figure(opened, render::ActorDrawable(std::move(actor), std::move(motion)), request);
+    return OpenedView{.view = std::move(view), .watched = opened.sources->names_asked()};
+  }
+
+  Result<OpenedView> operator()(World& world) const {
+    std::vector<std::string> watched = without_unplaced_properties(opened.sources->names_asked(), world);
+    return OpenedView{.view = std::make_unique<MapView>(std::move(world), opened.library, request.appearance.shot),
+                      .watched = std::move(watched)};
+  }
+
+  Result<OpenedView> operator()(kinds::SharedTexture& texture) const {
+    return OpenedView{.view = ActorView::of_texture(opened, std::move(texture), request),
+                      .watched = opened.sources->names_asked()};
+  }
+};
+
+}  // namespace
+
+Result<OpenedView> open_view(tasks::Opener& opener, const client::Input& input, const Request& request,
+                             Diagnostics& warnings) {
+  if (opener.is_collection(input)) return OpenedView();
+  kinds::OpenOptions options = request.appearance.options;
+  options.nearby_clips = true;
+  options.allow_bare_skeleton = true;
+  GRANARY_TRY(kinds::Opened opened, opener.open(input, request.appearance.outfit, options, warnings));
+  const ViewMaker maker{.opener = opener, .opened = opened, .request = request, .warnings = warnings};
+  return std::visit(maker, opened.content);
+}
+
+}  // namespace granary::viewer

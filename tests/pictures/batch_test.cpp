@@ -1,0 +1,114 @@
+#include "pictures/batch.hpp"
+
+#include <cstdlib>
+
+#include "base/codes.hpp"
+#include "formats/granny/writer.hpp"
+#include "kinds/codes.hpp"
+#include "pictures/codes.hpp"
+#include "support/images.hpp"
+#include "support/sample_client.hpp"
+#include "tasks/codes.hpp"
+
+namespace granary::test {
+namespace {
+
+using namespace sample;
+using Names = std::vector<std::string>;
+
+gpu::Device& device() {
+  // Never destroyed: at exit the driver may have gone first.
+  static gpu::Device* const shared = [] {
+    setenv("MESA_SHADER_CACHE_DIR", to_text(build_folder() / "shader-cache").c_str(), 1);
+    return must(gpu::Device::open({.software = true})).release();
+  }();
+  return *shared;
+}
+
+class Pictures : public SampleClient {
+ protected:
+  // Into outside("out"), unless the request says otherwise.
+  Result<tasks::BatchSummary> draw(pictures::DrawRequest request) {
+    if (request.output.empty()) request.output = outside("out");
+    request.series.size = gpu::Size{32, 32};
+    problems.clear();
+    written.clear();
+    const tasks::BatchListener listener{
+        .on_problems = [&](const Diagnostics& found) { problems.append_range(found); },
+        .on_written = [&](const Path& path) { written.push_back(to_text(path.filename())); }};
+    tasks::Opener opener;
+    Result<tasks::BatchSummary> summary = pictures::draw_batch(device(), opener, request, listener);
+    std::ranges::sort(written);
+    return summary;
+  }
+
+  void write_model(std::string_view package, const Model& model) const {
+    write_bytes(at(package), must(granny::write_granny({&model, 1}, {}, "")));
+  }
+
+  Diagnostics problems;
+  Names written;
+};
+
+Model bare_bones() { return {.name = "bones", .skeleton = {.bones = {{.name = "root"}}}}; }
+
+TEST_F(Pictures, AFolderSkipsClipsAndBareBonesWithoutAWord) {
+  write_bytes(at("zoo/keeper/keeper.gr2"), read_bytes(at(kKeeperModel)));
+  write_bytes(at("zoo/keeper/walk.gr2"), read_bytes(at(kKeeperWalk)));
+  write_model("zoo/bones/bones.gr2", bare_bones());
+  const tasks::BatchSummary summary = must(draw({.inputs = {at("zoo")}}));
+  EXPECT_EQ(written, Names{"keeper.png"});
+  EXPECT_EQ(summary.done, 1u);
+  EXPECT_EQ(summary.skipped, 2u);
+  EXPECT_EQ(codes_of(problems), Names{});
+}
+
+TEST_F(Pictures, ANamedClipIsDrawnAndNamedBareBonesFail) {
+  write_model("zoo/bones.gr2", bare_bones());
+  const tasks::BatchSummary summary = must(draw({.inputs = {at(kKeeperWalk), at("zoo/bones.gr2")}}));
+  EXPECT_EQ(written, Names{"walk.png"});
+  EXPECT_EQ(summary.failed, Names{"bones.gr2"});
+  EXPECT_EQ(codes_of(problems), Names{std::string(kinds::kNothingToShow.id)});
+}
+
+TEST_F(Pictures, AnActorWithNoTrianglesIsAWarningInAFolderAndAnErrorIfNamed) {
+  write_model("models/bones.gr2", bare_bones());
+  write_text(at("zoo/ghost.msm"), "ScriptType RaceDataScript\nBaseModelFileName \"../models/bones.gr2\"\n");
+  write_bytes(at("zoo/pitchfork.gr2"), read_bytes(at(kKeeperWeapon)));
+
+  const tasks::BatchSummary listed = must(draw({.inputs = {at("zoo")}}));
+  EXPECT_EQ(listed.skipped, 1u);
+  EXPECT_FALSE(listed.has_errors);
+  EXPECT_EQ(codes_of(problems), Names{std::string(pictures::kNoTriangles.id)});
+
+  EXPECT_TRUE(must(draw({.inputs = {at("zoo/ghost.msm")}})).has_errors);
+  EXPECT_EQ(codes_of(problems), Names{std::string(pictures::kNoTriangles.id)});
+}
+
+TEST_F(Pictures, AnActorAMapAndATextureGoThroughOneBatch) {
+  const tasks::BatchSummary summary = must(draw({.inputs = {at(kKeeperActor), at("farm"), at(kKeeperFaceTexture)}}));
+  EXPECT_EQ(summary.done, 3u);
+  EXPECT_EQ(written, (Names{"farm.png", "keeper.png", "keeper_face.png"}));
+}
+
+TEST_F(Pictures, AnInputThatIsNotThereKeepsItsPlaceOnASheet) {
+  const tasks::BatchSummary summary = must(draw({.inputs = {at("gone.gr2"), at(kKeeperWeapon)}, .sheet = true}));
+  EXPECT_EQ(summary.failed.size(), 1u);
+  EXPECT_EQ(codes_of(problems), Names{std::string(kFileNotFound.id)});
+  const Image sheet = load_image(outside("out/sheet.png"));
+  ASSERT_EQ(sheet.width, 64u);
+  const auto red_of_label = [&](size_t column) { return sheet.data[(32 * size_t{sheet.width} + column * 32) * 4]; };
+  EXPECT_GT(red_of_label(0), 100);
+  EXPECT_LT(red_of_label(1), 50);
+}
+
+TEST_F(Pictures, ASheetNeverReplacesOneOfItsInputs) {
+  const Bytes png = image::write_png(load_image(at(kKeeperFaceTexture)));
+  write_bytes(at("icons/face.png"), png);
+  EXPECT_EQ(code_of(draw({.inputs = {at("icons")}, .output = at("icons/face.png"), .sheet = true})),
+            tasks::kOutputIsSource.id);
+  EXPECT_TRUE(read_bytes(at("icons/face.png")) == png);
+}
+
+}  // namespace
+}  // namespace granary::test
