@@ -44,6 +44,7 @@ class BoxWriter final : public cook::PackageWriter {
       return;
     }
     std::vector<std::string> files;
+    files.reserve(boxes_.size() + 1);
     for (const Box& box : boxes_) files.push_back(box.file);
     files.emplace_back(kIndex);
     const auto is_damaged = [&](const Box& box) { return hash_bytes(read_whole(box.file)) != box.hash; };
