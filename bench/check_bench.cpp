@@ -3,11 +3,11 @@
 #include <atomic>
 
 #include "base/parallel.hpp"
-#include "content/check/check.hpp"
-#include "content/read.hpp"
-#include "content/resolver.hpp"
 #include "formats/granny/reader.hpp"
+#include "kinds/library.hpp"
+#include "kinds/model/load.hpp"
 #include "support/bench.hpp"
+#include "tasks/check/check.hpp"
 
 namespace granary::bench {
 namespace {
@@ -16,11 +16,11 @@ void load_granny_files(const client::ClientOptions& options) {
   Diagnostics problems;
   const auto client = must(client::open_client(options, problems));
   std::vector<FileEntry> files = must(client->list("", problems));
-  std::erase_if(files, [](const FileEntry& file) { return !content::is_granny_name(file.name); });
+  std::erase_if(files, [](const FileEntry& file) { return !kinds::is_granny_name(file.name); });
   std::atomic<size_t> models = 0;
   parallel_for(files.size(), [&](size_t i) {
     Diagnostics warnings;
-    if (const auto document = content::read_with(granny::read_document, *client, files[i].name, warnings)) {
+    if (const auto document = kinds::read_with(granny::read_document, *client, files[i].name, warnings)) {
       models += granny::make_models(*document, granny::Rules::Metin2, warnings).size();
     }
   });
@@ -30,7 +30,7 @@ void load_granny_files(const client::ClientOptions& options) {
 void run(const Path& root) {
   const client::ClientOptions options{.roots = {root}};
   const auto check = [&] {
-    if (must(content::check_client(options, {})).findings.empty()) abandon("the check found nothing");
+    if (must(tasks::check_client(options, {})).findings.empty()) abandon("the check found nothing");
   };
   const auto load = [&] { load_granny_files(options); };
 

@@ -8,9 +8,9 @@
 
 #include "base/folder_source.hpp"
 #include "base/parallel.hpp"
-#include "content/worlds.hpp"
 #include "cook/cook.hpp"
 #include "formats/cooked/file.hpp"
+#include "kinds/map/load.hpp"
 #include "platforms/platforms.hpp"
 #include "support/bench.hpp"
 
@@ -28,8 +28,9 @@ void cook_town(const Path& client, const Path& output) {
 
 size_t load(const Path& root, bool is_cooked) {
   Diagnostics problems;
-  const World world =
-      must(content::load_world({std::make_shared<FolderSource>(to_text(root)), kTown, is_cooked}, {}, problems));
+  kinds::Library library{.files = std::make_shared<FolderSource>(to_text(root))};
+  if (is_cooked) library = kinds::cooked_library(library);
+  const World world = must(kinds::load_world(library, kinds::find_map(library, kTown), {}, problems));
   return world.sectors.size() * 1000 + world.models.size();
 }
 

@@ -19,7 +19,7 @@ std::string relative_name(std::string_view from, std::string_view to) {
 }  // namespace
 
 void ship_too(cook::Context& context, std::string_view package) {
-  if (!package.empty()) context.needs(package);
+  if (!package.empty() && context.contains(package)) context.needs(package);
 }
 
 gltf::Builder linking_builder(cook::Context& context) {

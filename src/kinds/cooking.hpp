@@ -26,7 +26,7 @@ Result<std::shared_ptr<const T>> decode_source(cook::Context& context, std::stri
   return std::shared_ptr<const T>(decoded, &*decoded->value);
 }
 
-// A hard edge to a package, unless its name is empty because it is missing.
+// A hard edge to a source file, unless that is missing or its name is empty.
 void ship_too(cook::Context& context, std::string_view package);
 
 // A builder for the package being cooked. A texture that has a package is linked to, and ships with it.

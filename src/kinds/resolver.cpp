@@ -104,4 +104,12 @@ std::string follow_or_warn(const FileSource& files, const Reference& reference, 
   return std::move(found.package);
 }
 
+std::string follow_or_keep(const FileSource& files, const Reference& reference, const Need& need,
+                           std::string_view referrer, Diagnostics& warnings) {
+  std::string package = follow_or_warn(files, reference, need, referrer, warnings);
+  if (!package.empty()) return package;
+  package = package_name(reference.path);
+  return is_safe_name(package) ? package : "";
+}
+
 }  // namespace granary::kinds

@@ -69,4 +69,9 @@ Result<std::string> follow(const FileSource& files, const Reference& reference, 
 std::string follow_or_warn(const FileSource& files, const Reference& reference, const Need& need,
                            std::string_view referrer, Diagnostics& warnings);
 
+// The same for a file that Granary only names, such as an effect, and that an engine may get from elsewhere. If it is
+// missing it keeps its name, unless that leads outside the client.
+std::string follow_or_keep(const FileSource& files, const Reference& reference, const Need& need,
+                           std::string_view referrer, Diagnostics& warnings);
+
 }  // namespace granary::kinds

@@ -4,9 +4,9 @@
 
 #include "base/codes.hpp"
 #include "client/codes.hpp"
+#include "client/locator.hpp"
 #include "client/pack_file.hpp"
 #include "client/pack_keys.hpp"
-#include "content/workspace.hpp"
 #include "formats/metin2/codes.hpp"
 #include "support/checks.hpp"
 #include "support/pack_writer.hpp"
@@ -14,8 +14,6 @@
 namespace granary::client {
 namespace {
 
-using content::Input;
-using content::Workspace;
 using metin2::Storage;
 using test::code_of;
 using test::codes_of;
@@ -213,8 +211,8 @@ TEST_F(Clients, ShowAnInputItsSiblingPacksButItsOwnFirst) {
   put("a/ymir work/y.txt", "a");
   put("b/ymir work/x.txt", "b");
   put("b/ymir work/z.txt", "b");
-  Workspace workspace;
-  const Input input = must(workspace.locate(folder / "b/ymir work/z.txt", problems));
+  Locator locator;
+  const Input input = must(locator.locate(folder / "b/ymir work/z.txt", problems));
   EXPECT_EQ(text(*input.files, "ymir work/x.txt") + text(*input.files, "ymir work/y.txt"), "ba");
 }
 
@@ -222,8 +220,8 @@ TEST_F(Clients, OpenTheVeryFileThatWasNamedThoughAnotherShadowsIt) {
   put("patch/ymir work/x.txt", "patch");
   put("loose/x.txt", "named");
   put("patch/x.txt", "patch");
-  Workspace workspace({{folder / "patch"}});
-  const Input input = must(workspace.locate(folder / "loose/x.txt", problems));
+  Locator locator({{folder / "patch"}});
+  const Input input = must(locator.locate(folder / "loose/x.txt", problems));
   EXPECT_EQ(text(*input.files, input.package), "named");
   EXPECT_EQ(text(*input.files, "ymir work/x.txt"), "patch");
 }
@@ -232,8 +230,8 @@ TEST_F(Clients, ListOnlyTheFolderThatWasNamedButLookInEveryRoot) {
   put("base/x.txt", "base");
   put("base/ymir work/y.txt");
   put("loose/x.txt", "named");
-  Workspace workspace({{folder / "base"}});
-  const Input input = must(workspace.locate(folder / "loose", problems));
+  Locator locator({{folder / "base"}});
+  const Input input = must(locator.locate(folder / "loose", problems));
   EXPECT_THAT(names(*input.files), ElementsAre("x.txt"));
   EXPECT_EQ(text(*input.files, "x.txt"), "named");
   EXPECT_TRUE(input.files->contains("ymir work/y.txt"));
@@ -241,13 +239,13 @@ TEST_F(Clients, ListOnlyTheFolderThatWasNamedButLookInEveryRoot) {
 
 TEST_F(Clients, LetAnInputsPathRunOnIntoPacks) {
   PackWriter().add("d:/ymir work/pc/a.txt", "a").add("b.txt", "b", Storage::Encrypted).save(folder / "client/pack/1");
-  Workspace found;
+  Locator found;
   EXPECT_EQ(must(found.locate(folder / "client/Ymir Work/pc/A.txt", problems)).package, "ymir work/pc/a.txt");
   EXPECT_TRUE(must(found.locate(folder / "client/ymir work", problems)).is_folder);
   EXPECT_EQ(code_of(found.locate(folder / "client/b.txt", problems)), metin2::kPackNoKey.id);
   EXPECT_EQ(code_of(found.locate(folder / "client/c.txt", problems)), kFileNotFound.id);
   EXPECT_THAT(codes_of(problems), ElementsAre(metin2::kPackNoKey.id));
-  Workspace given({{folder / "client"}});
+  Locator given({{folder / "client"}});
   EXPECT_EQ(must(given.locate("D:\\ymir work\\pc\\a.txt", problems)).package, "ymir work/pc/a.txt");
 }
 

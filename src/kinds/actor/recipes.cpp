@@ -65,6 +65,7 @@ Result<> write_runtime_actor(cook::Context& context, Figure figure) {
     std::optional<ClipEntry> clip = or_warn(read_motion_script(context, std::move(listed), warnings), warnings);
     if (!clip) continue;
     context.needs(clip->package);
+    for (const ClipEvent& event : clip->events) ship_too(context, event.file);
     plan.clips.push_back(std::move(*clip));
   }
   context.write(cooked::kSuffix, cooked::write_actor(plan));
@@ -152,14 +153,14 @@ std::vector<cook::Recipe> actor_recipes(const Target& target) {
   // In glTF, embedded textures are written as PNG.
   const std::string libraries = target.format == OutputFormat::Gltf ? image::library_versions() : "";
   return {{.name = "actor",
-           .version = 1,
+           .version = 2,
            .libraries = libraries,
            .claims = is_script_name,
            .generates = true,
            .cook = [target](cook::Context& context) { return cook_actor(context, target); },
            .settings = {kClipTolerance}},
           {.name = std::string(kVariantRecipe),
-           .version = 1,
+           .version = 2,
            .libraries = libraries,
            .cook = [target](cook::Context& context) { return cook_variant(context, target); }}};
 }

@@ -93,12 +93,13 @@ Result<ClipEntry> read_motion_script(const FileSource& files, ClipEntry entry, D
     entry.events.push_back({.type = kHitEvent, .start = hit.start, .end = hit.end, .bone = hit.bone});
   }
   for (const metin2::MotionEvent& event : script.events) {
+    const Need need = need_by_extension(event.file, kNeedEffect);
     const float end = std::min(event.time + event.duration, std::numeric_limits<float>::max());
     entry.events.push_back({.type = event.type,
                             .start = event.time,
                             .end = std::max(end, event.time),
                             .bone = event.bone,
-                            .file = package_name(event.file.path)});
+                            .file = follow_or_keep(files, event.file, need, package, warnings)});
   }
   return entry;
 }

@@ -31,11 +31,6 @@ std::vector<std::string_view> folders_around(std::string_view package) {
   return folders;
 }
 
-std::vector<std::string> models_named_after(std::string_view folder) {
-  const std::string owner = join_name(folder, file_name_of(folder));
-  return {owner + "_novice.gr2", owner + ".gr2"};
-}
-
 std::vector<std::string> scripts_named_after(std::string_view folder) {
   return {join_name(folder, file_name_of(folder)) + ".msm", join_name(folder, "shape.msm")};
 }
@@ -151,6 +146,11 @@ class Search {
 FoundModel find_model_for(const Library& library, std::string_view clip_package, const Clip& clip,
                           const GetRigs& get_rigs) {
   return Search(library, clip_package, clip, get_rigs).run();
+}
+
+std::vector<std::string> models_named_after(std::string_view folder) {
+  const std::string owner = join_name(folder, file_name_of(folder));
+  return {owner + "_novice.gr2", owner + ".gr2"};
 }
 
 std::string find_script_for(const Library& library, std::string_view around, std::string_view model) {

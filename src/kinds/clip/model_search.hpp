@@ -31,6 +31,9 @@ using GetRigs = std::function<std::vector<Model>(const std::string& package, boo
 FoundModel find_model_for(const Library& library, std::string_view clip_package, const Clip& clip,
                           const GetRigs& get_rigs = {});
 
+// The names that the models of a figure's folder may have, in step 1: a player class has a novice's and a plain one.
+std::vector<std::string> models_named_after(std::string_view folder);
+
 // The script in the folders around a package that dresses `model`; empty if there is none.
 std::string find_script_for(const Library& library, std::string_view around, std::string_view model);
 

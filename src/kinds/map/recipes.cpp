@@ -130,9 +130,7 @@ Result<> cook_sector(cook::Context& context, const Target& target) {
               load_sector(context, read_sector_source(shared), place, find_property, context.diagnostics()));
   ship_too(context, sector.shadow.package);
   ship_too(context, sector.minimap);
-  for (const Prop& prop : sector.props) {
-    if (prop.kind <= PropKind::DungeonBlock) ship_too(context, prop.file);
-  }
+  for (const Prop& prop : sector.props) ship_too(context, prop.file);
 
   if (target.format == OutputFormat::Gltf) return write_gltf_sector(context, target, std::move(sector));
   // Only a sector with nothing but a shadowmap.raw has its image here.
@@ -147,12 +145,12 @@ Result<> cook_sector(cook::Context& context, const Target& target) {
 
 std::vector<cook::Recipe> map_recipes(const Target& target) {
   return {{.name = "map",
-           .version = 1,
+           .version = 2,
            .claims = is_setting_name,
            .generates = true,
            .cook = [target](cook::Context& context) { return cook_map(context, target); }},
           {.name = std::string(kSectorRecipe),
-           .version = 1,
+           .version = 2,
            .libraries = target.format == OutputFormat::Gltf ? image::library_versions() : "",
            .cook = [target](cook::Context& context) { return cook_sector(context, target); }}};
 }

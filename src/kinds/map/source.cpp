@@ -174,11 +174,9 @@ class SectorLoader {
     const PropKind kind = std::min(static_cast<PropKind>(property->kind), PropKind::Other);
     Prop prop{.id = property->id, .kind = kind, .name = property->name, .property = file};
     if (purpose_ == Purpose::Check) return prop;
-    if (kind > PropKind::DungeonBlock) {
-      prop.file = package_name(property->file.path);
-      return prop;
-    }
-    prop.file = follow_or_warn(files_, property->file, need_of(*property), file, problems_);
+    const bool is_built = kind == PropKind::Building || kind == PropKind::DungeonBlock;
+    const auto follow_it = is_built ? follow_or_warn : follow_or_keep;
+    prop.file = follow_it(files_, property->file, need_of(*property), file, problems_);
     return prop;
   }
 

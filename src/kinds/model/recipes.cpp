@@ -81,15 +81,25 @@ FoundModel find_model(cook::Context& context, const Target& target, const Clip& 
   });
 }
 
-// Metin2's clips hold no skeleton, and their error is measured through one.
+// Metin2's clips hold no skeleton, and their error is measured through one. A player's play on both of its class's.
+std::vector<Model> rigs_for(cook::Context& context, const Target& target, const Clip& clip) {
+  FoundModel found = find_model(context, target, clip);
+  const std::vector<std::string> named = models_named_after(folder_of(found.package));
+  if (found.package == named.front() && named.back() != context.name() && context.contains(named.back())) {
+    found.rigs.append_range(published_rigs(context, named.back()));
+  }
+  return std::move(found.rigs);
+}
+
 Result<std::vector<cooked::PackedClip>> pack_clips(cook::Context& context, const Target& target,
                                                    std::span<const Clip> clips, std::span<const Model> rigs) {
   std::vector<cooked::PackedClip> packed;
   if (clips.empty()) return packed;
   const double millimetres = context.setting(kClipTolerance.key).value_or(kRuntimeToleranceInMillimetres);
   const auto tolerance = static_cast<float>(millimetres / 1000);
-  const FoundModel other = needs_other_model(clips, rigs) ? find_model(context, target, clips[0]) : FoundModel();
-  if (!other.rigs.empty()) rigs = other.rigs;
+  std::vector<Model> others;
+  if (needs_other_model(clips, rigs)) others = rigs_for(context, target, clips[0]);
+  if (!others.empty()) rigs = others;
   for (const Clip& clip : clips) {
     GRANARY_TRY(packed.emplace_back(), cooked::compress_clip(clip, rigs, tolerance));
     if (const float error = packed.back().error; error > tolerance) {
@@ -157,7 +167,7 @@ std::vector<cook::Recipe> model_recipes(const Target& target) {
                                     ? image::library_versions()
                                     : fmt::format("meshoptimizer {}", MESHOPTIMIZER_VERSION);
   return {{.name = "model",
-           .version = 1,
+           .version = 2,
            .libraries = libraries,
            .claims = is_granny_name,
            .cook = [target](cook::Context& context) { return cook_model(context, target); },

@@ -8,12 +8,10 @@
 #include "asset/spline.hpp"
 #include "base/folder_source.hpp"
 #include "base/parallel.hpp"
-#include "content/actors.hpp"
-#include "content/model_search.hpp"
-#include "content/read.hpp"
 #include "formats/cooked/clip_compressor.hpp"
 #include "formats/cooked/player.hpp"
 #include "formats/granny/reader.hpp"
+#include "kinds/clip/model_search.hpp"
 #include "support/checks.hpp"
 #include "support/process.hpp"
 #include "support/sample_client.hpp"
@@ -25,11 +23,7 @@ namespace {
 std::vector<Model> models_for(const FileSource& files, const std::string& package, const granny::Document& document) {
   Diagnostics ignored;
   if (!document.meshes.empty()) return granny::make_models(document, granny::Rules::Metin2, ignored);
-  const std::string found = content::find_model_for(files, package, document.clips[0]);
-  if (found.empty()) return {};
-  if (!found.ends_with(".msm")) return must(content::load_models(files, found, {.decode_textures = false}, ignored));
-  const content::Race race = must(content::load_race(files, found, ignored));
-  return {*must(content::dress_race(files, race, {.decode_textures = false}, nullptr, ignored)).actor.parts[0].model};
+  return kinds::find_model_for(kinds::source_library(files), package, document.clips[0]).rigs;
 }
 
 // In metres, at times that the compressor did not look at.
@@ -61,7 +55,7 @@ TEST(CookedClips, EveryMetin2ClipWithAModelStaysWithinAMillimetre) {
     const cooked::File scene = must(cooked::open_file(read_bytes(out / "desktop" / (package + ".cooked"))));
     if (scene.view.clip_count == 0) return;
     Diagnostics warnings;
-    const granny::Document document = must(content::read_with(granny::read_document, files, package, warnings));
+    const granny::Document document = must(kinds::read_with(granny::read_document, files, package, warnings));
     for (const Model& model : models_for(files, package, document)) {
       const float error = worst_error(scene, SplineMotion(document.clips.at(0)), model);
       EXPECT_LE(error, 0.001f) << package << " on " << model.name;

@@ -1,4 +1,5 @@
 #include "formats/cooked/map.hpp"
+#include "formats/image/image.hpp"
 #include "map_client.hpp"
 #include "sample/farm.hpp"
 
@@ -139,6 +140,50 @@ TEST_F(CookedFarm, OnGltfRecooksOneSectorAndLinksItsTextures) {
   const Names written = recook("gltf");
   EXPECT_EQ(std::ranges::count_if(written, [](const std::string& name) { return name.starts_with("farm/"); }), 1);
   EXPECT_EQ(written.at(0), "farm/001001");
+}
+
+// The engine's view: the field itself, and no loader of ours.
+TEST_F(CookedFarm, TheGroundUnderADungeonIsHiddenInTheCookedMapItself) {
+  const auto shows_ground = [&] {
+    recook();
+    const cooked::File file = must(cooked::open_file(read_bytes(output("farm/setting.txt"))));
+    return granary_file_map(&file.view).shows_ground != 0;
+  };
+  const auto gltf_has_ground = [&](const std::string& sector) {
+    cook("gltf");
+    return has(read_text(outside("out/gltf/farm/" + sector + ".glb")), "ground");
+  };
+  const Bytes black = image::write_tga({.width = 4, .height = 4, .data = Bytes(size_t{4} * 4 * 4, 0)});
+  const std::vector<Path> paints = files_below(at("ymir work/terrainmaps"));
+  const Bytes first_paint = read_bytes(paints.at(0));
+  for (const Path& paint : paints) write_bytes(paint, black);
+  EXPECT_TRUE(shows_ground()) << "nothing but black, but no dungeon block";
+  EXPECT_TRUE(gltf_has_ground("001001"));
+
+  replace("property/farm/granary.prb", "\"Building\"", "\"DungeonBlock\"");
+  replace("property/farm/granary.prb", "buildingfile", "dungeonblockfile");
+  EXPECT_FALSE(shows_ground());
+  EXPECT_FALSE(gltf_has_ground("001001")) << "the rule is the whole map's, and this sector has no block";
+
+  write_bytes(paints[0], first_paint);
+  EXPECT_TRUE(shows_ground());
+}
+
+TEST_F(CookedFarm, ATreeIsFoundLikeAnyOtherFileAndNeverNamedOutsideTheClient) {
+  const auto tree_file = [&] {
+    recook();
+    const cooked::File file = must(cooked::open_file(read_bytes(output("farm/000000"))));
+    const granary_sector sector = granary_file_sector(&file.view);
+    return std::string(granary_sector_prop(&sector, 0).file);
+  };
+  write_text(at("property/a.prt"), "YPRT\n" + std::to_string(sample::farm::property_id(sample::farm::kGranary)) +
+                                       "\npropertytype \"Tree\"\ntreefile \"../../oak.spt\"\n");
+  EXPECT_EQ(tree_file(), "");
+  write_text(at("property/oak.spt"), "tree");
+  EXPECT_EQ(tree_file(), "property/oak.spt");
+  const Outcome explained = run_granary({"why", "farm/000000", "-o", outside("out"), "--json"});
+  const Names needs = nlohmann::json::parse(explained.out)["platforms"]["desktop"]["needs"];
+  EXPECT_TRUE(std::ranges::contains(needs, "property/oak.spt"));
 }
 
 using CookedTown = MapClient;

@@ -1,22 +1,26 @@
-#include "content/check/check.hpp"
+#include "tasks/check/check.hpp"
 
 #include <gmock/gmock.h>
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "content/check/summary.hpp"
-#include "content/clips.hpp"
-#include "content/codes.hpp"
 #include "formats/granny/codes.hpp"
 #include "formats/granny/writer.hpp"
 #include "formats/metin2/codes.hpp"
+#include "kinds/actor/codes.hpp"
+#include "kinds/clip/load.hpp"
+#include "kinds/model/codes.hpp"
+#include "kinds/table/codes.hpp"
 #include "support/pack_writer.hpp"
 #include "support/sample_client.hpp"
+#include "tasks/check/summary.hpp"
+#include "tasks/codes.hpp"
 
-namespace granary::content {
+namespace granary::tasks {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace kinds;
 using sample::kKeeperActor;
 using sample::kKeeperModel;
 using test::codes_of;
@@ -112,9 +116,9 @@ TEST_F(Check, ReportsUnmatchedSkinsAndWrongCounts) {
 
 TEST_F(Check, ReportsAClipOfAnotherSkeletonAndAModelInAClipsPlace) {
   Diagnostics warnings;
-  Clip clip = must(load_clip(sample::source(), sample::kKeeperWalk, warnings)).clip;
+  Clip clip = must(load_clip(source_library(sample::source()), sample::kKeeperWalk, warnings)).clip;
   for (Track& track : clip.groups[0].tracks) track.name += " of a spider";
-  test::write_bytes(at(sample::kKeeperWalk), granny::write_granny({}, {&clip, 1}, ""));
+  test::write_bytes(at(sample::kKeeperWalk), must(granny::write_granny({}, {&clip, 1}, "")));
   edit(keeper("wait.msa"), "wait.gr2", "keeper.gr2");
   EXPECT_THAT(codes_of(findings()), ElementsAre(kNoAnimation.id, kClipMisfit.id));
 }
@@ -223,4 +227,4 @@ TEST_F(Check, GivesTheSameReportOnOneThread) {
 }
 
 }  // namespace
-}  // namespace granary::content
+}  // namespace granary::tasks

@@ -1,17 +1,18 @@
+#include "kinds/map/load.hpp"
+
 #include <gmock/gmock.h>
 
 #include "asset/scenery.hpp"
 #include "asset/terrain.hpp"
-#include "content/codes.hpp"
-#include "content/map_check.hpp"
-#include "content/map_codes.hpp"
-#include "content/worlds.hpp"
 #include "formats/metin2/map_codes.hpp"
 #include "formats/metin2/map_scripts.hpp"
+#include "kinds/map/check.hpp"
+#include "kinds/map/source.hpp"
 #include "sample/farm.hpp"
 #include "support/checks.hpp"
+#include "tasks/open.hpp"
 
-namespace granary::content {
+namespace granary::kinds {
 namespace {
 
 using test::code_of;
@@ -23,12 +24,25 @@ using testing::IsEmpty;
 
 class Farm : public testing::Test {
  protected:
-  Result<World> load(std::string folder = "farm") { return load_world({files, std::move(folder)}, {}, problems); }
+  Result<World> load(const std::string& folder = "farm") {
+    return load_world({.files = files}, folder + "/setting.txt", {}, problems);
+  }
 
   // Each as "severity code file".
   std::vector<std::string> check() {
     Diagnostics ignored;
-    problems = check_maps(Listing(*files, must(files->list("", ignored)))).findings;
+    const NameIndex index(*files, must(files->list("", ignored)));
+    std::vector<CheckedFile> checked;
+    for (const FileEntry& entry : index.entries()) {
+      const Kind* kind = built_in_kinds().claiming(entry.name);
+      const bool is_maps =
+          kind != nullptr && (kind->name == "property" || kind->name == "environment" || kind->name == "collision");
+      checked.push_back(check_file(index, built_in_kinds(), entry.name, is_maps ? kind->check : nullptr));
+    }
+    problems.clear();
+    CrossChecking checking(index, checked, problems);
+    cross_check_maps(checking);
+    for (const CheckedFile& file : checked) problems.append_range(file.findings);
     std::vector<std::string> lines;
     lines.reserve(problems.size());
     for (const Diagnostic& d : problems)
@@ -158,8 +172,8 @@ TEST_F(Farm, SeamsAreReportedOnce) {
   patch("farm/000001/height.raw", 2 * (50 * kHeightSide + 130) + 1, 0);  // In the border, which is no seam.
   EXPECT_THAT(check(), ElementsAre("warning terrain-seam farm/000000/height.raw",
                                    "warning terrain-seam farm/001000/height.raw"));
-  EXPECT_THAT(problems[0].message, HasSubstr("east edge parts from that of 001000 at 1 vertex"));
-  EXPECT_THAT(problems[1].message, HasSubstr("south edge parts from that of 001001"));
+  EXPECT_THAT(problems[0].message, HasSubstr("east edge does not match that of 001000 at 1 vertex"));
+  EXPECT_THAT(problems[1].message, HasSubstr("south edge does not match that of 001001"));
 }
 
 TEST_F(Farm, TheSetAndTheEnvironmentAreSoughtWhereTheGameLooks) {
@@ -195,12 +209,16 @@ TEST_F(Farm, AMapWithNoSectorsTakesItsParents) {
 
 TEST_F(Farm, IsFoundByItsFolderItsSettingOrASector) {
   files->put("tools/setting.txt", "volume 11");
-  const auto found = [&](const char* package, bool is_folder) { return find_map({files, package, is_folder}); };
-  EXPECT_EQ(found("farm", true).value().folder, "farm");
-  EXPECT_EQ(found("farm/setting.txt", false).value().only, std::nullopt);
-  const MapInput sector = found("farm/001000", true).value();
-  EXPECT_EQ(must(load_world(sector, {}, problems)).sectors.at(0).place, (SectorPlace{1, 0}));
-  EXPECT_FALSE(found("tools", true) || found("tools/setting.txt", false) || found("farm/001000/tile.raw", false));
+  tasks::Opener opener;
+  const auto open = [&](const char* package, bool is_folder) {
+    return opener.open({.files = files, .package = package, .is_folder = is_folder}, {}, {}, problems);
+  };
+  EXPECT_EQ(std::get<World>(must(open("farm", true)).content).name, "farm");
+  EXPECT_EQ(std::get<World>(must(open("farm/setting.txt", false)).content).only, std::nullopt);
+  EXPECT_EQ(std::get<World>(must(open("farm/001000", true)).content).sectors.at(0).place, (SectorPlace{1, 0}));
+  EXPECT_EQ(code_of(open("tools", true)), kUnknownInput.id);
+  EXPECT_EQ(code_of(open("tools/setting.txt", false)), kUnknownInput.id);
+  EXPECT_EQ(code_of(open("farm/001000/tile.raw", false)), kUnknownInput.id);
 }
 
 TEST_F(Farm, ARayMeetsTheNearestSurface) {
@@ -227,4 +245,4 @@ TEST(Ground, IsSplitFromNorthWestToSouthEast) {
 }
 
 }  // namespace
-}  // namespace granary::content
+}  // namespace granary::kinds

@@ -1,1 +1,0 @@
-target_link_libraries(${suite} PRIVATE granary_sample)

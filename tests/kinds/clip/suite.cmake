@@ -1,2 +1,0 @@
-target_link_libraries(${suite} PRIVATE granary_tasks granary_sample)
-add_dependencies(${suite} granary)
