@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "asset/portable_math.hpp"
 #include "sample/keeper.hpp"
 
 namespace granary::sample::keeper {
@@ -18,9 +19,11 @@ struct Stance {
 };
 
 // In degrees. Positive pitch tips an upright bone forwards, and swings a hanging one back.
-quat turned(float pitch, float roll = 0, float yaw = 0) { return quat(glm::radians(vec3(pitch, roll, yaw))); }
+quat turned(float pitch, float roll = 0, float yaw = 0) {
+  return portable::from_euler(glm::radians(vec3(pitch, roll, yaw)));
+}
 
-float wave(float phase) { return std::sin(phase * kTurn); }
+float wave(float phase) { return portable::sin(phase * kTurn); }
 
 // Bends a leg so that its ankle lies `offset` from where it is in the bind pose, with the sole at that pitch.
 void plant(Stance& stance, const Side& side, vec3 offset, float pitch) {
@@ -59,9 +62,9 @@ Stance idle(float phase) {
 // On the ground a foot slides back at just the speed of travel, so that with root motion it stands still.
 void step(Stance& stance, const Side& side, float phase) {
   constexpr float kFront = -kStride * kGrounded / 2;
-  const float swing = std::max(phase - kGrounded, 0.0f) / (1 - kGrounded), arc = std::sin(swing * kTurn / 2);
+  const float swing = std::max(phase - kGrounded, 0.0f) / (1 - kGrounded), arc = portable::sin(swing * kTurn / 2);
   const vec3 offset(0, kFront + kStride * (phase - ramp(0, 1, swing)), 9 * arc);
-  plant(stance, side, offset, 24 * arc * std::cos(swing * kTurn / 2) + 8 * arc * (1 - swing));
+  plant(stance, side, offset, 24 * arc * portable::cos(swing * kTurn / 2) + 8 * arc * (1 - swing));
 }
 
 // The left foot lands at phase 0.

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "asset/portable_math.hpp"
 #include "sample/keeper.hpp"
 #include "sample/sample.hpp"
 
@@ -17,7 +18,7 @@ vec3 at(std::string_view bone) { return joint(bone).position; }
 // A point `lift` above the skull, at a height and a bearing in degrees from the nose towards +X.
 vec3 on_skull(float bearing, float z, float lift) {
   const float height = (z - kHeadCentre.z) / kHeadRadii.z, reach = std::sqrt(std::max(1 - height * height, 0.0f));
-  const vec2 out(std::sin(glm::radians(bearing)), -std::cos(glm::radians(bearing)));
+  const vec2 out(portable::sin(glm::radians(bearing)), -portable::cos(glm::radians(bearing)));
   return {vec2(kHeadCentre) + out * (vec2(kHeadRadii) * reach + lift), z};
 }
 
@@ -208,7 +209,7 @@ Mesh hat_mesh(float detail) {
                                       {-0.5f, 8}})](vec2 uv) {
     vec3 point = crown(uv);
     point.z += ramp(20, 44, glm::length(vec2(point))) *
-               (0.9f * std::sin(3 * kTurn * uv.x) - 2.4f * std::cos(2 * kTurn * uv.x));
+               (0.9f * portable::sin(3 * kTurn * uv.x) - 2.4f * portable::cos(2 * kTurn * uv.x));
     return point;
   };
   const mat4 tilt = frame({0, 2, 149.5f}) * turn(-16, kX) * turn(-4, kY);
@@ -261,7 +262,7 @@ Shape tunic_shape() {
   // clang-format on
   return [plain](vec2 uv) {
     const vec3 point = plain(uv);
-    const float folds = 1 + 0.035f * ramp(kBeltHeight, 52, point.z) * std::cos(9 * kTurn * uv.x);
+    const float folds = 1 + 0.035f * ramp(kBeltHeight, 52, point.z) * portable::cos(9 * kTurn * uv.x);
     return vec3(vec2(point) * folds, point.z);
   };
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "asset/portable_math.hpp"
 #include "sample/keeper.hpp"
 
 namespace granary::sample::keeper {
@@ -52,7 +53,7 @@ vec4 tunic(const Outfit& outfit, vec2 uv, vec3 point) {
     colour = mix(shade(colour, 0.4f * ramp(2.2f, 1, to_button)), outfit.trim, inside(to_button - 1.25f, 0.25f));
   }
   colour = paint_strap(colour, point, uv);
-  const float folds = ramp(kBeltHeight, 54, point.z) * ramp(0.2f, -1, std::cos(9 * kTurn * uv.x));
+  const float folds = ramp(kBeltHeight, 54, point.z) * ramp(0.2f, -1, portable::cos(9 * kTurn * uv.x));
   const float armpits = ramp(15, 6, glm::length(vec3(std::abs(point.x), point.y, point.z) - vec3(23, 0, 97)));
   const float shadow = 0.45f * ramp(103, 114, point.z) +
                        0.4f * ramp(6.5f, 2.5f, std::abs(point.z - kBeltHeight + 0.7f)) + 0.16f * folds +

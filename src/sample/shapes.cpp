@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cmath>
 
+#include "asset/portable_math.hpp"
 #include "formats/granny/writer.hpp"
 
 namespace granary::sample {
@@ -21,7 +22,7 @@ vec4 through(const std::vector<Point>& points, float t) {
   return b + 0.5f * s * (c - a + s * (2.0f * a - 5.0f * b + 4.0f * c - d + s * (3.0f * (b - c) + d - a)));
 }
 
-vec2 around(float u) { return {-std::sin(u * kTurn), std::cos(u * kTurn)}; }
+vec2 around(float u) { return {-portable::sin(u * kTurn), portable::cos(u * kTurn)}; }
 
 // Taken a little inside the top and bottom edges, where a round shape shrinks to a point.
 vec3 normal_of(const Shape& shape, vec2 uv) {
@@ -50,20 +51,20 @@ Shape tube(std::vector<Knot> knots, vec3 back) {
     const vec4 knot = through(knots, t);
     const vec3 along = glm::normalize(vec3(through(knots, t + 0.01f) - through(knots, t - 0.01f)));
     const vec3 right = glm::normalize(glm::cross(along, back));
-    const vec2 out = around(uv.x) * std::cos(latitude);
-    return vec3(knot) + knot.w * (right * out.x + glm::cross(right, along) * out.y + along * std::sin(latitude));
+    const vec2 out = around(uv.x) * portable::cos(latitude);
+    return vec3(knot) + knot.w * (right * out.x + glm::cross(right, along) * out.y + along * portable::sin(latitude));
   };
 }
 
 Shape ellipsoid(vec3 centre, vec3 radii) {
   return [=](vec2 uv) {
-    return centre + radii * vec3(around(uv.x) * std::sin(uv.y * kTurn / 2), std::cos(uv.y * kTurn / 2));
+    return centre + radii * vec3(around(uv.x) * portable::sin(uv.y * kTurn / 2), portable::cos(uv.y * kTurn / 2));
   };
 }
 
 Shape torus(vec2 radii, vec2 section, float squareness) {
   return [=](vec2 uv) {
-    const vec2 circle(-std::cos(uv.y * kTurn), std::sin(uv.y * kTurn));
+    const vec2 circle(-portable::cos(uv.y * kTurn), portable::sin(uv.y * kTurn));
     const vec2 offset = section * circle / glm::sqrt(glm::mix(vec2(1), circle * circle, squareness));
     return vec3(around(uv.x) * (radii + offset.x), offset.y);
   };
@@ -79,7 +80,7 @@ Shape placed(const mat4& matrix, Shape shape) {
 
 mat4 frame(vec3 origin, vec3 up) { return to_matrix({origin, quat(vec3(0, 0, 1), glm::normalize(up))}); }
 
-mat4 turn(float degrees, vec3 axis) { return glm::mat4_cast(glm::angleAxis(glm::radians(degrees), axis)); }
+mat4 turn(float degrees, vec3 axis) { return glm::mat4_cast(portable::angle_axis(glm::radians(degrees), axis)); }
 
 Skin rigid(std::string_view bone) {
   return [bone](vec3) { return Weights{{bone, 1}}; };

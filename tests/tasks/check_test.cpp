@@ -9,6 +9,7 @@
 #include "formats/metin2/codes.hpp"
 #include "kinds/actor/codes.hpp"
 #include "kinds/clip/load.hpp"
+#include "kinds/map/codes.hpp"
 #include "kinds/model/codes.hpp"
 #include "kinds/table/codes.hpp"
 #include "support/pack_writer.hpp"

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "asset/portable_math.hpp"
 #include "base/parallel.hpp"
 #include "formats/gltf/rig.hpp"
 
@@ -19,7 +20,7 @@ constexpr size_t kMaxMeasuredMatrices = 1 << 20;
 constexpr float kRounding = 4e-7f;  // No fit can be closer than floats are exact.
 
 vec3 blend_vectors(vec3 a, vec3 b, float share) { return glm::mix(a, b, share); }
-quat blend_turns(quat a, quat b, float share) { return glm::normalize(glm::slerp(a, b, share)); }
+quat blend_turns(quat a, quat b, float share) { return glm::normalize(portable::slerp(a, b, share)); }
 
 float beyond_rounding(vec3 a, vec3 b) { return glm::distance(a, b) - kRounding * glm::length(a); }
 float largest_stretch(const mat3& m) { return std::max({glm::length(m[0]), glm::length(m[1]), glm::length(m[2])}); }

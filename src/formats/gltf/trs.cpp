@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include <glm/gtc/color_space.hpp>
+#include "asset/portable_math.hpp"
 
 namespace granary::gltf {
 namespace {
@@ -23,9 +23,11 @@ dmat3 stretch_axes(const dmat3& matrix, dmat3 axes) {
       const dvec3 a = matrix * axes[i];
       const dvec3 b = matrix * axes[j];
       if (std::abs(glm::dot(a, b)) <= kNoise * glm::length(a) * glm::length(b)) continue;
-      const double angle = 0.5 * std::atan(2 * glm::dot(a, b) / (glm::dot(a, a) - glm::dot(b, b)));
-      const dvec3 first = std::cos(angle) * axes[i] + std::sin(angle) * axes[j];
-      axes[j] = std::cos(angle) * axes[j] - std::sin(angle) * axes[i];
+      const double angle = 0.5 * portable::atan(2 * glm::dot(a, b) / (glm::dot(a, a) - glm::dot(b, b)));
+      const double cosine = portable::cos(angle);
+      const double sine = portable::sin(angle);
+      const dvec3 first = cosine * axes[i] + sine * axes[j];
+      axes[j] = cosine * axes[j] - sine * axes[i];
       axes[i] = first;
       turned = true;
     }
@@ -110,6 +112,9 @@ vec4 to_xyzw(quat rotation) {
   return length > 0 && std::isfinite(length) ? vec4(xyzw / length) : vec4(0, 0, 0, 1);
 }
 
-vec3 to_linear(vec3 colour) { return glm::clamp(glm::convertSRGBToLinear(glm::clamp(colour, 0.0f, 1.0f)), 0.0f, 1.0f); }
+vec3 to_linear(vec3 colour) {
+  for (int i = 0; i < 3; ++i) colour[i] = portable::srgb_to_linear(std::clamp(colour[i], 0.0f, 1.0f));
+  return colour;
+}
 
 }  // namespace granary::gltf

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "asset/portable_math.hpp"
 #include "base/text.hpp"
 #include "formats/metin2/codes.hpp"
 #include "formats/metin2/map_codes.hpp"
@@ -118,11 +119,11 @@ std::optional<AreaObject> read_object(const Block& block) {
                     .line = block.tokens[3].line};
 }
 
-// Rounded, so that every system's library gives the same bits, and a right angle gives exactly 0.
+// Rounded, so that a right angle gives exactly 0.
 glm::dmat3 turn_about(int axis, float degrees) {
   const double angle = std::fmod(std::trunc(degrees), 360.0) * std::numbers::pi / 180;
-  const double sine = std::round(std::sin(angle) * 0x1p30) / 0x1p30;
-  const double cosine = std::round(std::cos(angle) * 0x1p30) / 0x1p30;
+  const double sine = std::round(portable::sin(angle) * 0x1p30) / 0x1p30;
+  const double cosine = std::round(portable::cos(angle) * 0x1p30) / 0x1p30;
   const int u = (axis + 1) % 3;
   const int v = (axis + 2) % 3;
   glm::dmat3 turn(1);
