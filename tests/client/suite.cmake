@@ -1,2 +1,2 @@
 include(support/lzo.cmake)
-target_link_libraries(${suite} PRIVATE granary_content granary_sample)
+target_link_libraries(${suite} PRIVATE granary_sample)
