@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "client/root_layout.hpp"
 #include "formats/gltf/world.hpp"
+#include "formats/image/game_texture.hpp"
 #include "formats/image/image.hpp"
 #include "kinds/clip/animations.hpp"
 #include "tasks/outputs.hpp"
@@ -89,9 +90,16 @@ class Exporter {
     return Outcome::Done;
   }
 
-  Result<> write(const kinds::Opened& /*opened*/, const kinds::SharedTexture& texture, const Destination& destination,
-                 Diagnostics& /*problems*/) {
-    GRANARY_TRY(const Path path, destination.ending_in({".png"}));
+  Result<> write(const kinds::Opened& opened, const kinds::SharedTexture& texture, const Destination& destination,
+                 Diagnostics& problems) {
+    GRANARY_TRY(const Path path, destination.ending_in({".png", ".dds", ".tga"}));
+    if (extension_of_path(path) == ".tga") return write_result(path, image::write_game_tga(texture->levels[0]));
+    if (extension_of_path(path) == ".dds") {
+      Diagnostics found;
+      const Bytes file = image::write_game_dds(*texture, true, found);
+      append(problems, std::move(found), opened.library.file_of(opened.package));
+      return write_result(path, file);
+    }
     return write_result(path, image::write_png(texture->levels[0]));
   }
 

@@ -23,8 +23,8 @@ struct Exported {
   bool is_misuse = false;  // The one input failed with kUsage, which the listener has been told of.
 };
 
-// Writes actors, models and maps as glTF, and textures as PNG. A file in a folder fails alone; the error is for what
-// stops the whole command.
+// Writes actors, models and maps as glTF, and textures as PNG, or for the game as DDS or TGA. A file in a folder fails
+// alone; the error is for what stops the whole command.
 Result<Exported> export_input(Opener& opener, const ExportRequest& request, const BatchListener& listener);
 
 }  // namespace granary::tasks

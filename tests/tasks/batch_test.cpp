@@ -73,6 +73,17 @@ TEST_F(Batches, NeverReplaceAnotherInputOfTheFolder) {
   EXPECT_EQ(test::read_bytes(outside("icons/a.png.png")), other);
 }
 
+TEST_F(Batches, ExportATextureInTheFormatThatTheOutputsNameAsksFor) {
+  for (const auto& [name, container] : {std::pair("a.png", "PNG"), {"a.DDS", "DDS"}, {"a.tga", "TGA"}}) {
+    must(export_input(opener, {.input = at(sample::kKeeperTexture), .output = outside(name)}, listener));
+    EXPECT_EQ(must(image::describe_image(test::read_bytes(outside(name)))).container, container);
+  }
+  EXPECT_THAT(problems, testing::IsEmpty());
+  const Path source = at(sample::kKeeperTexture);
+  must(export_input(opener, {.input = source, .output = source}, listener));
+  EXPECT_THAT(codes_of(problems), ElementsAre(kOutputIsSource.id));
+}
+
 TEST_F(Batches, KnowASourceByAnyName) {
   Outputs outputs;
   outputs.protect(at(sample::kKeeperTexture));

@@ -60,13 +60,14 @@ void add_export_command(Command& program) {
   const auto flags = std::make_shared<ExportFlags>();
   Command command{
       .name = "export",
-      .summary = "Write actors, models or maps as glTF, and textures as PNG",
+      .summary = "Write actors, models or maps as glTF, and textures as PNG, DDS or TGA",
       .examples = {"granary export wolf.msm -o wolf.glb",
                    "granary export warrior_m.msm -o warrior.gltf --shape 9 --weapon 00010 --motion general/run",
                    "granary export \"client/ymir work/monster\" -o monsters"},
       .options = {{"INPUT", &flags->input, "A .gr2, .msm, .msa, texture, map, cooked file, or folder of them", "",
                    true},
-                  {"-o,--output", &flags->output, "A .glb, .gltf or .png; for a folder, a folder", "PATH", true},
+                  {"-o,--output", &flags->output, "A .glb, .gltf, .png, .dds or .tga; for a folder, a folder", "PATH",
+                   true},
                   {.names = "--format",
                    .target = &flags->format,
                    .help = "What to write into a folder (default glb)",

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <list>
 
 #include "asset/pose.hpp"
 #include "base/byte_writer.hpp"
 #include "base/files.hpp"
 #include "formats/granny/codes.hpp"
 #include "formats/granny/writer_checks.hpp"
+#include "formats/granny/writer_forms.hpp"
 #include "formats/granny/writer_types.hpp"
 
 namespace granary::granny {
@@ -35,22 +35,24 @@ StoredTransform to_stored(const Transform& transform) {
 }
 
 struct StoredInfluences {
-  std::array<uint8_t, 8> weights{};
-  std::array<uint8_t, 8> bindings{};
+  std::array<uint8_t, 4> weights{};
+  std::array<uint8_t, 4> bindings{};
 };
 
-// Rounds the running sum and not each weight, so that the bytes add up to 255.
-StoredInfluences stored_influences(const Mesh& mesh, size_t vertex) {
-  StoredInfluences stored;
+// The weights fall from first to last. Their running sum is rounded, and not each, so that they add up to 255.
+StoredInfluences stored_influences(const Influences& four) {
+  std::array<std::pair<uint8_t, uint8_t>, 4> rounded{};
   float sum = 0;
   long given = 0;
-  for (int i = 0; i < (mesh.more_influences.empty() ? 4 : 8); ++i) {
-    const Influences& four = i < 4 ? mesh.influences[vertex] : mesh.more_influences[vertex];
-    sum += four.weights[i % 4];
-    stored.weights[i] = std::lround(sum * 255) - given;
-    stored.bindings[i] = four.bindings[i % 4];
-    given += stored.weights[i];
+  for (int i = 0; i < 4; ++i) {
+    sum += four.weights[i];
+    const long weight = std::lround(sum * 255) - given;
+    given += weight;
+    if (weight > 0) rounded[i] = {weight, four.bindings[i]};
   }
+  std::ranges::stable_sort(rounded, std::greater(), &std::pair<uint8_t, uint8_t>::first);
+  StoredInfluences stored;
+  for (int i = 0; i < 4; ++i) std::tie(stored.weights[i], stored.bindings[i]) = rounded[i];
   return stored;
 }
 
@@ -58,13 +60,13 @@ StoredInfluences stored_influences(const Mesh& mesh, size_t vertex) {
 std::vector<Bounds> binding_bounds(const Mesh& mesh, const Skeleton& skeleton) {
   std::vector<Bounds> bounds(mesh.bindings.size());
   std::vector<mat4> to_bone;
+  to_bone.reserve(mesh.bindings.size());
   for (const std::string& name : mesh.bindings) {
-    const int32_t bone = find_bone(skeleton, name);
-    to_bone.push_back(bone == kNoBone ? mat4(1) : skeleton.bones[bone].inverse_bind);
+    to_bone.push_back(skeleton.bones[find_bone(skeleton, name)].inverse_bind);
   }
-  for (size_t vertex = 0; vertex < mesh.positions.size() && !bounds.empty(); ++vertex) {
+  for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     const auto [weights, bindings] =
-        mesh.influences.empty() ? StoredInfluences{.weights{255}} : stored_influences(mesh, vertex);
+        mesh.influences.empty() ? StoredInfluences{.weights{255}} : stored_influences(mesh.influences[vertex]);
     for (size_t i = 0; i < weights.size(); ++i) {
       if (weights[i] > 0) bounds[bindings[i]].add(transform_point(to_bone[bindings[i]], mesh.positions[vertex]));
     }
@@ -97,7 +99,7 @@ class FileWriter {
   void add_clip(const Clip& clip) {
     std::vector<Object> groups;
     groups.reserve(clip.groups.size());
-    for (const TrackGroup& group : clip.groups) groups.push_back(add_track_group(group));
+    for (const TrackGroup& group : clip.groups) groups.push_back(add_track_group(in_stock_form(group)));
     const Object object = add(types_.animation, clip.name);
     object.set("Duration", clip.duration);
     object.set("TimeStep", clip.time_step);
@@ -105,19 +107,19 @@ class FileWriter {
   }
 
   Bytes finish(std::string_view scene_path) {
-    const Object root = builder_.add(types_.root);
-    const Object tool = root.make("ArtToolInfo");
+    const Object tool = root_.make("ArtToolInfo");
     tool.set_text("FromArtToolName", "Granary");
     tool.set("UnitsPerMeter", 100.0f);
     tool.set("RightVector", vec3(1, 0, 0));
     tool.set("UpVector", vec3(0, 0, 1));
     tool.set("BackVector", vec3(0, -1, 0));
-    root.make("ExporterInfo").set_text("ExporterName", "Granary");
-    root.set_text("FromFileName", scene_path);
+    // Readers know the game's files by that release.
+    root_.make("ExporterInfo").set_text("ExporterName", "Granary, in the format of SDK version 2.4.0.7");
+    root_.set_text("FromFileName", scene_path);
     for (const Member& member : types_.root.members) {
-      if (member.kind == Kind::ReferenceArray) root.link_all(member.name, listed_[member.element]);
+      if (member.kind == Kind::ReferenceArray) root_.link_all(member.name, listed_[member.element]);
     }
-    return builder_.finish(root);
+    return builder_.finish(root_);
   }
 
  private:
@@ -142,8 +144,15 @@ class FileWriter {
   // The innermost material, which holds a texture.
   Object bitmap(const std::string& path) {
     if (const auto known = bitmaps_.find(path); known != bitmaps_.end()) return known->second;
-    const Object texture = add(types_.texture), material = add(types_.material, "Bitmap");
+    const Object texture = add(types_.texture);
     texture.set_text("FromFileName", path);
+    // A texture with no pixels in the file still describes them, as raw RGBA.
+    texture.set("Encoding", int32_t{1});
+    const Object layout = texture.inline_member("Layout");
+    layout.set("BytesPerPixel", int32_t{4});
+    layout.set("ShiftForComponent", std::array<int32_t, 4>{0, 8, 16, 24});
+    layout.set("BitsForComponent", std::array<int32_t, 4>{8, 8, 8, 8});
+    const Object material = add(types_.material, "Bitmap");
     material.link("Texture", texture);
     return bitmaps_.emplace(path, material).first->second;
   }
@@ -178,58 +187,36 @@ class FileWriter {
     return object;
   }
 
-  // The layout has a member for each of the mesh's streams that is not empty.
   Object add_vertices(const Mesh& mesh) {
-    const uint32_t bones = mesh.more_influences.empty() ? 4 : 8;
-    ByteWriter weights, bindings;
-    for (size_t i = 0; i < mesh.influences.size(); ++i) {
-      const StoredInfluences stored = stored_influences(mesh, i);
-      weights.bytes(ByteView(stored.weights).first(bones));
-      bindings.bytes(ByteView(stored.bindings).first(bones));
+    ByteWriter vertices;
+    for (size_t i = 0; i < mesh.positions.size(); ++i) {
+      vertices.write(mesh.positions[i]);
+      if (is_skinned(mesh)) vertices.write(stored_influences(mesh.influences[i]));
+      vertices.write(mesh.normals[i]);
+      vertices.write(mesh.uv0[i]);
+      if (!mesh.uv1.empty()) vertices.write(mesh.uv1[i]);
     }
-
-    Type& layout = layouts_.emplace_back();
-    std::vector<ByteView> streams;
-    const auto include = [&](const Member& member, ByteView stream) {
-      if (stream.empty()) return;
-      layout.members.push_back(member);
-      streams.push_back(stream);
-    };
-    include(Types::floats("Position", 3), memory_of(mesh.positions));
-    include({"BoneWeights", Kind::Normal8, nullptr, bones}, weights.view());
-    include({"BoneIndices", Kind::UInt8, nullptr, bones}, bindings.view());
-    include(Types::floats("Normal", 3), memory_of(mesh.normals));
-    include(Types::floats("DiffuseColor0", 4), memory_of(mesh.colours));
-    include(Types::floats("TextureCoordinates0", 2), memory_of(mesh.uv0));
-    include(Types::floats("TextureCoordinates1", 2), memory_of(mesh.uv1));
-
-    const size_t count = mesh.positions.size();
-    ByteWriter interleaved;
-    for (size_t i = 0; i < count; ++i) {
-      for (const ByteView stream : streams) {
-        interleaved.bytes(stream.subspan(i * (stream.size() / count), stream.size() / count));
-      }
+    const Type* layout = mesh.uv1.empty() ? &types_.rigid_vertex : &types_.lightmapped_vertex;
+    Section section = Section::RigidVertices;
+    if (is_skinned(mesh)) {
+      layout = &types_.skinned_vertex;
+      section = Section::SkinnedVertices;
     }
     const Object object = add(types_.vertex_data);
-    object.make_array("Vertices", count, &layout).fill(interleaved.view());
+    object.make_array("Vertices", mesh.positions.size(), layout, section).fill(vertices.view());
     return object;
   }
 
   // A mesh binds all of its model's materials, so its groups keep their numbers.
   Object add_mesh(const Mesh& mesh, const Skeleton& skeleton, std::span<const Object> materials) {
-    const Object object = add(types_.mesh, mesh.name), topology = add(types_.topology);
+    const Object object = add(types_.mesh, mesh.name);
+    const Object topology = add(types_.topology);
     object.link("PrimaryVertexData", add_vertices(mesh));
     object.link("PrimaryTopology", topology);
     topology.set_array("Groups", memory_of(mesh.groups));
-    topology.set_array("Indices", memory_of(mesh.indices));
+    topology.set_array("Indices", memory_of(mesh.indices),
+                       is_skinned(mesh) ? Section::SkinnedIndices : Section::RigidIndices);
 
-    const Object targets = object.make_array("MorphTargets", mesh.morph_targets.size());
-    for (size_t i = 0; i < mesh.morph_targets.size(); ++i) {
-      const MorphTarget& target = mesh.morph_targets[i];
-      targets[i].set_text("ScalarName", target.name);
-      targets[i].link("VertexData", add_vertices({.positions = target.positions, .normals = target.normals}));
-      targets[i].set("DataIsDeltas", int32_t{1});
-    }
     const Object material_bindings = object.make_array("MaterialBindings", materials.size());
     for (size_t i = 0; i < materials.size(); ++i) material_bindings[i].link("Material", materials[i]);
 
@@ -246,9 +233,11 @@ class FileWriter {
 
   Object add_track_group(const TrackGroup& group) {
     constexpr int32_t kTravelTakenOut = 1;
+    constexpr int32_t kTracksSorted = 2;
+    const bool travels = group.loop_translation != vec3(0);
     const Object object = add(types_.track_group, group.name);
     object.set("InitialPlacement", to_stored(group.placement));
-    object.set("AccumulationFlags", group.loop_translation != vec3(0) ? kTravelTakenOut : 0);
+    object.set("AccumulationFlags", travels ? kTracksSorted | kTravelTakenOut : kTracksSorted);
     object.set("LoopTranslation", group.loop_translation);
 
     const Object tracks = object.make_array("TransformTracks", group.tracks.size());
@@ -276,8 +265,8 @@ class FileWriter {
   }
 
   Types types_;
-  std::list<Type> layouts_;
   Builder builder_;
+  Object root_ = builder_.add(types_.root);
   std::map<const Type*, std::vector<Object>> listed_;
   std::map<std::string, Object> bitmaps_;
 };
@@ -286,11 +275,11 @@ class FileWriter {
 }  // namespace writing
 
 Result<Bytes> write_granny(std::span<const Model> models, std::span<const Clip> clips, std::string_view scene_path) {
-  for (const Model& model : models) GRANARY_CHECK(writing::check_writable(model));
-  for (const Clip& clip : clips) GRANARY_CHECK(writing::check_writable(clip));
+  for (const Model& model : models) GRANARY_CHECK(writing::check_stock(model));
+  for (const Clip& clip : clips) GRANARY_CHECK(writing::check_stock(clip));
 
   writing::FileWriter writer;
-  for (const Model& model : models) writer.add_model(model);
+  for (const Model& model : models) writer.add_model(writing::in_stock_form(model));
   for (const Clip& clip : clips) writer.add_clip(clip);
   Bytes file = writer.finish(scene_path);
   if (file.size() > kMaxFileSize) {

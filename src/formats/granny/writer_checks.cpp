@@ -4,12 +4,11 @@
 
 #include "asset/spline.hpp"
 #include "formats/granny/codes.hpp"
+#include "formats/granny/writer.hpp"
 
 namespace granary::granny::writing {
 namespace {
 
-// A vertex names each of its bones with one byte.
-constexpr size_t kMaxSkinnedBindings = 256;
 // Under half of a 255th, so that the stored weights add up to 255.
 constexpr float kWeightSlack = 0.001f;
 
@@ -69,7 +68,9 @@ Result<> check_triangles(const Mesh& mesh, size_t materials) {
     if (index < mesh.positions.size()) continue;
     return fail(kCannotWrite, "a triangle uses vertex {}, but the mesh has {}", index, mesh.positions.size());
   }
+  uint64_t grouped = 0;
   for (const TriangleGroup& group : mesh.groups) {
+    grouped += group.triangle_count;
     if (group.material >= materials) {
       return fail(kCannotWrite, "a group uses material {}, but the model has {}", group.material, materials);
     }
@@ -77,15 +78,14 @@ Result<> check_triangles(const Mesh& mesh, size_t materials) {
       return fail(kCannotWrite, "a group goes past the last triangle");
     }
   }
+  // Some files draw a triangle twice. Each use is written out, so a small file could ask for an endless one.
+  constexpr uint64_t kMostUses = 8;
+  if (grouped > kMostUses * (mesh.indices.size() / 3)) return fail(kCannotWrite, "its groups overlap many times over");
   return {};
 }
 
 Result<> check_mesh(const Mesh& mesh, size_t materials) {
   GRANARY_CHECK(check_streams(mesh));
-  if (!mesh.influences.empty() && mesh.bindings.size() > kMaxSkinnedBindings) {
-    return fail(kCannotWrite, "it follows {} bones; the limit is {}, so split the mesh", mesh.bindings.size(),
-                kMaxSkinnedBindings);
-  }
   for (size_t vertex = 0; vertex < mesh.influences.size(); ++vertex) GRANARY_CHECK(check_weights(mesh, vertex));
   return check_triangles(mesh, materials);
 }
@@ -136,12 +136,54 @@ Result<> check_group(const TrackGroup& group) {
   return {};
 }
 
+Result<> check_stock_mesh(const Mesh& mesh) {
+  if (mesh.positions.size() > kMaxMeshVertices) {
+    return fail(kCannotWrite, "it has {} vertices; the limit is {}, so split the mesh", mesh.positions.size(),
+                kMaxMeshVertices);
+  }
+  if (is_skinned(mesh) && mesh.bindings.size() > kMaxMeshBones) {
+    return fail(kCannotWrite, "it follows {} bones; the limit is {}, so split the mesh", mesh.bindings.size(),
+                kMaxMeshBones);
+  }
+  if (!mesh.colours.empty()) return fail(kCannotWrite, "the game has no vertex colours");
+  if (!mesh.morph_targets.empty()) return fail(kCannotWrite, "the game has no morph targets");
+  if (!mesh.more_influences.empty()) return fail(kCannotWrite, "the game has at most four weights on a vertex");
+  if (is_skinned(mesh) && !mesh.uv1.empty()) return fail(kCannotWrite, "the game has one UV map on a skinned mesh");
+  return {};
+}
+
+Result<> check_stock_track(const Track& track) {
+  for (const Curve* curve : {&track.position, &track.orientation, &track.scale_shear}) {
+    if (curve->degree <= kMaxStockDegree || curve->knots.size() <= 1) continue;
+    return fail(kCannotWrite, "a curve has degree {}; the game's have at most {}", curve->degree, kMaxStockDegree);
+  }
+  return {};
+}
+
 }  // namespace
 
-Result<> check_writable(const Model& model) { return within("model", model.name, check_model(model)); }
+Result<> check_sound(const Model& model) { return within("model", model.name, check_model(model)); }
 
-Result<> check_writable(const Clip& clip) {
+Result<> check_sound(const Clip& clip) {
   for (const TrackGroup& group : clip.groups) GRANARY_CHECK(within("clip", clip.name, check_group(group)));
+  return {};
+}
+
+Result<> check_stock(const Model& model) {
+  GRANARY_CHECK(check_sound(model));
+  for (const Mesh& mesh : model.meshes) {
+    GRANARY_CHECK(within("model", model.name, within("mesh", mesh.name, check_stock_mesh(mesh))));
+  }
+  return {};
+}
+
+Result<> check_stock(const Clip& clip) {
+  GRANARY_CHECK(check_sound(clip));
+  for (const TrackGroup& group : clip.groups) {
+    for (const Track& track : group.tracks) {
+      GRANARY_CHECK(within("clip", clip.name, within("track", track.name, check_stock_track(track))));
+    }
+  }
   return {};
 }
 

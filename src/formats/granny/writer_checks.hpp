@@ -8,7 +8,15 @@
 
 namespace granary::granny::writing {
 
-Result<> check_writable(const Model& model);
-Result<> check_writable(const Clip& clip);
+// The rules of asset/.
+Result<> check_sound(const Model& model);
+Result<> check_sound(const Clip& clip);
+
+// Those, and the limits of the stock format.
+Result<> check_stock(const Model& model);
+Result<> check_stock(const Clip& clip);
+
+// A mesh whose weights all name its one bone is written as rigid.
+inline bool is_skinned(const Mesh& mesh) { return !mesh.influences.empty() && mesh.bindings.size() > 1; }
 
 }  // namespace granary::granny::writing

@@ -4,15 +4,32 @@
 #include <cassert>
 
 #include "base/byte_writer.hpp"
+#include "base/legacy_text.hpp"
 
 namespace granary::granny::writing {
 namespace {
 
-// A reader of the other byte order swaps all of the first section as words. The second holds text and objects with
-// narrower members, which it finds through the marshalling table.
-constexpr uint32_t kWords = 0, kMixed = 1;
+// Text follows all the objects of the main section. Until their end is known, it waits in the section that stays empty.
+constexpr Section kTexts = Section::Spare;
+
+constexpr uint32_t number_of(Section section) { return static_cast<uint32_t>(section); }
 
 constexpr uint32_t kPointerSize = 4, kMemberRecordSize = 32;
+
+// In the file's table of sections.
+struct SectionEntry {
+  Codec codec = Codec::None;
+  uint32_t payload_at = 0;
+  uint32_t stored_size = 0;
+  uint32_t size = 0;
+  uint32_t alignment = 4;
+  uint32_t stop0 = 0;
+  uint32_t stop1 = 0;
+  uint32_t relocations_at = 0;
+  uint32_t relocation_count = 0;
+  uint32_t mixed_runs_at = 0;
+  uint32_t mixed_run_count = 0;
+};
 
 uint32_t size_of(const Type& type);
 
@@ -21,6 +38,7 @@ uint32_t size_of_one(const Member& member) {
     case Kind::Inline: return size_of(*member.element);
     case Kind::UInt8:
     case Kind::Normal8: return 1;
+    case Kind::Int16: return 2;
     case Kind::Array:
     case Kind::ReferenceArray:
     case Kind::Variant: return 8;
@@ -68,8 +86,8 @@ void Object::set_text(std::string_view name, std::string_view text) const {
 
 void Object::fill(ByteView objects) const { builder_->put(place_, objects); }
 
-void Object::set_array(std::string_view name, ByteView elements) const {
-  make_array(name, elements.size() / size_of(*find(name).first.element)).fill(elements);
+void Object::set_array(std::string_view name, ByteView elements, Section section) const {
+  make_array(name, elements.size() / size_of(*find(name).first.element), nullptr, section).fill(elements);
 }
 
 Object Object::make(std::string_view name, const Type* type) const {
@@ -78,14 +96,14 @@ Object Object::make(std::string_view name, const Type* type) const {
   return made;
 }
 
-Object Object::make_array(std::string_view name, size_t count, const Type* type) const {
+Object Object::make_array(std::string_view name, size_t count, const Type* type, Section section) const {
   auto [member, place] = find(name);
   assert(member.kind == (type != nullptr ? Kind::VariantArray : Kind::Array));
   if (type != nullptr) {
     builder_->point(place, builder_->place_of(*type));
     place = place + kPointerSize;
   }
-  const Object made = builder_->add(type != nullptr ? *type : *member.element, count);
+  const Object made = builder_->add(type != nullptr ? *type : *member.element, count, section);
   builder_->put_word(place, count);
   if (count > 0) builder_->point(place + 4, made.place_);
   return made;
@@ -103,15 +121,15 @@ void Object::link_all(std::string_view name, std::span<const Object> targets) co
   const auto [member, place] = find(name);
   assert(member.kind == Kind::ReferenceArray);
   if (targets.empty()) return;
-  const Address pointers = builder_->allocate(kWords, targets.size() * kPointerSize);
+  const Address pointers = builder_->allocate(Section::Main, targets.size() * kPointerSize);
   for (size_t i = 0; i < targets.size(); ++i) builder_->point(pointers + i * kPointerSize, targets[i].place_);
   builder_->put_word(place, targets.size());
   builder_->point(place + 4, pointers);
 }
 
-Address Builder::allocate(uint32_t section, size_t size) {
-  Bytes& data = sections_[section].data;
-  const Address place{section, static_cast<uint32_t>(data.size())};
+Address Builder::allocate(Section section, size_t size) {
+  Bytes& data = sections_[number_of(section)].data;
+  const Address place{number_of(section), static_cast<uint32_t>(data.size())};
   data.resize(round_up(data.size() + size, 4));
   return place;
 }
@@ -129,8 +147,9 @@ void Builder::point(Address slot, Address target) {
 Address Builder::place_of(std::string_view text) {
   const auto [entry, is_new] = texts_.try_emplace(std::string(text));
   if (is_new) {
-    entry->second = allocate(kMixed, text.size() + 1);
-    put(entry->second, as_bytes(text));
+    const std::string stored = to_legacy_text(text);
+    entry->second = allocate(kTexts, stored.size() + 1);
+    put(entry->second, as_bytes(stored));
   }
   return entry->second;
 }
@@ -139,7 +158,7 @@ Address Builder::place_of(std::string_view text) {
 Address Builder::place_of(const Type& type) {
   const auto [entry, is_new] = types_.try_emplace(&type);
   if (!is_new) return entry->second;
-  Address record = entry->second = allocate(kWords, (type.members.size() + 1) * kMemberRecordSize);
+  Address record = entry->second = allocate(Section::Types, (type.members.size() + 1) * kMemberRecordSize);
   for (const Member& member : type.members) {
     put_word(record, static_cast<uint32_t>(member.kind));
     point(record + 4, place_of(member.name));
@@ -150,48 +169,77 @@ Address Builder::place_of(const Type& type) {
   return entry->second;
 }
 
-Object Builder::add(const Type& type, size_t count) {
-  const bool mixed = std::ranges::any_of(type.members, [](const Member& member) { return size_of_one(member) < 4; });
-  const Address place = allocate(mixed ? kMixed : kWords, size_of(type) * count);
-  if (mixed && count > 0) {
+// A reader of the other byte order swaps the other sections as words, up to their stops. Skinned vertices have
+// narrower members, and it finds them through the marshalling table.
+Object Builder::add(const Type& type, size_t count, Section section) {
+  const Address place = allocate(section, size_of(type) * count);
+  if (section == Section::SkinnedVertices && count > 0) {
     const Address described = place_of(type);
-    sections_[kMixed].mixed_runs.push_back(
+    sections_[place.section].mixed_runs.push_back(
         {static_cast<uint32_t>(count), place.offset, described.section, described.offset});
   }
   return {*this, type, place};
 }
 
+void Builder::move_texts_to_main() {
+  Bytes& main = sections_[number_of(Section::Main)].data;
+  const auto start = static_cast<uint32_t>(main.size());
+  main.append_range(std::exchange(sections_[number_of(kTexts)].data, {}));
+  for (Contents& section : sections_) {
+    for (auto& [slot, target_section, target_offset] : section.relocations) {
+      if (target_section != number_of(kTexts)) continue;
+      target_section = number_of(Section::Main);
+      target_offset += start;
+    }
+  }
+}
+
 Bytes Builder::finish(const Object& root) {
   constexpr std::array<uint32_t, 4> kMagic{0xcab067b8, 0x0fb16df8, 0x7e8c7284, 0x1e00195e};
-  constexpr uint32_t kVersion = 6, kInfoAt = 32, kTableAt = 88;
-  using SectionRecord = std::array<uint32_t, 11>;
+  constexpr uint32_t kVersion = 6;
+  constexpr uint32_t kTypeTag = 0x80000010;
+  constexpr uint32_t kInfoAt = 32;
+  constexpr uint32_t kTableAt = 88;
+  constexpr uint32_t kHeaderSize = kTableAt + kSectionCount * sizeof(SectionEntry);
+  assert(root.place_.key() == 0);
   const Address root_type = place_of(*root.type_);
-  const auto count = static_cast<uint32_t>(sections_.size());
-  const auto header_size = static_cast<uint32_t>(kTableAt + count * sizeof(SectionRecord));
 
-  // The type tag stays 0, which no release uses, so that every reader goes by the types in the file.
+  std::array<uint32_t, kSectionCount> words_end{};
+  for (const Section section :
+       {Section::Main, Section::RigidVertices, Section::RigidIndices, Section::SkinnedIndices, Section::Types}) {
+    words_end[number_of(section)] = sections_[number_of(section)].data.size();
+  }
+  move_texts_to_main();
+
   ByteWriter file;
   file.write(kMagic);
-  file.write(std::array<uint32_t, 4>{header_size});
-  file.write(std::array<uint32_t, 5>{kVersion, 0, 0, kTableAt - kInfoAt, count});
+  file.write(std::array<uint32_t, 4>{kHeaderSize});
+  // The size and the checksum, which follow the version, come last.
+  file.write(std::array<uint32_t, 5>{kVersion, 0, 0, kTableAt - kInfoAt, kSectionCount});
   file.write(std::array{root_type, root.place_});
-  file.zeros(header_size - file.size());
+  file.write(kTypeTag);
+  file.zeros(kHeaderSize - file.size());
 
   const auto append = [&](ByteView bytes) {
+    const auto start = static_cast<uint32_t>(file.size());
     file.bytes(bytes);
-    return static_cast<uint32_t>(file.size() - bytes.size());
+    return start;
   };
-  for (uint32_t index = 0; index < count; ++index) {
-    Section& section = sections_[index];
-    std::ranges::sort(section.relocations);
-    const auto size = static_cast<uint32_t>(section.data.size());
-    const uint32_t words_end = index == kWords ? size : 0;
-    const uint32_t relocations_at = append(memory_of(section.relocations));
-    const uint32_t mixed_runs_at = append(memory_of(section.mixed_runs));
-    file.patch(kTableAt + index * sizeof(SectionRecord),
-               SectionRecord{0, append(section.data), size, size, 4, words_end, words_end, relocations_at,
-                             static_cast<uint32_t>(section.relocations.size()), mixed_runs_at,
-                             static_cast<uint32_t>(section.mixed_runs.size())});
+  for (uint32_t index = 0; index < kSectionCount; ++index) {
+    const Contents& section = sections_[index];
+    const bool has_vertices =
+        index == number_of(Section::RigidVertices) || index == number_of(Section::SkinnedVertices);
+    SectionEntry entry{.stored_size = static_cast<uint32_t>(section.data.size()),
+                       .size = static_cast<uint32_t>(section.data.size()),
+                       .alignment = has_vertices ? 32U : 4U,
+                       .stop0 = words_end[index],
+                       .stop1 = words_end[index],
+                       .relocation_count = static_cast<uint32_t>(section.relocations.size()),
+                       .mixed_run_count = static_cast<uint32_t>(section.mixed_runs.size())};
+    entry.relocations_at = append(memory_of(section.relocations));
+    entry.mixed_runs_at = append(memory_of(section.mixed_runs));
+    entry.payload_at = append(section.data);
+    file.patch(kTableAt + index * sizeof entry, entry);
   }
   Bytes bytes = file.take();
   update_checksum(bytes);

@@ -5,6 +5,7 @@
 #include "asset/block_codec.hpp"
 #include "base/byte_reader.hpp"
 #include "base/byte_writer.hpp"
+#include "formats/image/game_texture.hpp"
 #include "formats/image/pixels.hpp"
 #include "formats/image/readers.hpp"
 
@@ -60,6 +61,20 @@ Image to_colours(const Header& header, ByteView pixels, ByteView stored_palette)
   return unpack_pixels(pixels, layout, header.width, header.height, size_t{header.width} * layout.bytes);
 }
 
+Bytes write_pixels(const Image& pixels, bool with_alpha) {
+  ByteWriter writer;
+  writer.write(Header{.type = kTrueColour,
+                      .width = static_cast<uint16_t>(pixels.width),
+                      .height = static_cast<uint16_t>(pixels.height),
+                      .bits = static_cast<uint8_t>(with_alpha ? 32 : 24),
+                      .descriptor = static_cast<uint8_t>(kTopToBottom | (with_alpha ? 8 : 0))});
+  for (size_t i = 0; i < pixels.data.size(); i += 4) {
+    const std::array bgra{pixels.data[i + 2], pixels.data[i + 1], pixels.data[i], pixels.data[i + 3]};
+    writer.bytes(ByteView(bgra).first(with_alpha ? 4 : 3));
+  }
+  return writer.take();
+}
+
 }  // namespace
 
 bool looks_like_tga(ByteView bytes) {
@@ -109,18 +124,9 @@ Result<Image> read_tga(ByteView bytes) {
 
 Bytes write_tga(const Image& image) {
   const Image pixels = decode_image(image);
-  const bool with_alpha = has_alpha(pixels);
-  ByteWriter writer;
-  writer.write(Header{.type = kTrueColour,
-                      .width = static_cast<uint16_t>(image.width),
-                      .height = static_cast<uint16_t>(image.height),
-                      .bits = static_cast<uint8_t>(with_alpha ? 32 : 24),
-                      .descriptor = static_cast<uint8_t>(kTopToBottom | (with_alpha ? 8 : 0))});
-  for (size_t i = 0; i < pixels.data.size(); i += 4) {
-    const std::array bgra{pixels.data[i + 2], pixels.data[i + 1], pixels.data[i], pixels.data[i + 3]};
-    writer.bytes(ByteView(bgra).first(with_alpha ? 4 : 3));
-  }
-  return writer.take();
+  return write_pixels(pixels, has_alpha(pixels));
 }
+
+Bytes write_game_tga(const Image& image) { return write_pixels(decode_image(image), true); }
 
 }  // namespace granary::image
