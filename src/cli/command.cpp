@@ -21,6 +21,7 @@ constexpr int kMaxJobs = 1024;
 struct Choice {
   const Command* command = nullptr;
   int jobs = 0;
+  bool lists_all = false;
 };
 
 CLI::Validator number_within(double least, double most) {
@@ -58,6 +59,8 @@ void describe(CLI::App& app, const Command& command, Choice& choice) {
   for (const Option& option : command.options) describe(app, option);
   if (!command.examples.empty()) app.footer("EXAMPLES:\n  " + join(command.examples, "\n  "));
   if (command.run) {
+    describe(app,
+             {.names = "--all", .target = &choice.lists_all, .help = "List every problem, however many are alike"});
     describe(app, {.names = "-j,--jobs",
                    .target = &choice.jobs,
                    .help = "Threads to use (default: all cores)",
@@ -108,12 +111,14 @@ Exit run_program(const Command& program, const std::string& version, int argc, c
     return give_up(error(kUsage, "{}", unknown.empty() ? problem.what() : unknown), json);
   }
 
+  set_lists_all(choice.lists_all);
   Exit exit = Exit::Done;
   try {
     with_jobs(choice.jobs, [&] { exit = choice.command->run(); });
   } catch (const std::bad_alloc&) {
     exit = give_up(error(kOutOfMemory, "there is not enough memory"), json);
   }
+  sum_up_warnings();
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     return give_up(error(kFileUnwritable, "cannot write to standard output"));
   }

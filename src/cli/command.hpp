@@ -31,7 +31,7 @@ struct Option {
   std::optional<std::pair<double, double>> range;  // Inclusive.
 };
 
-// Each command also takes --jobs, which limits the parallel loops inside `run`.
+// Each command also takes --jobs, which limits the parallel loops inside `run`, and --all, for cli/output.hpp.
 struct Command {
   std::string name;
   std::string summary;

@@ -75,7 +75,10 @@ void print_cook_json(const cook::CookReport& report, const Diagnostics& diagnost
         json.key(platform.platform).object([&] { write_platform(platform); });
       }
     });
-    json.key("diagnostics").values(diagnostics);
+    Diagnostics listed = diagnostics;
+    const size_t silenced = std::erase_if(listed, is_silenced);
+    json.key("diagnostics").values(listed);
+    json.field("silenced", silenced);
     json.field("seconds", static_cast<float>(seconds));
   });
   print_json(json);

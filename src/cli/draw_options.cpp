@@ -113,8 +113,7 @@ void DrawFlags::add_to(Command& command) {
   client.add_to(command);
   command.options.insert(command.options.end(),
                          {{"--no-anisotropy", &no_anisotropy, "Filter textures in the way that drivers agree on"},
-                          {"--software", &software, "Draw on the processor even if there is a GPU"},
-                          {"-v,--verbose", &verbose, "Name the adapter, and each file that is drawn from"}});
+                          {"--software", &software, "Draw on the processor even if there is a GPU"}});
 }
 
 Result<pictures::Series> DrawFlags::series() const {

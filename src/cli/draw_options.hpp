@@ -24,7 +24,6 @@ struct DrawFlags {
   bool unlit = false;
   bool no_anisotropy = false;
   bool software = false;
-  bool verbose = false;
 
   void add_to(Command& command);
 

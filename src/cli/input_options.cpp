@@ -1,21 +1,52 @@
 #include "cli/input_options.hpp"
 
+#include <fmt/format.h>
+
+#include "cli/output.hpp"
+#include "tasks/project.hpp"
+
 namespace granary::cli {
+namespace {
+
+void mention_layout(const client::RootSummary& root) {
+  print_note(fmt::format("layout: {} is read as {}", to_text(root.path), root.description));
+}
+
+// A command that can do without the settings goes on if they are faulty.
+void apply_silence(const std::string& root, const std::string& config) {
+  Result<std::vector<std::string>> codes = tasks::silenced_codes(root, config);
+  if (codes) {
+    silence(root, std::move(*codes));
+  } else {
+    report_once({std::move(codes.error()).as(Severity::Warning)});
+  }
+}
+
+}  // namespace
 
 void ClientFlags::add_to(Command& command) {
   command.options.push_back({"--root", &roots, "A client folder to search; may repeat, and the first wins", "DIR"});
   command.options.push_back(keys_option(keys));
+  command.options.push_back({"-v,--verbose", &verbose, "Say how each root is read, and what a picture is made with"});
 }
 
 client::ClientOptions ClientFlags::options() const {
   client::ClientOptions options{.keys = to_path(keys)};
   for (const std::string& root : roots) options.roots.push_back(to_path(root));
+  options.on_root = [verbose = verbose](const client::RootSummary& root) {
+    if (verbose) mention_layout(root);
+    apply_silence(to_text(root.path), {});
+  };
   return options;
 }
 
-client::ClientOptions ClientFlags::options(const std::string& root) const {
+client::ClientOptions ClientFlags::options(const std::string& root, const std::string& config) const {
   client::ClientOptions all = options();
   all.roots.insert(all.roots.begin(), to_path(root));
+  all.on_root = [verbose = verbose, root, config](const client::RootSummary& opened) {
+    if (verbose) mention_layout(opened);
+    apply_silence(root, config);
+  };
   return all;
 }
 

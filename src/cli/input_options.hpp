@@ -14,13 +14,14 @@ namespace granary::cli {
 struct ClientFlags {
   std::vector<std::string> roots;
   std::string keys;
+  bool verbose = false;
 
-  // Adds --root and --keys.
+  // Adds --root, --keys and --verbose.
   void add_to(Command& command);
-  // For a command that takes INPUTs.
+  // For a command that takes INPUTs. Each root that is opened silences the warnings that its granary.toml lists.
   client::ClientOptions options() const;
-  // For a command that takes a ROOT: each --root is searched after it.
-  client::ClientOptions options(const std::string& root) const;
+  // For a command that takes a ROOT: each --root is searched after it. Only `config` silences, or else ROOT's own file.
+  client::ClientOptions options(const std::string& root, const std::string& config = {}) const;
 };
 
 struct ActorFlags {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <map>
 #include <set>
 
 #include <fmt/format.h>
@@ -13,6 +14,16 @@
 namespace granary::cli {
 namespace {
 
+// So many warnings of a code are printed as they come. If no more than as many again follow, so are those in the end.
+constexpr size_t kExamples = 2;
+
+// The warnings of one code since the last summing up.
+struct Tally {
+  size_t count = 0;
+  std::set<std::string> files;
+  Diagnostics waiting;  // At most kExamples.
+};
+
 // Standard error, and what is on it.
 struct Terminal {
   const os::TerminalAbilities abilities = os::terminal_abilities();
@@ -20,6 +31,9 @@ struct Terminal {
   size_t bar_width = 0;
   std::set<std::string> explained_codes;
   std::set<std::string> reported_once;
+  bool lists_all = false;
+  std::map<std::string, Tally> tallies;                      // By code.
+  std::map<std::string, std::vector<std::string>> silenced;  // By the file that says so.
 
   void erase_bar() {
     if (bar_width != 0) std::fputs(fmt::format("\r{:{}}\r", "", bar_width).c_str(), stderr);
@@ -31,6 +45,13 @@ struct Terminal {
     const bool coloured = abilities.colours && !colour.empty();
     const std::string text = coloured ? fmt::format("\x1b[{}m{}\x1b[0m\n", colour, line) : fmt::format("{}\n", line);
     std::fputs(text.c_str(), stderr);
+  }
+
+  void write(const Diagnostic& diagnostic) {
+    write_line(to_string(diagnostic), diagnostic.severity == Severity::Error ? "31" : "33");
+    if (!diagnostic.remedy.empty() && explained_codes.insert(diagnostic.code).second) {
+      write_line("  " + printable(diagnostic.remedy));
+    }
   }
 };
 
@@ -59,15 +80,24 @@ void print_note(std::string_view line) {
 }
 
 void report(const Diagnostic& diagnostic) {
+  if (is_silenced(diagnostic)) return;
   const std::scoped_lock lock(terminal().mutex);
-  terminal().write_line(to_string(diagnostic), diagnostic.severity == Severity::Error ? "31" : "33");
-  if (!diagnostic.remedy.empty() && terminal().explained_codes.insert(diagnostic.code).second) {
-    terminal().write_line("  " + printable(diagnostic.remedy));
+  if (diagnostic.severity == Severity::Error || terminal().lists_all) {
+    terminal().write(diagnostic);
+    return;
+  }
+  Tally& tally = terminal().tallies[diagnostic.code];
+  tally.files.insert(diagnostic.file);
+  if (++tally.count <= kExamples) {
+    terminal().write(diagnostic);
+  } else if (tally.waiting.size() < kExamples) {
+    tally.waiting.push_back(diagnostic);
   }
 }
 
 void report(const Diagnostics& diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics) report(diagnostic);
+  sum_up_warnings();
 }
 
 void report_once(const Diagnostics& diagnostics) {
@@ -77,6 +107,35 @@ void report_once(const Diagnostics& diagnostics) {
     lock.unlock();
     report(diagnostic);
   }
+}
+
+void sum_up_warnings() {
+  const std::scoped_lock lock(terminal().mutex);
+  for (const auto& [code, tally] : std::exchange(terminal().tallies, {})) {
+    if (tally.count <= kExamples + tally.waiting.size()) {
+      for (const Diagnostic& diagnostic : tally.waiting) terminal().write(diagnostic);
+      continue;
+    }
+    const std::string message = fmt::format("{} warnings in {}; --all lists the other {}", tally.count,
+                                            count_of(tally.files.size(), "file"), tally.count - kExamples);
+    terminal().write({.code = code, .severity = Severity::Warning, .message = message});
+  }
+}
+
+void set_lists_all(bool all) { terminal().lists_all = all; }
+
+bool lists_all() { return terminal().lists_all; }
+
+void silence(const std::string& settings, std::vector<std::string> codes) {
+  const std::scoped_lock lock(terminal().mutex);
+  terminal().silenced[settings] = std::move(codes);
+}
+
+bool is_silenced(const Diagnostic& diagnostic) {
+  if (diagnostic.severity == Severity::Error) return false;
+  const std::scoped_lock lock(terminal().mutex);
+  return std::ranges::any_of(terminal().silenced,
+                             [&](const auto& entry) { return std::ranges::contains(entry.second, diagnostic.code); });
 }
 
 Exit give_up(Diagnostic diagnostic, bool json) {

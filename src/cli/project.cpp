@@ -42,6 +42,7 @@ tasks::ProjectOptions ProjectFlags::options() const {
   tasks::ProjectOptions all = project;
   all.further_roots = client.roots;
   all.keys = client.keys;
+  all.on_root = client.options(project.root, project.config).on_root;
   return all;
 }
 

@@ -339,6 +339,7 @@ Result<std::shared_ptr<const Client>> open_client(const ClientOptions& options, 
     GRANARY_TRY(RootLayout layout, read_layout(root, options.excluded));
     if (std::ranges::contains(mounted, layout.root)) continue;
     mounted.push_back(layout.root);
+    if (options.on_root) options.on_root(summarise(layout));
     GRANARY_CHECK(client->mount(std::move(layout), options.roots.size() > 1 ? to_text(root) : "", keys, problems));
   }
   return client;

@@ -2,6 +2,7 @@
 
 // The one virtual file system. Every command sees a client through it, however its files are stored.
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -12,10 +13,18 @@
 
 namespace granary::client {
 
+// What a root was found to be.
+struct RootSummary {
+  Path path;
+  std::string layout;       // One of the words that docs/client.md lists.
+  std::string description;  // The same for people, with counts.
+};
+
 struct ClientOptions {
-  std::vector<Path> roots;     // The first that holds a name wins.
-  Path keys;                   // A TOML file with the keys of packs; empty for none.
-  std::vector<Path> excluded;  // Folders that are no part of the client, such as a cook's output.
+  std::vector<Path> roots;                          // The first that holds a name wins.
+  Path keys;                                        // A TOML file with the keys of packs; empty for none.
+  std::vector<Path> excluded;                       // Folders that are no part of the client, such as a cook's output.
+  std::function<void(const RootSummary&)> on_root;  // May be empty. Hears of each root as it is opened.
 };
 
 // A name that several roots or packs hold.

@@ -138,7 +138,7 @@ struct Locator::State {
   Result<std::shared_ptr<const Client>> client_of(const std::vector<Path>& roots, Diagnostics& problems) {
     if (const auto known = clients.find(roots); known != clients.end()) return known->second;
     Diagnostics found;
-    GRANARY_TRY(auto client, open_client({roots, options.keys, options.excluded}, found));
+    GRANARY_TRY(auto client, open_client({roots, options.keys, options.excluded, options.on_root}, found));
     report_briefly(std::move(found), problems);
     return clients[roots] = std::move(client);
   }

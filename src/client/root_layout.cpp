@@ -188,6 +188,17 @@ std::optional<std::string> RootLayout::package_of(const Path& path) const {
   return name_below(root, path);
 }
 
+RootSummary summarise(const RootLayout& layout) {
+  const auto summary = [&](std::string word, std::string description) {
+    return RootSummary{.path = layout.root, .layout = std::move(word), .description = std::move(description)};
+  };
+  if (!layout.archive.empty()) return summary("archive", "a cook's archive");
+  if (!layout.pack_folders.empty()) return summary("pack-folders", count_of(layout.pack_folders.size(), "pack folder"));
+  if (Folder(layout.root).has_assets()) return summary("merged", "a merged tree");
+  if (!layout.packs.empty()) return summary("packs", count_of(layout.packs.size(), "pack"));
+  return summary("plain", "a plain folder of files");
+}
+
 bool is_archive(const Path& path) {
   return to_text(path.extension()) == archive::kExtension && status_of(path).kind == FileKind::File;
 }

@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "base/file_source.hpp"
-#include "base/files.hpp"
+#include "client/client.hpp"
 
 namespace granary::client {
 
@@ -27,6 +26,8 @@ struct RootLayout {
   // The package name of a path within the root or one of its pack folders.
   std::optional<std::string> package_of(const Path& path) const;
 };
+
+RootSummary summarise(const RootLayout& layout);
 
 // Whether the path is a file named like a cook's archive, which then stands for a folder.
 bool is_archive(const Path& path);

@@ -75,6 +75,7 @@ Result<> check_apart(const Path& root, const cook::Project& project) {
 client::ClientOptions client_options(const ProjectOptions& options) {
   client::ClientOptions client{
       .roots = {to_path(options.root)}, .keys = to_path(options.keys), .excluded = {to_path(options.output)}};
+  client.on_root = options.on_root;
   for (const std::string& root : options.further_roots) client.roots.push_back(to_path(root));
   for (const std::string& folder : options.excluded) client.excluded.push_back(to_path(folder));
   return client;

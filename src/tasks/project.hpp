@@ -17,6 +17,7 @@ struct ProjectOptions {
   std::vector<std::string> further_roots;
   std::string keys;
   std::vector<std::string> excluded;  // Folders besides `output` that hold no sources.
+  std::function<void(const client::RootSummary&)> on_root;
 
   std::string config_path() const;
 };
@@ -36,7 +37,7 @@ Result<OpenProject> open_project(const ProjectOptions& options,
 Result<std::vector<cook::Platform>> choose_platforms(std::span<const std::string> lists,
                                                      std::span<const cook::Platform> known);
 
-// The codes that `check` is not to report, from `config` or else the root's granary.toml. The whole file must be valid.
+// The codes that are not to be reported, from `config` or else the root's granary.toml. The whole file must be valid.
 Result<std::vector<std::string>> silenced_codes(const std::string& root, const std::string& config,
                                                 std::span<const cook::Platform> known = platforms::all());
 

@@ -16,7 +16,6 @@ struct CheckFlags {
   std::string config;
   tasks::CheckOptions check;
   bool strict = false;
-  bool all = false;
   bool json = false;
 };
 
@@ -25,7 +24,7 @@ Result<tasks::CheckReport> check(const CheckFlags& flags) {
   GRANARY_TRY(options.silence, tasks::silenced_codes(flags.root, flags.config));
   ProgressBar bar("Checking");
   options.progress = [&](size_t done, size_t total) { bar.update(done, total); };
-  return tasks::check_client(flags.client.options(flags.root), options);
+  return tasks::check_client(flags.client.options(flags.root, flags.config), options);
 }
 
 void print_as_json(const tasks::CheckReport& report) {
@@ -46,7 +45,7 @@ Exit run(const CheckFlags& flags) {
   if (flags.json) {
     print_as_json(*report);
   } else {
-    for (const std::string& line : tasks::summarise(*report, flags.all)) print_line(line);
+    for (const std::string& line : tasks::summarise(*report, lists_all())) print_line(line);
   }
   const size_t failures = flags.strict ? report->findings.size() : report->count(Severity::Error);
   return failures == 0 ? Exit::Done : Exit::Failed;
@@ -63,7 +62,6 @@ void add_check_command(Command& program) {
                    "granary check patch --root client --unused --identical"},
       .options = {{.names = "ROOT", .target = &flags->root, .help = "The client's folder", .required = true},
                   {"--json", &flags->json, "Print every finding as JSON"},
-                  {"--all", &flags->all, "List every finding, however many are alike"},
                   {"--strict", &flags->strict, "Fail on warnings too"},
                   {"--unused", &flags->check.unused, "Also report assets that no file names"},
                   {"--identical", &flags->check.identical, "Also report files with the same bytes"},

@@ -21,7 +21,7 @@ void for_each_command(const Command& parent, const std::string& path,
 
 std::vector<std::string> flags_of(const Command& command) {
   std::vector<std::string> flags{"--help"};
-  if (command.run) flags.emplace_back("--jobs");
+  if (command.run) flags.insert(flags.end(), {"--all", "--jobs"});
   for (const Option& option : command.options) {
     for (const std::string_view name : split(option.names, ',')) {
       if (name.starts_with('-')) flags.emplace_back(name);

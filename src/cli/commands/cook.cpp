@@ -113,6 +113,7 @@ class WatchPrinter {
       if (!shown_.contains(line)) report(problem);
       lines.insert(std::move(line));
     }
+    sum_up_warnings();
     const bool changed = lines != shown_;
     shown_ = std::move(lines);
     return changed;

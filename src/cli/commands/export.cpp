@@ -45,6 +45,7 @@ Result<tasks::Exported> export_with_progress(const ExportFlags& flags) {
 Exit run_export(const ExportFlags& flags) {
   if (flags.no_motions && !flags.motions.empty()) return give_up(error(kUsage, "--no-motions rules out --motion"));
   const Result<tasks::Exported> exported = export_with_progress(flags);
+  sum_up_warnings();
   if (!exported) return give_up(exported.error());
   if (exported->is_misuse) return Exit::Usage;
   const tasks::BatchSummary& summary = exported->summary;

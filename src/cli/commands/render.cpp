@@ -25,7 +25,7 @@ Result<tasks::BatchSummary> draw_all(const RenderFlags& flags) {
 
   GRANARY_TRY(const auto device, gpu::Device::open({.software = flags.draw.software}));
   const auto mention = [&](std::string_view what, std::string_view text) {
-    if (flags.draw.verbose) print_note(fmt::format("{}: {}", what, text));
+    if (flags.draw.client.verbose) print_note(fmt::format("{}: {}", what, text));
   };
   mention("adapter", device->adapter_name());
 
@@ -40,6 +40,7 @@ Result<tasks::BatchSummary> draw_all(const RenderFlags& flags) {
 
 Exit run_render(const RenderFlags& flags) {
   const Result<tasks::BatchSummary> summary = draw_all(flags);
+  sum_up_warnings();
   if (!summary) return give_up(summary.error());
   if (summary->done + summary->skipped + summary->failed.size() > 1) {
     print_note(fmt::format("{} drawn, {} skipped, {} failed", summary->done, summary->skipped, summary->failed.size()));

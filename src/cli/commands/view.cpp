@@ -24,7 +24,7 @@ Result<> view(const ViewFlags& flags) {
                                 .software = draw.software,
                                 .on_started =
                                     [&](const std::string& adapter) {
-                                      if (draw.verbose) print_note("adapter: " + adapter);
+                                      if (draw.client.verbose) print_note("adapter: " + adapter);
                                     },
                                 .on_loaded = [](const Diagnostics& problems) { report(problems); }};
   options.size = series.size.value_or(options.size);
