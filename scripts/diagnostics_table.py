@@ -24,6 +24,8 @@ TITLES = {
     "formats/archive": "Archives",
     "formats/cooked": "Cooked files",
     "formats/gltf": "glTF",
+    "formats/gltf/read": "glTF",
+    "kinds/gltf": "Importing",
     "formats/granny": "Granny files",
     "formats/image": "Images",
     "formats/metin2": "Scripts, map files and packs",

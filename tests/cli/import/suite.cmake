@@ -1,0 +1,1 @@
+target_link_libraries(${suite} PRIVATE granary_sample granary_kinds)
