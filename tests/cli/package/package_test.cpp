@@ -105,6 +105,42 @@ TEST_F(Package, HoldsLicencesAndCompletions) {
   EXPECT_THAT(read_text(root() / "share/bash-completion/completions/granary"), testing::HasSubstr("--dry-run"));
 }
 
+TEST_F(Package, HoldsATextForEachLicenceAndNamesTheSourceOfEachGnuLibrary) {
+  const Path licences = root() / "share/granary/licences";
+  const std::string list = read_text(licences / "README.txt");
+  const std::vector<std::string_view> lines = split(std::string_view(list).substr(list.find("\n\n") + 2), '\n');
+  Words names;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i].empty() || lines[i].starts_with(' ')) continue;
+    names.emplace_back(split(lines[i], ' ').front());
+    EXPECT_THAT(files_below(licences / names.back()), testing::Not(testing::IsEmpty())) << lines[i];
+    if (!lines[i].contains("GPL")) continue;
+    EXPECT_THAT(std::string(lines.at(i + 1)), testing::MatchesRegex("  Source: [a-z]+://.*tar.*")) << lines[i];
+  }
+  EXPECT_THAT(names, testing::IsSupersetOf({"libgcc", "libstdcxx", "libiconv", "nlohmann_json"}));
+  for (const std::string name : {"libgcc", "libstdcxx"}) {
+    EXPECT_THAT(read_text(licences / name / "COPYING3"), testing::HasSubstr("Version 3, 29 June 2007"));
+    EXPECT_THAT(read_text(licences / name / "RUNTIME.LIBRARY.EXCEPTION"), testing::HasSubstr("GCC RUNTIME LIBRARY"));
+  }
+  EXPECT_EQ(fs::exists(root() / "lib/libutf8proc.so.3"), std::ranges::contains(names, "libutf8proc"));
+}
+
+TEST_F(Package, NeedsTheVersionOfGlibcThatItsManualStates) {
+  Words command{"readelf", "--version-info", root() / "bin/granary"};
+  for (const Path& file : files_below(root() / "lib")) {
+    if (to_text(file.filename()).contains(".so")) command.push_back(file);
+  }
+  const std::string versions = output_of(command);
+  constexpr std::string_view kNeed = "Name: GLIBC_2.";
+  int newest = 0;
+  for (size_t at = versions.find(kNeed); at != std::string::npos; at = versions.find(kNeed, at + 1)) {
+    newest = std::max(newest, std::stoi(versions.substr(at + kNeed.size(), 3)));
+  }
+  for (const char* page : {"README.md", "docs/commands.md"}) {
+    EXPECT_TRUE(read_text(root() / page).contains(fmt::format("glibc 2.{} or later", newest))) << page << newest;
+  }
+}
+
 TEST_F(Package, FindPackageFindsTheRuntime) {
   if (!has_system_tools()) GTEST_SKIP() << "needs g++, cmake and make";
   expect_example_to_work({"-DCMAKE_PREFIX_PATH=" + to_text(root())});
