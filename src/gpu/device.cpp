@@ -1,10 +1,9 @@
-// Finding an adapter, and running work on it.
+// Finding an adapter, and submitting work to it.
 
 #include "gpu/device.hpp"
 
 #include <fmt/format.h>
 
-#include "base/text.hpp"
 #include "gpu/codes.hpp"
 #include "gpu/drivers.hpp"
 #include "gpu/state.hpp"
@@ -17,14 +16,9 @@ std::string_view from_wgpu(WGPUStringView text) {
   return text.length == WGPU_STRLEN ? std::string_view(text.data) : std::string_view(text.data, text.length);
 }
 
-// wgpu's messages run over several indented lines.
 void keep_first_error(void* error, WGPUStringView message) {
-  std::string& kept = *static_cast<std::string*>(error);
-  if (!kept.empty()) return;
-  kept = "the graphics device failed:";
-  for (const std::string_view line : split(from_wgpu(message), '\n')) {
-    if (!trim(line).empty()) kept += fmt::format(" {}", trim(line));
-  }
+  auto& kept = *static_cast<std::optional<Diagnostic>*>(error);
+  if (!kept) kept = device_failure(from_wgpu(message));
 }
 
 std::string_view backend_name(WGPUBackendType backend) {
@@ -46,7 +40,9 @@ void describe_adapter(Device::State& state) {
 
 // Null if the drivers in sight offer none. wgpu-native calls back before it returns, here and for the device.
 std::unique_ptr<Device::State> find_adapter(const DeviceOptions& options) {
+  if (options.window && !drivers_can_show(options.window->kind)) return nullptr;
   auto state = std::make_unique<Device::State>();
+  state->last_words = options.last_words;
   const WGPUInstanceExtras extras{.chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
                                   .backends = WGPUInstanceBackend_Primary,
                                   .flags = WGPUInstanceFlag_DiscardHalLabels};
@@ -94,45 +90,82 @@ Result<> open_device(Device::State& state) {
                            {.callback = keep, .userdata1 = &state, .userdata2 = &state.error});
   GRANARY_CHECK(state.take_error());
   state.queue = own(wgpuDeviceGetQueue(state.device.get()), wgpuQueueRelease);
-  if (state.surface) state.window_format = choose_window_format(state.surface.get(), state.adapter.get());
+  if (state.surface) {
+    GRANARY_TRY(state.window_format, choose_window_format(state.surface.get(), state.adapter.get()));
+  }
   return {};
+}
+
+Result<std::unique_ptr<Device::State>> open_best_device(const DeviceOptions& options) {
+  std::unique_ptr<Device::State> state;
+  // Granary's own software driver is built for X11 alone.
+  if (options.window && options.window->kind == NativeWindow::Kind::Wayland) {
+    state = find_adapter(options);
+    if (!state) return fail(kNoAdapter, "there is no driver that can draw on Wayland, and no XWayland");
+  } else {
+    if (!options.software && may_have_gpu()) state = find_adapter(options);
+    // Granary's own software driver is preferred to the system's, since its pictures are the tested ones.
+    if (!state || state->is_software) {
+      state.reset();
+      use_own_software_driver();
+      state = find_adapter(options);
+    }
+  }
+  if (!state) return fail(kNoAdapter, "there is no {} to draw with", options.software ? "software driver" : "driver");
+  GRANARY_CHECK(open_device(*state));
+  return state;
 }
 
 }  // namespace
 
 Result<> Device::State::take_error() {
-  if (error.empty()) return {};
-  return fail(kGpuFailed, "{}", std::exchange(error, {}));
+  if (!error) return {};
+  return Failure(*std::exchange(error, std::nullopt));
 }
 
-Result<> Device::State::submit(const std::function<void(WGPUCommandEncoder)>& encode) {
-  const auto encoder = own(wgpuDeviceCreateCommandEncoder(device.get(), nullptr), wgpuCommandEncoderRelease);
-  encode(encoder.get());
-  const auto commands = own(wgpuCommandEncoderFinish(encoder.get(), nullptr), wgpuCommandBufferRelease);
+std::shared_ptr<WGPUCommandEncoderImpl> Device::State::begin_commands() const {
+  return own(wgpuDeviceCreateCommandEncoder(device.get(), nullptr), wgpuCommandEncoderRelease);
+}
+
+Result<> Device::State::submit(WGPUCommandEncoder encoder) {
+  const auto commands = own(wgpuCommandEncoderFinish(encoder, nullptr), wgpuCommandBufferRelease);
   GRANARY_CHECK(take_error());
   WGPUCommandBuffer submitted = commands.get();
-  wgpuQueueSubmit(queue.get(), 1, &submitted);
+  watched([&] { wgpuQueueSubmit(queue.get(), 1, &submitted); });
+  staged_bytes = 0;
   return take_error();
+}
+
+void Device::State::wait() const {
+  watched([&] { wgpuDevicePoll(device.get(), true, nullptr); });
+}
+
+void Device::State::note_staged(size_t bytes) {
+  constexpr uint64_t kMostStaged = uint64_t{16} << 20;
+  staged_bytes += bytes;
+  if (staged_bytes < kMostStaged || error) return;
+  if (Result<> submitted = submit(begin_commands().get()); !submitted) {
+    error = std::move(submitted.error());
+    return;
+  }
+  wait();
 }
 
 Result<std::unique_ptr<Device>> Device::open(const DeviceOptions& options) {
   quieten_drivers();
-  std::unique_ptr<State> state;
-  if (!options.software && may_have_gpu()) state = find_adapter(options);
-  // Granary's own software driver is preferred to the system's, since its pictures are the tested ones.
-  if (!state || state->is_software) {
-    state.reset();
-    use_own_software_driver();
-    state = find_adapter(options);
-  }
-  if (!state) return fail(kNoAdapter, "there is no {} to draw with", options.software ? "software driver" : "driver");
-  GRANARY_CHECK(open_device(*state));
-  return std::unique_ptr<Device>(new Device(std::move(state)));
+  Result<std::unique_ptr<State>> state;
+  watch_for_panic(options.last_words, [&] { state = open_best_device(options); });
+  if (!state) return Failure(std::move(state.error()));
+  return std::unique_ptr<Device>(new Device(std::move(*state)));
 }
 
 Device::Device(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
-Device::~Device() { wgpuDevicePoll(state_->device.get(), true, nullptr); }
+Device::~Device() {
+  state_->wait();
+  const LastWords last_words = state_->last_words;
+  watch_for_panic(last_words, [&] { state_.reset(); });
+}
 
 const std::string& Device::adapter_name() const { return state_->adapter_name; }
 
@@ -152,27 +185,6 @@ bool Device::supports(Format format) const {
   }
 }
 
-Result<> Device::render(const PassDesc& desc, const std::function<void(Pass&)>& record) {
-  const WGPURenderPassColorAttachment colour{
-      .view = desc.colour.handle.get(),
-      .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
-      .resolveTarget = desc.resolve.handle.get(),
-      .loadOp = WGPULoadOp_Clear,
-      .storeOp = desc.resolve.handle ? WGPUStoreOp_Discard : WGPUStoreOp_Store,
-      .clearValue = {desc.clear[0], desc.clear[1], desc.clear[2], desc.clear[3]}};
-  const WGPURenderPassDepthStencilAttachment depth{
-      .view = desc.depth.handle.get(), .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = WGPUStoreOp_Discard};
-  const WGPURenderPassDescriptor attachments{
-      .colorAttachmentCount = 1, .colorAttachments = &colour, .depthStencilAttachment = depth.view ? &depth : nullptr};
-
-  return state_->submit([&](WGPUCommandEncoder commands) {
-    const auto encoder = own(wgpuCommandEncoderBeginRenderPass(commands, &attachments), wgpuRenderPassEncoderRelease);
-    Pass pass(encoder.get());
-    record(pass);
-    wgpuRenderPassEncoderEnd(encoder.get());
-  });
-}
-
 Result<Bytes> Device::read(const Texture& texture) {
   constexpr uint32_t kRowAlignment = 256;
   const auto [width, height] = texture.size;
@@ -185,51 +197,25 @@ Result<Bytes> Device::read(const Texture& texture) {
   const WGPUTexelCopyTextureInfo from{.texture = texture.handle.get(), .aspect = WGPUTextureAspect_All};
   const WGPUTexelCopyBufferInfo to{.layout = {.bytesPerRow = stride, .rowsPerImage = height}, .buffer = buffer.get()};
   const WGPUExtent3D extent{width, height, 1};
-  GRANARY_CHECK(state_->submit(
-      [&](WGPUCommandEncoder commands) { wgpuCommandEncoderCopyTextureToBuffer(commands, &from, &to, &extent); }));
+  const auto commands = state_->begin_commands();
+  wgpuCommandEncoderCopyTextureToBuffer(commands.get(), &from, &to, &extent);
+  GRANARY_CHECK(state_->submit(commands.get()));
 
   const auto on_mapped = [](WGPUMapAsyncStatus status, WGPUStringView message, void* error, void*) {
     if (status != WGPUMapAsyncStatus_Success) keep_first_error(error, message);
   };
   wgpuBufferMapAsync(buffer.get(), WGPUMapMode_Read, 0, desc.size,
                      {.callback = on_mapped, .userdata1 = &state_->error});
-  wgpuDevicePoll(state_->device.get(), true, nullptr);
+  state_->wait();
   GRANARY_CHECK(state_->take_error());
 
-  const auto* rows = static_cast<const uint8_t*>(wgpuBufferGetConstMappedRange(buffer.get(), 0, desc.size));
+  const uint8_t* rows = nullptr;
+  state_->watched(
+      [&] { rows = static_cast<const uint8_t*>(wgpuBufferGetConstMappedRange(buffer.get(), 0, desc.size)); });
   Bytes pixels(row_size * height);
   for (size_t y = 0; y < height; ++y) std::memcpy(&pixels[y * row_size], rows + y * stride, row_size);
   wgpuBufferUnmap(buffer.get());
   return pixels;
-}
-
-void Pass::set_program(const Program& program) { wgpuRenderPassEncoderSetPipeline(encoder_, program.handle.get()); }
-
-void Pass::set_bindings(uint32_t group, const Bindings& bindings) {
-  wgpuRenderPassEncoderSetBindGroup(encoder_, group, bindings.handle.get(), 0, nullptr);
-}
-
-void Pass::set_vertices(uint32_t stream, const Buffer& buffer) {
-  wgpuRenderPassEncoderSetVertexBuffer(encoder_, stream, buffer.handle.get(), 0, buffer.size);
-}
-
-void Pass::set_indices(const Buffer& buffer) {
-  wgpuRenderPassEncoderSetIndexBuffer(encoder_, buffer.handle.get(), WGPUIndexFormat_Uint32, 0, buffer.size);
-}
-
-void Pass::set_scissor(uint32_t x, uint32_t y, Size size) {
-  wgpuRenderPassEncoderSetScissorRect(encoder_, x, y, size.width, size.height);
-}
-
-void Pass::draw(uint32_t vertex_count, uint32_t instance_count, uint32_t first_instance) {
-  wgpuRenderPassEncoderDraw(encoder_, vertex_count, instance_count, 0, first_instance);
-  ++draw_count_;
-}
-
-void Pass::draw_indexed(uint32_t first_index, uint32_t index_count, uint32_t instance_count, uint32_t first_instance) {
-  wgpuRenderPassEncoderDrawIndexed(encoder_, index_count, instance_count, first_index, 0, first_instance);
-  ++draw_count_;
-  triangle_count_ += uint64_t{index_count} / 3 * instance_count;
 }
 
 }  // namespace granary::gpu

@@ -9,9 +9,8 @@
 #include <string>
 
 #include "base/result.hpp"
+#include "gpu/panics.hpp"
 #include "gpu/resources.hpp"
-
-struct WGPURenderPassEncoderImpl;
 
 namespace granary::gpu {
 
@@ -28,12 +27,14 @@ struct NativeWindow {
 struct DeviceOptions {
   bool software = false;  // Draw on the processor even where there is a GPU.
   std::optional<NativeWindow> window;
+  LastWords last_words;  // For a failure that wgpu cannot go on from.
 };
 
 // Records the draws of one render pass.
 class Pass {
  public:
-  explicit Pass(WGPURenderPassEncoderImpl* encoder) : encoder_(encoder) {}
+  struct Recording;
+  explicit Pass(Recording& recording) : recording_(recording) {}
 
   void set_program(const Program& program);
   void set_bindings(uint32_t group, const Bindings& bindings);
@@ -50,7 +51,9 @@ class Pass {
   uint64_t triangle_count() const { return triangle_count_; }
 
  private:
-  WGPURenderPassEncoderImpl* encoder_;
+  void start_next_part();
+
+  Recording& recording_;
   uint32_t draw_count_ = 0;
   uint64_t triangle_count_ = 0;
 };
@@ -79,7 +82,7 @@ class Device {
   // Compiled once for each description, whose text must outlive the device.
   Program program(const ProgramDesc& desc);
 
-  // Runs one pass, without waiting for it.
+  // Runs one pass, without waiting for its end. `record` may make resources, but must not write to those in use.
   Result<> render(const PassDesc& desc, const std::function<void(Pass&)>& record);
   // Waits for the passes so far, and gives the pixels of an Rgba8 target, top row first.
   Result<Bytes> read(const Texture& texture);
@@ -87,7 +90,7 @@ class Device {
   // For a device opened with a window: the format of its frames, which hold sRGB values and are drawn to as Raw.
   Format window_format() const;
   // The next frame of a window of that size in pixels; nothing if the window cannot take one just now.
-  std::optional<TextureView> acquire_frame(Size size);
+  Result<std::optional<TextureView>> acquire_frame(Size size);
   void present_frame();
 
   struct State;

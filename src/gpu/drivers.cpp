@@ -1,9 +1,11 @@
 #include "gpu/drivers.hpp"
 
 #ifdef __linux__
+#include <algorithm>
 #include <cstdlib>
 
 #include <dlfcn.h>
+#include <vulkan/vulkan_core.h>
 #include <wgpu.h>
 
 #include "base/files.hpp"
@@ -19,6 +21,21 @@ bool may_have_gpu() {
     if (std::filesystem::exists(node, ignored)) return true;
   }
   return false;
+}
+
+bool drivers_can_show(NativeWindow::Kind kind) {
+  // Opened as wgpu opens it, so that a system with no loader gets a message.
+  const std::unique_ptr<void, int (*)(void*)> loader(dlopen("libvulkan.so.1", RTLD_NOW | RTLD_NODELETE), dlclose);
+  if (!loader) return false;
+  const auto list = reinterpret_cast<PFN_vkEnumerateInstanceExtensionProperties>(
+      dlsym(loader.get(), "vkEnumerateInstanceExtensionProperties"));
+  uint32_t count = 0;
+  if (list == nullptr || list(nullptr, &count, nullptr) != VK_SUCCESS) return false;
+  std::vector<VkExtensionProperties> offered(count);
+  list(nullptr, &count, offered.data());
+  const std::string_view wanted =
+      kind == NativeWindow::Kind::Wayland ? "VK_KHR_wayland_surface" : "VK_KHR_xlib_surface";
+  return std::ranges::any_of(offered, [&](const auto& extension) { return extension.extensionName == wanted; });
 }
 
 void quieten_drivers() {
@@ -42,6 +59,7 @@ void use_own_software_driver() {
 #else
 
 bool may_have_gpu() { return true; }
+bool drivers_can_show(NativeWindow::Kind /*kind*/) { return true; }
 void quieten_drivers() {}
 void use_own_software_driver() {}
 

@@ -218,6 +218,7 @@ bool Device::write(Buffer& buffer, ByteView contents) {
   }
   if (!contents.empty()) {
     wgpuQueueWriteBuffer(state_->queue.get(), buffer.handle.get(), 0, contents.data(), contents.size());
+    state_->note_staged(contents.size());
   }
   return remade;
 }
@@ -237,7 +238,10 @@ Texture Device::texture(const TextureDesc& desc) {
                                      .viewFormatCount = views.size(),
                                      .viewFormats = views.data()};
   auto handle = own(wgpuDeviceCreateTexture(state_->device.get(), &wanted), wgpuTextureRelease);
-  for (uint32_t level = 0; level < level_count; ++level) write_level(state_->queue.get(), handle.get(), desc, level);
+  for (uint32_t level = 0; level < level_count; ++level) {
+    write_level(state_->queue.get(), handle.get(), desc, level);
+    state_->note_staged(desc.levels[level].size());
+  }
   return {handle, make_view(handle.get(), facts.raw), make_view(handle.get(), facts.srgb), desc.size};
 }
 

@@ -19,7 +19,9 @@ inline WGPUStringView to_wgpu(std::string_view text) { return {text.data(), text
 WGPUTextureFormat to_wgpu(Format format, Encoding encoding);
 
 struct Device::State {
-  std::string error;  // The first since the last take_error. Declared first, since callbacks write to it.
+  // The first since the last take_error. Declared first, since callbacks write to it.
+  std::optional<Diagnostic> error;
+  LastWords last_words;
 
   std::shared_ptr<WGPUInstanceImpl> instance;
   std::shared_ptr<WGPUSurfaceImpl> surface;
@@ -29,6 +31,7 @@ struct Device::State {
   std::string adapter_name;
   bool is_software = false;
   WGPULimits limits{};
+  uint64_t staged_bytes = 0;  // Written since the last submission.
 
   std::map<std::vector<Slot>, std::shared_ptr<WGPUBindGroupLayoutImpl>> layouts;
   std::map<std::vector<std::string_view>, std::shared_ptr<WGPUShaderModuleImpl>> modules;
@@ -36,14 +39,23 @@ struct Device::State {
 
   Format window_format = Format::Bgra8;
   Size window_size;  // As configured; 0 when it must be configured again.
+  bool was_window_lost = false;
   std::shared_ptr<WGPUTextureImpl> frame;
 
   Result<> take_error();
-  // Submits what `encode` records, unless there has been an error.
-  Result<> submit(const std::function<void(WGPUCommandEncoder)>& encode);
+  // For every call of wgpu that may panic through no fault of its caller.
+  void watched(const std::function<void()>& calls) const { watch_for_panic(last_words, calls); }
+
+  std::shared_ptr<WGPUCommandEncoderImpl> begin_commands() const;
+  // Submits nothing if there has been an error.
+  Result<> submit(WGPUCommandEncoder encoder);
+  // For all that has been submitted.
+  void wait() const;
+  // wgpu keeps a copy of all that is written until the next submission has run. This bounds those copies.
+  void note_staged(size_t bytes);
 };
 
 std::shared_ptr<WGPUSurfaceImpl> create_surface(WGPUInstance instance, const NativeWindow& window);
-Format choose_window_format(WGPUSurface surface, WGPUAdapter adapter);
+Result<Format> choose_window_format(WGPUSurface surface, WGPUAdapter adapter);
 
 }  // namespace granary::gpu

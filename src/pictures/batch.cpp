@@ -7,11 +7,10 @@
 #include "base/codes.hpp"
 #include "base/encoding.hpp"
 #include "base/parallel.hpp"
-#include "formats/image/image.hpp"
 #include "kinds/codes.hpp"
 #include "pictures/codes.hpp"
 #include "pictures/contact_sheet.hpp"
-#include "tasks/outputs.hpp"
+#include "pictures/picture_file.hpp"
 
 namespace granary::pictures {
 namespace {
@@ -28,8 +27,6 @@ Path resolved(const Path& path) {
 
 bool is_same_folder(const Path& one, const Path& other) { return resolved(one) / "" == resolved(other) / ""; }
 
-bool names_png_file(const Path& path) { return tasks::extension_of_path(path) == ".png" && !tasks::names_folder(path); }
-
 Path with_suffix(Path stem, std::string_view suffix) {
   stem += to_path(suffix);
   return stem;
@@ -42,11 +39,18 @@ SheetCell failed_cell(std::string_view name, const Diagnostic& problem) {
 class Drawing {
  public:
   Drawing(gpu::Device& device, tasks::Opener& opener, const DrawRequest& request, const tasks::BatchListener& listener)
-      : opener_(opener), request_(request), series_(request.series), batch_(opener, listener), photographer_(device) {
+      : opener_(opener),
+        request_(request),
+        listener_(listener),
+        series_(request.series),
+        batch_(opener, listener),
+        photographer_(device) {
     if (request.sheet && !series_.size) series_.size = kCellSize;
+    if (names_picture_file(request.output)) ending_ = to_text(request.output.extension());
   }
 
   Result<tasks::BatchSummary> run() {
+    GRANARY_CHECK(check_picture_format(request_.output, series_.style.background.a < 1));
     for (const Path& path : request_.inputs) add(path);
     if (request_.sheet) {
       GRANARY_CHECK(draw_sheets());
@@ -86,7 +90,7 @@ class Drawing {
     const bool is_single = request_.inputs.size() == 1 && !has_folder_ && !tasks::names_folder(output);
     const bool names_the_picture = is_single && series_.frames == 1;
     std::vector<Path> stems;
-    if (names_the_picture || (is_single && names_png_file(output))) {
+    if (names_the_picture || (is_single && names_picture_file(output))) {
       stems.push_back(Path(output).replace_extension());
     } else {
       GRANARY_TRY(stems, stems_in_folder());
@@ -102,7 +106,7 @@ class Drawing {
 
   // Among its sources, the picture of x.gr2 is x.gr2.png, since x.png may be a texture.
   Result<std::vector<Path>> stems_in_folder() const {
-    if (client::is_file_on_disk(request_.output) || names_png_file(request_.output)) {
+    if (client::is_file_on_disk(request_.output) || names_picture_file(request_.output)) {
       return fail(kUsage, "-o must name a folder for several inputs; --sheet puts them into one picture");
     }
     std::vector<std::string> names;
@@ -115,9 +119,9 @@ class Drawing {
   }
 
   Path frame_path(const Path& stem, uint32_t frame) const {
-    if (series_.frames == 1) return with_suffix(stem, ".png");
+    if (series_.frames == 1) return with_suffix(stem, ending_);
     const size_t digits = std::max<size_t>(3, std::to_string(series_.frames - 1).size());
-    return with_suffix(stem, fmt::format("_{:0{}}.png", frame, digits));
+    return with_suffix(stem, fmt::format("_{:0{}}{}", frame, digits, ending_));
   }
 
   // A page's worth of inputs at a time, so that memory does not grow with their number.
@@ -154,9 +158,9 @@ class Drawing {
   }
 
   Result<> write_sheet(std::span<const SheetCell> cells) {
-    Path path = names_png_file(request_.output) ? request_.output : request_.output / "sheet.png";
+    Path path = names_picture_file(request_.output) ? request_.output : request_.output / "sheet.png";
     ++sheet_count_;
-    if (sheet_count_ > 1) path = with_suffix(path.replace_extension(), fmt::format("_{}.png", sheet_count_));
+    if (sheet_count_ > 1) path = with_suffix(path.replace_extension(), fmt::format("_{}{}", sheet_count_, ending_));
     return write(path, contact_sheet(cells, *series_.size, series_.style.background));
   }
 
@@ -193,18 +197,23 @@ class Drawing {
   }
 
   Result<> write(const Path& path, const Image& picture) {
-    GRANARY_CHECK(outputs_.write_png(path, image::write_png(picture)));
+    Diagnostics warnings;
+    GRANARY_CHECK(write_picture(outputs_, path, picture, warnings));
+    // Only a batch of one picture can have any, so no other thread is reporting.
+    if (!warnings.empty() && listener_.on_problems) listener_.on_problems(warnings);
     batch_.wrote(path);
     return {};
   }
 
   tasks::Opener& opener_;
   const DrawRequest& request_;
+  const tasks::BatchListener& listener_;
   Series series_;
   tasks::Batch batch_;
   tasks::Outputs outputs_;
   Photographer photographer_;
 
+  std::string ending_ = ".png";
   bool has_folder_ = false;
   bool beside_sources_ = false;
   std::vector<SheetEntry> sheet_entries_;

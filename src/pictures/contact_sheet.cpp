@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cassert>
+#include <set>
 
 #include <imgui.h>
 
 #include "base/encoding.hpp"
+#include "pictures/fonts.hpp"
 #include "render/renderer.hpp"
 
 namespace granary::pictures {
@@ -26,54 +28,87 @@ void fill(Image& image, uint32_t left, uint32_t top, gpu::Size size, vec4 colour
   }
 }
 
-// Dear ImGui's built-in bitmap font, whose letters all have one width.
+// With `?` for what is no letter, or is beyond ImGui's 16 bits.
+std::u16string letters_of(std::string_view text) {
+  std::u16string letters;
+  while (!text.empty()) {
+    const Utf8Character character = first_character(text);
+    const bool known = character.length > 0 && character.code_point >= ' ' && character.code_point <= 0xffff;
+    letters.push_back(known ? static_cast<char16_t>(character.code_point) : u'?');
+    text.remove_prefix(std::max<size_t>(character.length, 1));
+  }
+  return letters;
+}
+
+// Dear ImGui's built-in bitmap font, and the system's fonts for those letters of the labels that are beyond Latin-1.
 class Lettering {
  public:
-  Lettering() {
+  explicit Lettering(std::span<const SheetCell> cells) {
     ImFont* font = atlas_.AddFontDefaultBitmap();
+    std::set<char16_t> used;
+    for (const SheetCell& cell : cells) used.insert_range(letters_of(cell.label));
+    for (const char16_t letter : used) {
+      if (letter > 0xff) ranges_.insert(ranges_.end(), {letter, letter});
+    }
+    if (!ranges_.empty()) add_fallbacks(font->LegacySize);
     atlas_.GetTexDataAsAlpha8(&coverage_, &size_.x, &size_.y);
     glyphs_ = font->GetFontBaked(font->LegacySize);
-    advance_ = static_cast<uint32_t>(glyphs_->GetCharAdvance('m'));
   }
 
-  // Centred in the label that starts there.
+  // Centred in the label that starts there. One that is too long loses its start.
   void write(Image& image, uint32_t left, uint32_t top, uint32_t width, std::string_view text) const {
-    std::u16string letters;
-    while (!text.empty()) {
-      const Utf8Character character = first_character(text);
-      const bool known = character.length > 0 && character.code_point >= ' ' && character.code_point <= 0xff;
-      letters.push_back(known ? static_cast<char16_t>(character.code_point) : u'?');
-      text.remove_prefix(std::max<size_t>(character.length, 1));
+    const uint32_t margin = width_of(u"m");
+    if (width < 4 * margin) return;
+    std::u16string letters = letters_of(text);
+    if (width_of(letters) + margin > width) {
+      letters.insert(0, u"..");
+      while (width_of(letters) + margin > width) letters.erase(2, 1);
     }
-    const size_t room = width / advance_;
-    if (room < 4) return;
-    if (letters.size() >= room) letters.replace(0, letters.size() - room + 3, u"..");
 
-    uint32_t x = left + (width - static_cast<uint32_t>(letters.size()) * advance_) / 2;
+    uint32_t x = left + (width - width_of(letters)) / 2;
     for (const char16_t letter : letters) {
       stamp(image, glm::ivec2(x, top + 2), *glyphs_->FindGlyph(letter));
-      x += advance_;
+      x += width_of({&letter, 1});
     }
   }
 
  private:
+  void add_fallbacks(float size) {
+    static const std::vector<Path> fallbacks = fallback_fonts(font_folders());
+    ranges_.push_back(0);
+    ImFontConfig merged;
+    merged.MergeMode = true;
+    merged.PixelSnapH = true;
+    merged.OversampleH = merged.OversampleV = 1;
+    merged.Flags = ImFontFlags_NoLoadError;
+    for (const Path& path : fallbacks) atlas_.AddFontFromFileTTF(to_text(path).c_str(), size, &merged, ranges_.data());
+  }
+
+  uint32_t width_of(std::u16string_view letters) const {
+    uint32_t width = 0;
+    for (const char16_t letter : letters) width += static_cast<uint32_t>(glyphs_->FindGlyph(letter)->AdvanceX);
+    return width;
+  }
+
   void stamp(Image& image, glm::ivec2 pen, const ImFontGlyph& glyph) const {
     const glm::ivec2 from(glm::round(vec2(glyph.U0, glyph.V0) * vec2(size_)));
     const glm::ivec2 to = pen + glm::ivec2(glyph.X0, glyph.Y0);
     for (int y = 0; y < static_cast<int>(glyph.Y1 - glyph.Y0); ++y) {
       for (int x = 0; x < static_cast<int>(glyph.X1 - glyph.X0); ++x) {
         const glm::uvec2 at(to.x + x, to.y + y);
-        const bool inked = coverage_[(from.y + y) * size_.x + from.x + x] > 127;
-        if (inked && at.x < image.width && at.y < image.height) fill(image, at.x, at.y, {1, 1}, kInk);
+        if (at.x >= image.width || at.y >= image.height) continue;
+        const float share = static_cast<float>(coverage_[(from.y + y) * size_.x + from.x + x]) / 255;
+        const vec4 paper = glm::unpackUnorm4x8(load<uint32_t>(pixel_at(image, at.x, at.y)));
+        fill(image, at.x, at.y, {1, 1}, glm::mix(paper, kInk, share));
       }
     }
   }
 
+  std::vector<ImWchar> ranges_;  // First and last letters, and then 0. The atlas points into it.
   ImFontAtlas atlas_;
   ImFontBaked* glyphs_ = nullptr;
   unsigned char* coverage_ = nullptr;
   glm::ivec2 size_{0};
-  uint32_t advance_ = 0;
 };
 
 uint32_t most_along(uint32_t side) { return std::clamp(render::kMaxPictureSize / side, 1u, kMostAcross); }
@@ -96,7 +131,7 @@ Image contact_sheet(std::span<const SheetCell> cells, gpu::Size cell_size, vec4 
   Image sheet{.format = PixelFormat::Rgba8, .width = columns * width, .height = rows_with(columns) * row_height};
   sheet.data.resize(image_size(sheet.format, sheet.width, sheet.height));
   fill(sheet, 0, 0, {sheet.width, sheet.height}, background * background.a);
-  const Lettering lettering;
+  const Lettering lettering(cells);
   for (uint32_t i = 0; i < count; ++i) {
     const Image& picture = cells[i].picture;
     assert(picture.data.empty() || (picture.width == width && picture.height == height));

@@ -62,22 +62,26 @@ Bytes attribute_colours(ByteView attributes) {
   return colours;
 }
 
+gpu::Texture upload_levels(gpu::Device& device, std::span<const Image> levels) {
+  gpu::TextureDesc desc{.size = {levels[0].width, levels[0].height}};
+  for (const Image& level : levels) desc.levels.emplace_back(level.data);
+  return device.texture(desc);
+}
+
 }  // namespace
 
-// What is worked out for a sector on any thread, ahead of the upload.
+// What a sector lacks, worked out on any thread ahead of the upload.
 struct GpuGround::Prepared {
-  Mesh vertices;
-  std::vector<Bounds> patches;
   std::vector<std::vector<Image>> weights;  // The levels of each pass,
   std::vector<Patches> shown;               // and where it has any weight.
-  std::shared_ptr<const Texture> baked;
+  Texture baked;
 
   Prepared() = default;
-  Prepared(const Map& map, const Sector& sector) : vertices(ground_vertices(sector)) {
-    for (uint32_t i = 0; i < Patches().size(); ++i) patches.push_back(patch_bounds(sector, i));
-    if (!map.shows_ground || sector.layers.empty()) return;
+  Prepared(const Map& map, const Sight& sight) {
+    const Sector& sector = *sight.sector->source;
     std::vector<Image> all = ground_weights(sector, granary_blend_layers);
-    baked = std::make_shared<Texture>(complete_mips({.levels = {bake_ground(map, sector, all, kSectorTiles)}}));
+    if (sight.lacks_baked()) baked = complete_mips({.levels = {bake_ground(map, sector, all, kSectorTiles)}});
+    if (!sight.lacks_passes()) return;
     for (Image& image : all) {
       Patches& where = shown.emplace_back();
       for (uint32_t i = 0; i < where.size(); ++i) where[i] = shows_in(image, i);
@@ -100,47 +104,58 @@ GpuGround::GpuGround(Renderer& renderer, const World& world)
   triangles_ = renderer.device().buffer(gpu::BufferKind::Index, memory_of(corners));
   edges_ = renderer.device().buffer(gpu::BufferKind::Index, memory_of(edges));
 
-  // A few at a time, so that memory does not grow with the map.
-  const size_t step = 4 * static_cast<size_t>(job_count());
-  for (size_t first = 0; first < world.sectors.size(); first += step) {
-    std::vector<Prepared> prepared(std::min(step, world.sectors.size() - first));
-    parallel_for(prepared.size(), [&](size_t i) { prepared[i] = Prepared(map_, world.sectors[first + i]); });
-    for (size_t i = 0; i < prepared.size(); ++i) sectors_.push_back(upload(world.sectors[first + i], prepared[i]));
+  for (const Sector& sector : world.sectors) {
+    std::vector<Bounds>& patches = sectors_.emplace_back(&sector).patches;
+    for (uint32_t i = 0; i < Patches().size(); ++i) patches.push_back(patch_bounds(sector, i));
   }
 }
 
-GpuGround::GpuSector GpuGround::upload(const Sector& sector, const Prepared& prepared) {
+void GpuGround::upload_missing(std::span<const Sight> sights) {
+  std::vector<Sight> lacking;
+  std::ranges::copy_if(sights, std::back_inserter(lacking),
+                       [](const Sight& sight) { return sight.lacks_passes() || sight.lacks_baked(); });
+  // A few at a time, so that memory does not grow with the map.
+  const size_t step = 4 * static_cast<size_t>(job_count());
+  for (size_t first = 0; first < lacking.size(); first += step) {
+    std::vector<Prepared> prepared(std::min(step, lacking.size() - first));
+    parallel_for(prepared.size(), [&](size_t i) { prepared[i] = Prepared(map_, lacking[first + i]); });
+    for (size_t i = 0; i < prepared.size(); ++i) upload(*lacking[first + i].sector, prepared[i]);
+  }
+}
+
+void GpuGround::upload(GpuSector& sector, const Prepared& prepared) {
   gpu::Device& device = renderer_.device();
-  GpuSector uploaded{.source = &sector,
-                     .positions = device.buffer(gpu::BufferKind::Vertex, memory_of(prepared.vertices.positions)),
-                     .normals = device.buffer(gpu::BufferKind::Vertex, memory_of(prepared.vertices.normals)),
-                     .patches = prepared.patches};
+  const Sector& source = *sector.source;
   Patches opened;
   for (size_t pass = 0; pass < prepared.weights.size(); ++pass) {
-    gpu::TextureDesc weights{.size = {kSectorTiles, kSectorTiles}};
-    for (const Image& level : prepared.weights[pass]) weights.levels.emplace_back(level.data);
+    const gpu::Texture weights = upload_levels(device, prepared.weights[pass]);
     const Patches& shown = prepared.shown[pass];
-    const ByteView layers = ByteView(sector.layers).subspan(pass * kPassLayers);
-    uploaded.passes.push_back({.bindings = bind(sector, layers, device.texture(weights), sector.shadow.image),
-                               .opens = shown & ~opened,
-                               .adds = shown & opened});
+    const ByteView layers = ByteView(source.layers).subspan(pass * kPassLayers);
+    sector.passes.push_back({.bindings = bind(source, layers, weights, keep(source.shadow.image)),
+                             .opens = shown & ~opened,
+                             .adds = shown & opened});
     opened |= shown;
   }
-  uploaded.baked = bind(sector, {}, renderer_.textures().upload(nullptr)->texture, prepared.baked);
-  return uploaded;
+  if (!prepared.baked.levels.empty()) {
+    sector.baked = bind(source, {}, keep(nullptr), upload_levels(device, prepared.baked.levels));
+  }
+}
+
+// On the device for as long as the ground is. Null gives white.
+const gpu::Texture& GpuGround::keep(const std::shared_ptr<const Texture>& texture) {
+  return (*textures_.insert(renderer_.textures().upload(texture)).first)->texture;
 }
 
 // Of `layers`, the first kPassLayers are bound.
 std::array<gpu::Bindings, 2> GpuGround::bind(const Sector& sector, ByteView layers, const gpu::Texture& weights,
-                                             const std::shared_ptr<const Texture>& shadow) {
+                                             const gpu::Texture& shadow) {
   const vec2 corner = corner_of(sector.place);
   LayersUniform uniform{.tint = vec4(group_colour(sector.place.column * map_.rows + sector.place.row), 1),
                         .corner = vec4(corner, 0, 0)};
-  const size_t first_texture = textures_.size();
-  textures_.push_back(renderer_.textures().upload(shadow));
+  std::vector<const gpu::Texture*> colours{&shadow};
   for (size_t i = 0; i < kPassLayers; ++i) {
     const GroundLayer* layer = i < layers.size() ? find_layer(map_, layers[i]) : nullptr;
-    textures_.push_back(renderer_.textures().upload(layer != nullptr ? layer->texture.image : nullptr));
+    colours.push_back(&keep(layer != nullptr ? layer->texture.image : nullptr));
     if (layer == nullptr) continue;
     uniform.uv[i] = {layer->scale, glm::fract(vec2(corner.x, -corner.y) * layer->scale + layer->offset)};
   }
@@ -148,21 +163,27 @@ std::array<gpu::Bindings, 2> GpuGround::bind(const Sector& sector, ByteView laye
   const gpu::Buffer buffer = renderer_.device().buffer(gpu::BufferKind::Uniform, memory_of(std::span(&uniform, 1)));
   const auto bind_as = [&](gpu::Encoding encoding) {
     std::vector<gpu::Resource> resources{buffer, clamping_, weights.raw};
-    for (const auto& used : std::span(textures_).subspan(first_texture)) {
-      resources.emplace_back(used->texture.view(encoding));
-    }
+    for (const gpu::Texture* texture : colours) resources.emplace_back(texture->view(encoding));
     return renderer_.device().bindings(resources);
   };
   return {bind_as(gpu::Encoding::Raw), bind_as(gpu::Encoding::Srgb)};
 }
 
-// One draw for each run of patches in sight.
-void GpuGround::draw_patches(DrawContext& context, const gpu::ProgramDesc& program, const GpuSector& sector,
-                             const gpu::Bindings& bindings, Patches patches) const {
-  for (size_t i = 0; i < patches.size(); ++i) {
-    patches[i] = patches[i] && context.frustum.may_see(sector.patches[i], kMetin2Basis);
-  }
+GpuGround::Patches GpuGround::visible_patches(const DrawContext& context, const GpuSector& sector) {
+  Patches visible;
+  for (size_t i = 0; i < visible.size(); ++i) visible[i] = context.frustum.may_see(sector.patches[i], kMetin2Basis);
+  return visible;
+}
+
+// One draw for each run of patches.
+void GpuGround::draw_patches(DrawContext& context, const gpu::ProgramDesc& program, GpuSector& sector,
+                             const gpu::Bindings& bindings, Patches patches) {
   if (patches.none()) return;
+  if (!sector.positions.handle) {
+    const Mesh vertices = ground_vertices(*sector.source);
+    sector.positions = context.device.buffer(gpu::BufferKind::Vertex, memory_of(vertices.positions));
+    sector.normals = context.device.buffer(gpu::BufferKind::Vertex, memory_of(vertices.normals));
+  }
   const bool as_edges = program.topology == gpu::Topology::Lines;
   context.use(program);
   context.pass.set_bindings(1, bindings);
@@ -198,7 +219,7 @@ GpuGround::Patches GpuGround::far_patches(const DrawContext& context, const GpuS
   return beyond;
 }
 
-void GpuGround::draw(DrawContext& context) const {
+void GpuGround::draw(DrawContext& context) {
   const Style& style = context.scene.style;
   const size_t encoding = std::to_underlying(context.encoding);
   const bool as_edges = style.mode == Mode::Wireframe;
@@ -211,40 +232,47 @@ void GpuGround::draw(DrawContext& context) const {
   gpu::ProgramDesc baked = opening;
   baked.fragment_entry = "baked";
 
-  // From front to back, so that little is shaded and then hidden.
-  std::vector<const GpuSector*> order;
-  for (const GpuSector& sector : sectors_) {
-    if (!sector.passes.empty()) order.push_back(&sector);
+  std::vector<Sight> sights;
+  for (GpuSector& sector : sectors_) {
+    if (!map_.shows_ground || sector.source->layers.empty()) continue;
+    const Patches visible = visible_patches(context, sector);
+    const Patches beyond = far_patches(context, sector);
+    if (visible.any()) sights.push_back({.sector = &sector, .detailed = visible & ~beyond, .baked = visible & beyond});
   }
-  std::ranges::stable_sort(order, {}, [&](const GpuSector* sector) {
-    const vec3 centre = (sector->patches.front().centre() + sector->patches.back().centre()) / 2.0f;
+  upload_missing(sights);
+
+  // From front to back, so that little is shaded and then hidden.
+  std::ranges::stable_sort(sights, {}, [&](const Sight& sight) {
+    const vec3 centre = (sight.sector->patches.front().centre() + sight.sector->patches.back().centre()) / 2.0f;
     return glm::distance(transform_point(kMetin2Basis, centre), context.scene.camera.eye);
   });
-  for (const GpuSector* sector : order) {
-    const Patches beyond = far_patches(context, *sector);
-    for (const LayerPass& pass : sector->passes) {
-      draw_patches(context, opening, *sector, pass.bindings.at(encoding), pass.opens & ~beyond);
+  for (const Sight& sight : sights) {
+    GpuSector& sector = *sight.sector;
+    for (const LayerPass& pass : sector.passes) {
+      draw_patches(context, opening, sector, pass.bindings.at(encoding), pass.opens & sight.detailed);
       if (style.mode != Mode::Textured) continue;
-      draw_patches(context, adding, *sector, pass.bindings.at(encoding), pass.adds & ~beyond);
+      draw_patches(context, adding, sector, pass.bindings.at(encoding), pass.adds & sight.detailed);
     }
-    draw_patches(context, baked, *sector, sector->baked.at(encoding), beyond);
+    draw_patches(context, baked, sector, sector.baked.at(encoding), sight.baked);
   }
 }
 
 void GpuGround::draw_attributes(DrawContext& context) {
   for (GpuSector& sector : sectors_) {
     const Sector& source = *sector.source;
+    const Patches visible = visible_patches(context, sector);
+    if (visible.none()) continue;
     if (!sector.attributes.handle) {
       const Bytes colours = attribute_colours(source.attributes);
       const gpu::Texture marks = context.device.texture({.size = {kSectorTiles, kSectorTiles}, .levels = {colours}});
-      sector.attributes = bind(source, {}, marks, nullptr)[0];
+      sector.attributes = bind(source, {}, marks, keep(nullptr))[0];
     }
     // A dungeon's floors hide its ground.
     const bool is_covered =
         !map_.shows_ground || std::ranges::contains(source.props, PropKind::DungeonBlock, &Prop::kind);
     gpu::ProgramDesc program = ground_program(gpu::Blend::Alpha, is_covered ? gpu::Depth::Ignore : gpu::Depth::Test);
     program.fragment_entry = "marks";
-    draw_patches(context, program, sector, sector.attributes, Patches().set());
+    draw_patches(context, program, sector, sector.attributes, visible);
   }
 }
 

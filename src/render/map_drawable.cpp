@@ -88,10 +88,12 @@ std::vector<Camera> MapDrawable::cameras(const Shot& shot, std::span<const Momen
   const vec3 size = bounds_.max - bounds_.min;
   std::vector<Camera> cameras;
   if (shot.top) {
+    // A picture of another shape than the map's has background on two sides.
+    const vec2 seen(std::max(size.x, size.z * aspect), std::max(size.z, size.x / aspect));
     cameras.assign(moments.size(), {.eye = {centre.x, bounds_.max.y + kHeadroom, centre.z},
                                     .forward = {0, -1, 0},
                                     .up = {0, 0, -1},
-                                    .box = {vec2(size.x, size.z) * shot.distance, size.y + 2 * kHeadroom}});
+                                    .box = {seen * shot.distance, size.y + 2 * kHeadroom}});
     return cameras;
   }
   if (shot.eye) {

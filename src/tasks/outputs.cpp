@@ -9,7 +9,6 @@
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "kinds/library.hpp"
-#include "kinds/texture/load.hpp"
 #include "tasks/codes.hpp"
 
 namespace granary::tasks {
@@ -51,18 +50,6 @@ Result<> Outputs::write(const Path& path, ByteView bytes) const {
     }
   }
   return write_file(path, bytes);
-}
-
-Result<> Outputs::write_png(const Path& path, ByteView png) const {
-  if (extension_of_path(path) != ".png" && status_of(path).kind == FileKind::File) {
-    GRANARY_TRY(const Bytes old, read_file(path));
-    // The game reads a PNG file under any texture's name.
-    const bool is_ours = as_text(old).starts_with("\x89PNG") && !kinds::is_texture_name(to_lower(to_text(path)));
-    if (!old.empty() && !is_ours) {
-      return fail(kOutputIsSource, "its picture would replace {}, which is not a picture of Granary's", to_text(path));
-    }
-  }
-  return write(path, png);
 }
 
 bool names_folder(const Path& output) { return !output.has_filename() || status_of(output).kind == FileKind::Folder; }

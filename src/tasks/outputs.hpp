@@ -19,8 +19,6 @@ class Outputs {
 
   // write_file, unless `path` is a protected file by any name.
   Result<> write(const Path& path, ByteView bytes) const;
-  // The same for a PNG file. Under a name that does not end in .png it replaces nothing but an earlier picture.
-  Result<> write_png(const Path& path, ByteView png) const;
 
  private:
   mutable std::mutex mutex_;

@@ -1,12 +1,35 @@
 #include "viewer/file_tree.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 
 namespace granary::viewer {
+
+std::vector<std::string_view> telling_folders(std::span<const std::string* const> names) {
+  struct Namesakes {
+    std::string_view shared;  // The start of all their folders.
+    size_t count = 0;
+  };
+  std::unordered_map<std::string_view, Namesakes> by_file_name;
+  for (const std::string* name : names) {
+    const std::string_view folder = folder_of(*name);
+    Namesakes& group = by_file_name[file_name_of(*name)];
+    if (++group.count == 1) group.shared = folder;
+    group.shared = {group.shared.begin(), std::ranges::mismatch(group.shared, folder).in1};
+  }
+
+  std::vector<std::string_view> folders;
+  for (const std::string* name : names) {
+    const Namesakes& group = by_file_name[file_name_of(*name)];
+    const size_t slash = group.count > 1 ? group.shared.rfind('/') : std::string_view::npos;
+    folders.push_back(folder_of(*name).substr(slash == std::string_view::npos ? 0 : slash + 1));
+  }
+  return folders;
+}
 
 void FileTree::set_names(std::vector<std::string> names) {
   names_ = std::move(names);
@@ -25,6 +48,7 @@ void FileTree::search() {
   for (const std::string& name : names_) {
     if (search_.matches(name)) matches_.push_back(&name);
   }
+  match_folders_ = telling_folders(matches_);
 }
 
 std::string FileTree::show() {
@@ -47,7 +71,7 @@ void FileTree::show_matches() {
   rows.Begin(static_cast<int>(matches_.size()));
   while (rows.Step()) {
     for (int i = rows.DisplayStart; i < rows.DisplayEnd; ++i) {
-      show_file(*matches_[i], file_name_of(*matches_[i]));
+      show_file(*matches_[i], file_name_of(*matches_[i]), match_folders_[i]);
       tooltip(*matches_[i]);
     }
   }
@@ -80,8 +104,8 @@ void FileTree::show_folder(std::span<const std::string> names, size_t prefix_len
   ImGui::Unindent(ImGui::GetStyle().FramePadding.x);
 }
 
-void FileTree::show_file(const std::string& name, std::string_view label) {
-  if (list_row(static_cast<int>(&name - names_.data()), label, name == current_)) {
+void FileTree::show_file(const std::string& name, std::string_view label, std::optional<std::string_view> folder) {
+  if (list_row(static_cast<int>(&name - names_.data()), label, name == current_, folder)) {
     current_ = name;
     clicked_ = name;
   }

@@ -105,7 +105,7 @@ Result<bool> UiRenderer::present(gpu::Size size) {
   ImGui::Render();
   const ImDrawData& frame = *ImGui::GetDrawData();
   update_fonts(frame);
-  const std::optional<gpu::TextureView> target = device_.acquire_frame(size);
+  GRANARY_TRY(const std::optional<gpu::TextureView> target, device_.acquire_frame(size));
   if (target) {
     upload_geometry(frame);
     const ImVec4 paper = ImGui::GetStyleColorVec4(ImGuiCol_WindowBg);

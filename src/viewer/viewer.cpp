@@ -8,6 +8,8 @@
 #include <imgui_internal.h>
 
 #include "base/text.hpp"
+#include "pictures/fonts.hpp"
+#include "viewer/codes.hpp"
 #include "viewer/file_tree.hpp"
 #include "viewer/loader.hpp"
 #include "viewer/ui_renderer.hpp"
@@ -75,11 +77,11 @@ class Viewer {
     while (!window_.should_close()) {
       // Before the wait, so that a load which the last frame asked for is under way.
       if (take_news()) frames_owed = kSettlingFrames;
-      const bool busy = frames_owed > 0 && window_.pixel_size().width > 0;
+      const bool busy = frames_owed > 0 && window_.can_be_seen();
       const bool has_input = window_.poll(busy ? 0 : kIdleSeconds);
       if (const Path dropped = window_.take_dropped(); !dropped.empty()) open(dropped);
       if (has_input || moving_) frames_owed = kSettlingFrames;
-      if (frames_owed == 0 || window_.pixel_size().width == 0) continue;
+      if (frames_owed == 0 || !window_.can_be_seen()) continue;
       GRANARY_TRY(const bool shown, draw_frame());
       if (shown) --frames_owed;
     }
@@ -321,14 +323,39 @@ class Viewer {
   std::chrono::duration<float, std::milli> frame_time_{};
 };
 
+struct Screen {
+  std::unique_ptr<Window> window;
+  std::unique_ptr<gpu::Device> device;  // After the window, which must outlive it.
+};
+
+Result<Screen> open_screen_on(Window::System system, const ViewerOptions& options) {
+  Screen screen;
+  GRANARY_TRY(screen.window, Window::open(options.size, system));
+  GRANARY_TRY(screen.device,
+              gpu::Device::open(
+                  {.software = options.software, .window = screen.window->native(), .last_words = options.last_words}));
+  return screen;
+}
+
+// On the first window system that has both a display and a driver. A missing display says the least.
+Result<Screen> open_screen(const ViewerOptions& options) {
+  std::optional<Diagnostic> problem;
+  for (const Window::System system : Window::systems()) {
+    Result<Screen> screen = open_screen_on(system, options);
+    if (screen) return screen;
+    if (!problem || !screen.error().is(kNoDisplay)) problem = std::move(screen.error());
+  }
+  return Failure(std::move(*problem));
+}
+
 }  // namespace
 
 Result<> run_viewer(const ViewerOptions& options) {
-  GRANARY_TRY(const auto window, Window::open(options.size));
-  GRANARY_TRY(const auto device, gpu::Device::open({.software = options.software, .window = window->native()}));
-  options.on_started(device->adapter_name());
+  GRANARY_TRY(const Screen screen, open_screen(options));
+  options.on_started(screen.device->adapter_name());
+  add_fonts(pictures::fallback_fonts(pictures::font_folders()));
   apply_theme();
-  return Viewer(options, *window, *device).run();
+  return Viewer(options, *screen.window, *screen.device).run();
 }
 
 }  // namespace granary::viewer

@@ -14,6 +14,7 @@ struct ViewerOptions {
 
   std::function<void(const std::string& adapter)> on_started;
   std::function<void(const Diagnostics&)> on_loaded;  // With the problems of each load.
+  gpu::LastWords last_words;
 };
 
 // Shows the window until the user closes it. Only the main thread may call it. A bad input is shown in the window;

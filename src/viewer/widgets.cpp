@@ -21,7 +21,6 @@ void paint(std::initializer_list<ImGuiCol> parts, ImVec4 colour) {
 }  // namespace
 
 void apply_theme() {
-  ImGui::GetIO().Fonts->AddFontDefaultVector();
   ImGuiStyle& style = ImGui::GetStyle();
   style.FontSizeBase = 14;
   style.WindowPadding = {10, 8};
@@ -45,6 +44,15 @@ void apply_theme() {
   paint({ImGuiCol_Header, ImGuiCol_ButtonActive, ImGuiCol_TextSelectedBg}, rgb(0x7a5c22));
   paint({ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive}, rgb(0x94702a));
   paint({ImGuiCol_CheckMark, ImGuiCol_SeparatorHovered, ImGuiCol_SeparatorActive}, rgb(0xe3ad45));
+}
+
+void add_fonts(std::span<const Path> fallbacks) {
+  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
+  atlas.AddFontDefaultVector();
+  ImFontConfig merged;
+  merged.MergeMode = true;
+  merged.Flags = ImFontFlags_NoLoadError;
+  for (const Path& path : fallbacks) atlas.AddFontFromFileTTF(to_text(path).c_str(), 0, &merged);
 }
 
 void text(std::string_view line) { ImGui::TextUnformatted(printable(line).c_str()); }
@@ -71,14 +79,17 @@ void show_diagnostic(const Diagnostic& diagnostic) {
   dim_paragraph(diagnostic.remedy);
 }
 
-bool list_row(int id, std::string_view label, bool selected) {
+bool list_row(int id, std::string_view label, bool selected, std::optional<std::string_view> note) {
   const ImVec2 start = ImGui::GetCursorScreenPos();
+  const float line = ImGui::GetTextLineHeight();
   ImGui::PushID(id);
-  const bool clicked = ImGui::Selectable("##row", selected);
+  const bool clicked = ImGui::Selectable("##row", selected, 0, {0, note ? 2 * line : line});
   ImGui::PopID();
-  if (ImGui::IsItemVisible()) {
-    ImGui::GetWindowDrawList()->AddText(start, ImGui::GetColorU32(ImGuiCol_Text), printable(label).c_str());
-  }
+  if (!ImGui::IsItemVisible()) return clicked;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddText(start, ImGui::GetColorU32(ImGuiCol_Text), printable(label).c_str());
+  if (note)
+    list.AddText({start.x, start.y + line}, ImGui::GetColorU32(ImGuiCol_TextDisabled), printable(*note).c_str());
   return clicked;
 }
 

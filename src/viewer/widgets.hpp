@@ -11,6 +11,7 @@
 #include <imgui.h>
 
 #include "base/diagnostic.hpp"
+#include "base/files.hpp"
 
 namespace granary::viewer {
 
@@ -18,6 +19,8 @@ inline constexpr ImVec4 kWarningColour{0.96f, 0.76f, 0.35f, 1};
 inline constexpr ImVec4 kErrorColour{1, 0.48f, 0.42f, 1};
 
 void apply_theme();
+// Gives the current ImGui context its own font, with those behind it.
+void add_fonts(std::span<const Path> fallbacks);
 
 void text(std::string_view line);
 void dim_text(std::string_view line);
@@ -28,8 +31,8 @@ void dim_paragraph(std::string_view words);
 void tooltip(std::string_view words);
 void show_diagnostic(const Diagnostic& diagnostic);
 
-// A line of a list; true when it is clicked. `id` tells it from its siblings.
-bool list_row(int id, std::string_view label, bool selected);
+// A line of a list; true when it is clicked. `id` tells it from its siblings. `note` is a dim second line.
+bool list_row(int id, std::string_view label, bool selected, std::optional<std::string_view> note = {});
 // A part of a panel that folds away, with a count beside its title; true while it is open.
 bool section(const char* title, std::optional<size_t> count, bool open_at_first = true);
 // Puts `label` in a narrow column, and makes the next item fill the rest of the line.

@@ -4,6 +4,7 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_internal.h>
 
+#include "base/os/system.hpp"
 #include "viewer/codes.hpp"
 #include "viewer/native/native.hpp"
 
@@ -21,10 +22,17 @@ Failure no_display() {
 
 }  // namespace
 
-Result<std::unique_ptr<Window>> Window::open(gpu::Size size) {
+// Wayland's library prints a complaint when it is tried where there is no session.
+std::vector<Window::System> Window::systems() {
 #ifdef __linux__
-  // Wayland's library prints a complaint when it is tried where there is no session.
-  if (!std::getenv("WAYLAND_DISPLAY")) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (!os::variable("WAYLAND_DISPLAY").empty()) return {System::Wayland, System::Usual};
+#endif
+  return {System::Usual};
+}
+
+Result<std::unique_ptr<Window>> Window::open(gpu::Size size, [[maybe_unused]] System system) {
+#ifdef __linux__
+  glfwInitHint(GLFW_PLATFORM, system == System::Wayland ? GLFW_PLATFORM_WAYLAND : GLFW_PLATFORM_X11);
 #endif
   glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE);
   if (!glfwInit()) return no_display();
@@ -102,6 +110,12 @@ float Window::pixels_per_point() const {
 void Window::set_title(const std::string& title) { glfwSetWindowTitle(window_, title.c_str()); }
 
 bool Window::should_close() const { return glfwWindowShouldClose(window_) != 0; }
+
+bool Window::can_be_seen() const {
+  const gpu::Size size = pixel_size();
+  if (size.width == 0 || size.height == 0) return false;
+  return glfwGetWindowAttrib(window_, GLFW_VISIBLE) != 0 && glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == 0;
+}
 
 bool Window::poll(double seconds) {
   if (seconds > 0) {

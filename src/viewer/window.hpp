@@ -14,8 +14,13 @@ namespace granary::viewer {
 
 class Window {
  public:
+  // Usual is X11 on Linux.
+  enum class System : uint8_t { Usual, Wayland };
+  // Those of this session that are worth trying, the best first.
+  static std::vector<System> systems();
+
   // `size` is in points.
-  static Result<std::unique_ptr<Window>> open(gpu::Size size);
+  static Result<std::unique_ptr<Window>> open(gpu::Size size, System system);
   ~Window();
 
   gpu::NativeWindow native() const;
@@ -23,6 +28,8 @@ class Window {
   void set_title(const std::string& title);
 
   bool should_close() const;
+  // False while it is minimised or hidden. Wayland does not tell; its compositors stop taking frames instead.
+  bool can_be_seen() const;
 
   // Takes in events, first waiting up to that long for one. True if the window needs drawing again.
   bool poll(double seconds);

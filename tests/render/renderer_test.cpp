@@ -289,5 +289,26 @@ TEST(ActorDrawable, TurnsToWhatCannotBeSeenFromTheFrontUnlessGivenAnAngle) {
   EXPECT_TRUE(pictures::is_blank(must(renderer().picture(scene_of(drawable, {}, {32, 32}, {.yaw = 0}), {32, 32}))));
 }
 
+// A software driver takes such a pass in parts.
+TEST(Passes, OfVeryManyTrianglesLoseNoInstanceAndKeepTheirDepth) {
+  Model heavy = square(plain({255, 0, 0, 255}));
+  heavy.meshes[0].indices.resize(size_t{3} * 50'000);
+  heavy.meshes[0].groups[0].triangle_count = 50'000;
+  const auto stripe = renderer().upload(std::make_shared<Model>(heavy));
+  const auto behind = renderer().upload(std::make_shared<Model>(square(plain({0, 255, 0, 255}))));
+  render::Scene scene = flat_scene();
+  for (int i = 0; i < 7; ++i) {
+    mat4 place(1);
+    place[0].x = 0.125f;
+    place[3] = {-0.875f + 0.25f * static_cast<float>(i), 0, 1, 1};
+    scene.instances.push_back({stripe.get(), place});
+  }
+  scene.instances.push_back({behind.get(), mat4(1)});
+  const Image picture = must(renderer().picture(scene, {16, 16}));
+  for (uint32_t x = 0; x < 16; ++x) {
+    EXPECT_TRUE(is_near(pixel(picture, x, 8), x < 14 ? Pixel(255, 0, 0, 255) : Pixel(0, 255, 0, 255))) << x;
+  }
+}
+
 }  // namespace
 }  // namespace granary::test

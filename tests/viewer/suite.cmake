@@ -1,1 +1,1 @@
-target_link_libraries(${suite} PRIVATE granary_sample)
+target_link_libraries(${suite} PRIVATE granary_sample imgui)

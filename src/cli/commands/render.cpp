@@ -23,7 +23,9 @@ Result<tasks::BatchSummary> draw_all(const RenderFlags& flags) {
   request.series.frames = static_cast<uint32_t>(flags.frames);
   for (const std::string& input : flags.inputs) request.inputs.push_back(to_path(input));
 
-  GRANARY_TRY(const auto device, gpu::Device::open({.software = flags.draw.software}));
+  GRANARY_TRY(const auto device,
+              gpu::Device::open({.software = flags.draw.software,
+                                 .last_words = [](const Diagnostic& failure) { give_up(failure); }}));
   const auto mention = [&](std::string_view what, std::string_view text) {
     if (flags.draw.client.verbose) print_note(fmt::format("{}: {}", what, text));
   };
@@ -31,6 +33,8 @@ Result<tasks::BatchSummary> draw_all(const RenderFlags& flags) {
 
   tasks::Opener opener(flags.draw.client.options());
   ProgressBar progress("Drawing");
+  // It finds out whether standard error is a terminal, which it cannot while the device holds that back.
+  progress.update(0, flags.inputs.size());
   return pictures::draw_batch(*device, opener, request,
                               {.on_problems = [](const Diagnostics& problems) { report_once(problems); },
                                .on_source = [&](const Path& path) { mention("source", to_text(path)); },
@@ -55,7 +59,7 @@ void add_render_command(Command& program) {
   const auto flags = std::make_shared<RenderFlags>();
   Command command{
       .name = "render",
-      .summary = "Draw models, actors, maps or textures to PNG files",
+      .summary = "Draw models, actors, maps or textures to picture files",
       .examples = {"granary render wolf.gr2 -o wolf.png --yaw 30",
                    "granary render wolf.msm -o run.png --motion run --frames 8 --sheet",
                    "granary render \"client/ymir work/monster\" -o icons --size 256x256 --background transparent"},
@@ -65,7 +69,7 @@ void add_render_command(Command& program) {
                    .required = true},
                   {.names = "-o,--output",
                    .target = &flags->output,
-                   .help = "The PNG; for several pictures, their folder",
+                   .help = "The .png, .tga, .dds or .jpg; for several pictures, their folder",
                    .value_name = "PATH",
                    .required = true},
                   {.names = "--frames",

@@ -29,11 +29,15 @@ Result<> view(const ViewFlags& flags) {
                                 .on_loaded = [](const Diagnostics& problems) { report(problems); }};
   options.size = series.size.value_or(options.size);
 
-  sample::TemporaryClient sample_client;
+  std::optional<sample::TemporaryClient> sample_client;
+  options.last_words = [&](const Diagnostic& failure) {
+    give_up(failure);
+    sample_client.reset();
+  };
   if (flags.input.empty() && !draw.client.roots.empty()) {
     options.request.input = to_path(draw.client.roots.front());
   } else if (flags.input.empty()) {
-    GRANARY_TRY(const Path root, sample_client.write());
+    GRANARY_TRY(const Path root, sample_client.emplace().write());
     options.request.input = root / to_path(sample::kKeeperActor);
   }
   return viewer::run_viewer(options);

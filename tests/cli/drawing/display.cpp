@@ -80,6 +80,15 @@ Image Display::screenshot(uint32_t width, uint32_t height) const {
   return image;
 }
 
+void Display::set_minimised(uint32_t window, bool minimised) const {
+  constexpr uint32_t kNormal = 1;
+  constexpr uint32_t kIconic = 3;
+  const std::array<uint32_t, 2> state{minimised ? kIconic : kNormal, XCB_NONE};
+  xcb_change_property(connection_, XCB_PROP_MODE_REPLACE, window, atom("WM_STATE"), atom("WM_STATE"), 32, state.size(),
+                      state.data());
+  screenshot(1, 1);
+}
+
 // The source's side of the XDND protocol.
 void Display::drop(uint32_t window, const Path& file) const {
   const xcb_window_t source = xcb_generate_id(connection_);

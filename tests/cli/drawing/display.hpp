@@ -21,6 +21,8 @@ class Display {
   std::string act(std::string_view words) const;
   // The screen's top left corner.
   Image screenshot(uint32_t width, uint32_t height) const;
+  // Tells the window that it is minimised or not, as a window manager does, but leaves it on the screen.
+  void set_minimised(uint32_t window, bool minimised) const;
   // Drops a file on the window, as a file manager does.
   void drop(uint32_t window, const Path& file) const;
 

@@ -112,6 +112,41 @@ TEST_F(Render, NeverReplacesASource) {
   }
 }
 
+TEST_F(Render, WritesTheFormatThatTheNameAsksFor) {
+  const Words icon = Words{source(kKeeperWeapon), "--background", "transparent"} + kSmall;
+  for (const Words& more :
+       {Words{"-o", out("icon.tga")}, {"-o", out("turn.tga"), "--frames", "2"}, {"-o", out("sheet.tga"), "--sheet"}}) {
+    EXPECT_EQ(render(icon + more).status, 0);
+  }
+  EXPECT_EQ(render(icon + Words{"-o", out("icon.bmp")}).status, 2);
+  EXPECT_EQ(written(), (Words{"icon.tga", "sheet.tga", "turn_000.tga", "turn_001.tga"}));
+  for (const std::string& name : written()) {
+    EXPECT_EQ(must(image::describe_image(read_bytes(out(name)))).container, "TGA") << name;
+  }
+  EXPECT_EQ(max_difference(load_image(out("icon.tga")), rendered(icon)), 0);
+
+  const Outcome other = render(icon + Words{"-o", out("icon.part")});
+  EXPECT_EQ(other.status, 0);
+  EXPECT_TRUE(other.err.contains("misnamed-picture")) << other.err;
+}
+
+TEST_F(Render, FromTheTopKeepsAMapsShapeInAPictureOfAnotherShape) {
+  std::string setting = read_text(source("farm/setting.txt"));
+  setting[setting.find('2', setting.find("MapSize"))] = '1';
+  write_text(source("farm/setting.txt"), setting);
+  const Words top{source("farm"), "--top", "--background", "magenta", "--size"};
+  const Image exact = rendered(top + Words{"32x64"});
+  EXPECT_EQ(count_pixels(exact, 0xff00ff), 0u);
+  EXPECT_EQ(count_pixels(rendered(top + Words{"32x100"}), 0xff00ff), 32u * 36);
+
+  const Image square = rendered(top + Words{"64x64"});
+  EXPECT_EQ(count_pixels(square, 0xff00ff), 32u * 64);
+  Image middle{PixelFormat::Rgba8, 32, 64, {}};
+  for (size_t row = 0; row < 64; ++row)
+    middle.data.append_range(ByteView(square.data).subspan((row * 64 + 16) * 4, 128));
+  EXPECT_GT(ssim(middle, exact), 0.99);
+}
+
 TEST_F(Render, KeepsExtensionsWhenPicturesGoAmongTheirSources) {
   write_model(out("card.gr2"), card());
   write_text(out("card.png"), "a texture");

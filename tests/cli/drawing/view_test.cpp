@@ -137,6 +137,26 @@ TEST_F(View, PlaysAClip) {
   }));
 }
 
+TEST_F(View, DrawsNothingWhileMinimisedAndCatchesUpAfterwards) {
+  open(Words{source(kKeeperActor)} + kBare);
+  const Image before = keeper(kSmall);
+  ASSERT_TRUE(shows(before));
+  display->set_minimised(std::stoul(window), true);
+
+  // Each message shows that the window's loop has gone round.
+  for (const std::string_view file : {kKeeperFaceTexture, kKeeperTexture}) {
+    std::filesystem::remove(source(file));
+    const std::string name = to_text(to_path(file).filename());
+    ASSERT_TRUE(eventually([&] { return viewer->err().contains(name); })) << viewer->err();
+  }
+  const Image after = keeper(kSmall);
+  ASSERT_GT(max_difference(before, after), 50);
+  EXPECT_LE(max_difference(display->screenshot(160, 240), before), 2);
+
+  display->set_minimised(std::stoul(window), false);
+  EXPECT_TRUE(shows(after));
+}
+
 TEST_F(View, ReloadsChangedFilesAndOutlivesBadOnes) {
   std::filesystem::remove(source(kKeeperFaceTexture));
   open(Words{source(kKeeperActor)} + kBare);
