@@ -10,9 +10,8 @@
 
 namespace granary {
 
-enum class FileKind : uint8_t { Absent, File, Folder, Other };
+enum class FileKind : uint8_t { Absent, File, Folder, Other, Link };
 
-// Links are followed; one that leads nowhere is Absent.
 struct FileStatus {
   FileKind kind = FileKind::Absent;
   FileVersion version;
@@ -57,7 +56,10 @@ class Disk {
   // Changes when the machine restarts, which may have lost writes that were not flushed. Never 0.
   virtual uint64_t boot_id() const = 0;
 
+  // Links are followed, here and in `list`; one that leads nowhere is Absent.
   virtual FileStatus status(const std::string& path) const = 0;
+  // The same, except that a link at the end of the path is a Link.
+  virtual FileStatus own_status(const std::string& path) const = 0;
   // In any order. Without `with_status` only the names are filled in, which is far cheaper.
   virtual Result<std::vector<FolderEntry>> list(const std::string& folder, bool with_status) const = 0;
 
@@ -66,6 +68,8 @@ class Disk {
   virtual Result<> make_folders(const std::string& path) = 0;
   // Replaces `to` in one step.
   virtual Result<> rename(const std::string& from, const std::string& to) = 0;
+  // Whether `rename` can move a file between these folders, which must exist. It cannot leave a file system.
+  virtual bool can_rename_between(const std::string& one, const std::string& other) const = 0;
   // A file that is absent already is no error.
   virtual Result<> remove_file(const std::string& path) = 0;
   // Whether the folder was empty, and is gone.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/codes.hpp"
+#include "base/cook_folders.hpp"
 #include "base/encoding.hpp"
 #include "base/parallel.hpp"
 #include "base/virtual_path.hpp"
@@ -15,6 +16,7 @@ struct FolderSource::Index {
   FileVersion version;
   bool settled = false;
   bool cooked = false;
+  bool has_cook_state = false;
   std::multimap<std::string, std::string, std::less<>> spellings;
 };
 
@@ -65,10 +67,8 @@ struct FolderSource::Branch {
 
 namespace {
 
-constexpr std::string_view kCookMarker = ".granary";
-
 bool is_bookkeeping(std::string_view name) {
-  return name == ".git" || name == ".svn" || name == ".hg" || name == kCookMarker;
+  return name == ".git" || name == ".svn" || name == ".hg" || name == kCookStateName;
 }
 
 // Appends the package name of one entry of a folder. Most are one already, and those are only copied.
@@ -111,7 +111,7 @@ std::shared_ptr<const FolderSource::Index> FolderSource::index_of(const Place& f
   index->settled = is_settled(index->version, disk_.now_ns());
   if (!folder.above.empty()) index->cooked = std::ranges::contains(excluded_identities(), folder.status.identity);
   for (FolderEntry& entry : disk_.list(folder.path, false).value_or(std::vector<FolderEntry>{})) {
-    if (entry.name == kCookMarker && !folder.above.empty()) index->cooked = true;
+    if (entry.name == kCookStateName && !folder.above.empty()) index->has_cook_state = true;
     std::string name = appended_name({}, entry.name);
     if (!is_bookkeeping(entry.name)) index->spellings.emplace(std::move(name), std::move(entry.name));
   }
@@ -129,6 +129,7 @@ void FolderSource::find(const Place& folder, std::string_view rest, FileKind kin
       Place place = folder.child(match->second, disk_.status(join_name(folder.path, match->second)));
       const bool is_folder = place.status.kind == FileKind::Folder;
       if (is_folder && place.loops()) continue;
+      if (is_folder && index->has_cook_state && is_cook_output(disk_, folder.path, match->second)) continue;
       if (end == rest.size()) {
         if (place.status.kind == kind) found.push_back(std::move(place));
       } else if (is_folder) {
@@ -159,7 +160,11 @@ void FolderSource::explore(Branch& branch, std::span<const uint64_t> excluded) c
     if (is_root || !entries.error().is(kFileNotFound)) branch.failure = std::move(entries.error());
     return;
   }
-  if (!is_root && std::ranges::contains(*entries, kCookMarker, &FolderEntry::name)) return;
+  if (!is_root && std::ranges::contains(*entries, kCookStateName, &FolderEntry::name)) {
+    std::erase_if(*entries, [&](const FolderEntry& entry) {
+      return entry.status.kind == FileKind::Folder && is_cook_output(disk_, branch.place.path, entry.name);
+    });
+  }
 
   branch.files.reserve(entries->size());
   for (const FolderEntry& entry : *entries) {

@@ -26,6 +26,16 @@ Result<> check_not_empty(const SourceScan& listing, const FileSource& source) {
   return Failure(error(kNoSources, "it holds no source files, so nothing was changed").in(source.origin("")));
 }
 
+// Its files are written in place, which would go through a link. The cache may well lie on another disk.
+Result<> check_no_links(const Disk& disk, const std::string& state_folder) {
+  for (const FolderEntry& entry : disk.list(state_folder, false).value_or(std::vector<FolderEntry>{})) {
+    const std::string path = join_name(state_folder, entry.name);
+    if (entry.name == "cache" || disk.own_status(path).kind != FileKind::Link) continue;
+    return Failure(error(kInTheWay, "it is a link, and Granary follows none among its own records").in(path));
+  }
+  return {};
+}
+
 Result<> open_start(const Project& project, const CookOptions& options, Start& start) {
   Disk& disk = *project.disk;
   const bool writes = !options.dry_run && !options.shard;
@@ -39,6 +49,7 @@ Result<> open_start(const Project& project, const CookOptions& options, Start& s
   };
   // A mistyped root must not leave an output folder behind.
   if (disk.status(project.state_folder()).kind == FileKind::Absent) GRANARY_CHECK(take_listing());
+  if (writes) GRANARY_CHECK(check_no_links(disk, project.state_folder()));
   if (!options.shard) {
     GRANARY_TRY(start.lock, lock_output(disk, project.state_folder(), writes, options.stop, options.waiting));
   }
@@ -164,13 +175,6 @@ void report_idle_patterns(const Run& run, const Start& start, Diagnostics& probl
   }
 }
 
-void clear_staging(const Project& project) {
-  const std::string staging = project.state_folder() + "/staging";
-  for (const FolderEntry& entry : project.disk->list(staging, false).value_or(std::vector<FolderEntry>{})) {
-    std::ignore = project.disk->remove_file(join_name(staging, entry.name));
-  }
-}
-
 Result<> cook_platforms(const Run& run, Start& start, CookReport& report) {
   std::deque<PlatformCook> cooks;
   for (size_t i = 0; i < run.project.platforms.size(); ++i) {
@@ -232,11 +236,14 @@ Result<CookReport> cook(const Project& project, const CookOptions& options) {
 
   CookReport report{.diagnostics = start.listing->problems};
   report_idle_patterns(run, start, report.diagnostics);
-  if (run.writes()) clear_staging(project);
   GRANARY_CHECK(cook_platforms(run, start, report));
   if (run.writes()) local_store->trim();
   if (std::optional<Diagnostic> fault = shared ? shared->fault() : std::nullopt) {
     report.diagnostics.push_back(std::move(*fault));
+  }
+  if (options.shard && shared->lost_all()) {
+    report.diagnostics.push_back(error(kShardLost, "the cache took none of this shard's results, so its work is lost")
+                                     .in(options.shared_cache->address()));
   }
   if (options.program_ends) leave_to_the_system(std::move(start));
   return report;

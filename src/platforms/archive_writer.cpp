@@ -12,8 +12,7 @@ namespace granary::platforms {
 namespace {
 
 using archive::Entry;
-
-constexpr const char* kArchiveName = "granary.archive";
+using cook::kArchiveName;
 
 class ArchiveWriter final : public cook::PackageWriter {
  public:
@@ -22,6 +21,7 @@ class ArchiveWriter final : public cook::PackageWriter {
     if (auto file = folder.disk().open(path, OpenMode::Read)) {
       old_ = archive::Archive::open(std::move(*file), path).value_or(nullptr);
     }
+    if (old_) folder.adopt(kArchiveName);
     // Frames from another compressor would make the archive differ from that of a clean cook.
     if (old_ && old_->packed_by() != archive::packer()) old_.reset();
     const auto is_sound = [&](const Entry& entry) { return old_->frame_of(entry).has_value(); };
@@ -65,7 +65,7 @@ class ArchiveWriter final : public cook::PackageWriter {
   bool is_unfinished() const override { return !intact_; }
 
   std::vector<std::string> containers(std::span<const cook::OutputFile> /*shipped*/) const override {
-    return {kArchiveName};
+    return {std::string(kArchiveName)};
   }
 
   Result<> finish(std::span<const cook::OutputFile> shipped) override {
@@ -137,7 +137,7 @@ cook::WriterKind archive_writer() {
   const auto open = [](cook::OutputFolder& folder, cook::Stamp& stamp) {
     return std::make_unique<ArchiveWriter>(folder, stamp);
   };
-  return {.name = "archive", .open = open};
+  return {.name = std::string(cook::kArchiveWriter), .open = open};
 }
 
 }  // namespace granary::platforms

@@ -8,6 +8,7 @@
 #include "base/os/system.hpp"
 #include "base/text.hpp"
 #include "cook/watch.hpp"
+#include "tasks/written_folders.hpp"
 
 namespace granary::tasks {
 namespace {
@@ -21,7 +22,10 @@ Result<std::unique_ptr<cook::CacheStore>> open_server(const std::string& url) {
   if (std::ranges::any_of(token, [](char c) { return c < ' ' || c > '~'; })) {
     return fail(kUsage, "GRANARY_CACHE_TOKEN may hold only printable ASCII");
   }
-  return cook::open_http_store(url, token, std::string(trim(os::variable("SSL_CERT_FILE"))));
+  return cook::open_http_store(url, {.token = token,
+                                     .user = os::variable("GRANARY_CACHE_USER"),
+                                     .password = os::variable("GRANARY_CACHE_PASSWORD"),
+                                     .certificates = std::string(trim(os::variable("SSL_CERT_FILE")))});
 }
 
 // Opens the cache that the request names, if any, and has the request use it.
@@ -32,7 +36,7 @@ Result<std::unique_ptr<cook::CacheStore>> attach_cache(CookRequest& request) {
     GRANARY_TRY(store, open_server(request.cache));
   } else {
     store = std::make_unique<cook::FolderStore>(real_disk(), to_text(to_path(request.cache)));
-    request.project.excluded.push_back(request.cache);
+    request.project.cache_folder = request.cache;
   }
   request.options.shared_cache = store.get();
   return store;
@@ -106,10 +110,8 @@ Result<> watch_project(CookRequest request, const std::function<void(const CookR
   GRANARY_CHECK(open_project(project, known));
   std::vector<std::string> roots = project.further_roots;
   roots.push_back(project.root);
-  std::vector<std::string> excluded = project.excluded;
-  excluded.push_back(project.output);
   ProjectHost host(project, known, cooked);
-  cook::watch(host, *open_watcher(roots, excluded), request.options);
+  cook::watch(host, *open_watcher(roots, written_folders(project, known)), request.options);
   return {};
 }
 

@@ -11,7 +11,7 @@ struct CookRequest {
   ProjectOptions project;
   cook::CookOptions options;
   // A shared cache: a folder, or an http or https URL; empty for none. A server is reached with the variables
-  // GRANARY_CACHE_TOKEN and SSL_CERT_FILE.
+  // GRANARY_CACHE_TOKEN, GRANARY_CACHE_USER, GRANARY_CACHE_PASSWORD and SSL_CERT_FILE.
   std::string cache;
 };
 

@@ -6,11 +6,10 @@
 #include "base/codes.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
+#include "tasks/written_folders.hpp"
 
 namespace granary::tasks {
 namespace {
-
-namespace fs = std::filesystem;
 
 // All that granary.toml holds.
 struct ProjectFile {
@@ -54,30 +53,11 @@ Result<ProjectFile> read_project_file(const ProjectOptions& options, std::span<c
   return file;
 }
 
-bool is_within(const Path& path, const Path& folder) {
-  std::error_code ignored;
-  const Path inner = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-  const Path relative = inner.lexically_relative(fs::weakly_canonical(fs::absolute(folder, ignored), ignored));
-  return !relative.empty() && *relative.begin() != "..";
-}
-
-Result<> check_apart(const Path& root, const cook::Project& project) {
-  const Path output = to_path(project.output);
-  const auto holds_root = [&](const cook::Platform& platform) { return is_within(root, output / platform.name); };
-  const bool is_output = is_within(root, output) && is_within(output, root);
-  if (is_output || is_within(root, to_path(project.state_folder())) ||
-      std::ranges::any_of(project.platforms, holds_root)) {
-    return fail(kUsage, "cooking into '{}' would write among the sources; choose a folder of its own", project.output);
-  }
-  return {};
-}
-
-client::ClientOptions client_options(const ProjectOptions& options) {
-  client::ClientOptions client{
-      .roots = {to_path(options.root)}, .keys = to_path(options.keys), .excluded = {to_path(options.output)}};
+client::ClientOptions client_options(const ProjectOptions& options, std::span<const cook::Platform> known) {
+  client::ClientOptions client{.roots = {to_path(options.root)}, .keys = to_path(options.keys)};
   client.on_root = options.on_root;
   for (const std::string& root : options.further_roots) client.roots.push_back(to_path(root));
-  for (const std::string& folder : options.excluded) client.excluded.push_back(to_path(folder));
+  for (const std::string& folder : written_folders(options, known)) client.excluded.push_back(to_path(folder));
   return client;
 }
 
@@ -100,8 +80,8 @@ Result<OpenProject> open_project(const ProjectOptions& options, std::span<const 
   }
   if (project.platforms.empty()) project.platforms.push_back(known.front());
 
-  const client::ClientOptions client = client_options(options);
-  for (const Path& root : client.roots) GRANARY_CHECK(check_apart(root, project));
+  const client::ClientOptions client = client_options(options, known);
+  GRANARY_CHECK(check_apart(client.roots, project, options.cache_folder));
   GRANARY_TRY(opened.client, client::open_client(client, opened.problems));
   project.source = opened.client.get();
   return opened;

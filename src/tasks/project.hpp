@@ -16,7 +16,7 @@ struct ProjectOptions {
   std::vector<std::string> platforms;  // Names, or lists of them with commas. Empty for those of granary.toml.
   std::vector<std::string> further_roots;
   std::string keys;
-  std::vector<std::string> excluded;  // Folders besides `output` that hold no sources.
+  std::string cache_folder;  // Of a shared cache; empty for none.
   std::function<void(const client::RootSummary&)> on_root;
 
   std::string config_path() const;

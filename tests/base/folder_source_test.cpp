@@ -66,11 +66,20 @@ TEST_F(Folder, LinksAreFollowedButLoopsAndPipesAreNot) {
 }
 
 TEST_F(Folder, OutputsAndVersionControlAreLeftOut) {
-  for (const char* path : {"a", ".git/b", "Excluded/c", "cooked/.granary/lock", "cooked/d"})
+  for (const char* path : {"a", ".git/b", "Excluded/c", "cooked/.granary/pc.sqlite", "cooked/pc/d"})
     write_text(root / path, "");
   EXPECT_EQ(list(), Names{"a"});
-  for (const char* name : {".git/b", "excluded/c", "cooked/d"}) EXPECT_FALSE(source.contains(name)) << name;
+  for (const char* name : {".git/b", "excluded/c", "cooked/pc/d"}) EXPECT_FALSE(source.contains(name)) << name;
   EXPECT_EQ(list("cooked"), Names{});
+}
+
+TEST_F(Folder, SourcesBesideACooksOutputStaySources) {
+  for (const char* path : {"d/.granary/killed.journal", "d/killed/x", "d/done/granary.manifest", "d/a", "d/mine/b"}) {
+    write_text(root / path, "");
+  }
+  EXPECT_EQ(list(), (Names{"d/a", "d/mine/b"}));
+  EXPECT_TRUE(source.contains("d/mine/b"));
+  EXPECT_FALSE(source.contains("d/killed/x"));
 }
 
 TEST_F(Folder, LookUpsFollowChanges) {

@@ -18,6 +18,10 @@ void add_to_tree(Disk& disk, const std::string& folder, const std::string& prefi
   if (entries.empty() && !prefix.empty()) tree[prefix];
   for (const FolderEntry& entry : entries) {
     const std::string path = join_name(folder, entry.name);
+    if (disk.own_status(path).kind == FileKind::Link) {
+      tree[prefix + entry.name] = "<link>";
+      continue;
+    }
     if (entry.status.kind == FileKind::Folder) add_to_tree(disk, path, prefix + entry.name + '/', tree);
     if (entry.status.kind == FileKind::File) tree[prefix + entry.name] = as_text(disk.read(path).value_or(Bytes{}));
   }
@@ -95,9 +99,17 @@ std::shared_ptr<FakeDisk::Node> FakeDisk::child_of(const Node& folder, std::stri
   return child != folder.children.end() ? child->second : nullptr;
 }
 
-std::shared_ptr<FakeDisk::Node> FakeDisk::find(std::string_view path) const {
+std::shared_ptr<FakeDisk::Node> FakeDisk::follow(std::shared_ptr<Node> node) const {
+  return node && !node->target.empty() ? find(node->target) : node;
+}
+
+std::shared_ptr<FakeDisk::Node> FakeDisk::find(std::string_view path) const { return follow(find_own(path)); }
+
+std::shared_ptr<FakeDisk::Node> FakeDisk::find_own(std::string_view path) const {
   std::shared_ptr<Node> node = root_;
-  while (node && !path.empty()) {
+  while (!path.empty()) {
+    node = follow(std::move(node));
+    if (!node) break;
     const std::string_view part = path.substr(0, path.find('/'));
     path.remove_prefix(std::min(part.size() + 1, path.size()));
     node = child_of(*node, part);
@@ -108,7 +120,7 @@ std::shared_ptr<FakeDisk::Node> FakeDisk::find(std::string_view path) const {
 void FakeDisk::touch(Node& node) const { node.modified_ns = node.changed_ns = now_ / tick_ns * tick_ns; }
 
 void FakeDisk::unlink(std::string_view path) {
-  const std::shared_ptr<Node> node = find(path);
+  const std::shared_ptr<Node> node = find_own(path);
   if (!node) return;
   Node& folder = *find(folder_of(path));
   std::erase_if(folder.children, [&](const auto& child) { return child.second == node; });
@@ -152,10 +164,15 @@ void FakeDisk::erase(const std::string& path) {
 
 void FakeDisk::move(const std::string& from, const std::string& to) {
   const std::scoped_lock lock(mutex_);
-  const std::shared_ptr<Node> node = find(from);
+  const std::shared_ptr<Node> node = find_own(from);
   unlink(from);
   node->changed_ns = now_ / tick_ns * tick_ns;
   link(to, node);
+}
+
+void FakeDisk::make_link(const std::string& path, const std::string& target) {
+  const std::scoped_lock lock(mutex_);
+  create(path, false)->target = target;
 }
 
 void FakeDisk::copy_from(const FakeDisk& other, const std::string& from, const std::string& to) {
@@ -217,6 +234,26 @@ FileStatus FakeDisk::status(const std::string& path) const {
   return node ? status_of(*node) : FileStatus{};
 }
 
+FileStatus FakeDisk::own_status(const std::string& path) const {
+  const std::scoped_lock lock(mutex_);
+  const std::shared_ptr<Node> node = find_own(path);
+  if (!node) return {};
+  return node->target.empty() ? status_of(*node) : FileStatus{.kind = FileKind::Link};
+}
+
+bool FakeDisk::is_on_other_disk(std::string_view path) const {
+  const std::shared_ptr<Node> top = other_disk.empty() ? nullptr : find(other_disk);
+  for (; top && !path.empty(); path = folder_of(path)) {
+    if (find(path) == top) return true;
+  }
+  return false;
+}
+
+bool FakeDisk::can_rename_between(const std::string& one, const std::string& other) const {
+  const std::scoped_lock lock(mutex_);
+  return is_on_other_disk(one) == is_on_other_disk(other);
+}
+
 Result<std::vector<FolderEntry>> FakeDisk::list(const std::string& folder, bool with_status) const {
   const std::scoped_lock lock(mutex_);
   const std::shared_ptr<Node> node = find(folder);
@@ -225,8 +262,10 @@ Result<std::vector<FolderEntry>> FakeDisk::list(const std::string& folder, bool 
   if (with_status) const_cast<FakeDisk*>(this)->listed.insert(folder);
   std::vector<FolderEntry> entries;
   entries.reserve(node->children.size());
-  for (const auto& [name, child] : node->children)
-    entries.push_back({name, with_status ? status_of(*child) : FileStatus{}});
+  for (const auto& [name, child] : node->children) {
+    const std::shared_ptr<Node> real = with_status ? follow(child) : nullptr;
+    entries.push_back({name, real ? status_of(*real) : FileStatus{}});
+  }
   if (lists_backwards) std::ranges::reverse(entries);
   return entries;
 }
@@ -263,7 +302,7 @@ Result<> FakeDisk::make_folders(const std::string& path) {
 Result<> FakeDisk::rename(const std::string& from, const std::string& to) {
   const std::scoped_lock lock(mutex_);
   if (!find(from) || status(std::string(folder_of(to))).kind != FileKind::Folder ||
-      status(to).kind == FileKind::Folder) {
+      own_status(to).kind == FileKind::Folder || !can_rename_between(from, std::string(folder_of(to)))) {
     return refuse(kFileUnwritable, to);
   }
   GRANARY_CHECK(spend_write(to));
@@ -273,7 +312,7 @@ Result<> FakeDisk::rename(const std::string& from, const std::string& to) {
 
 Result<> FakeDisk::remove_file(const std::string& path) {
   const std::scoped_lock lock(mutex_);
-  const std::shared_ptr<Node> node = find(path);
+  const std::shared_ptr<Node> node = find_own(path);
   if (!node) return {};
   if (node->is_folder) return refuse(kFileUnwritable, path);
   GRANARY_CHECK(spend_write(path));
@@ -283,7 +322,7 @@ Result<> FakeDisk::remove_file(const std::string& path) {
 
 bool FakeDisk::remove_empty_folder(const std::string& path) {
   const std::scoped_lock lock(mutex_);
-  const std::shared_ptr<Node> node = find(path);
+  const std::shared_ptr<Node> node = find_own(path);
   if (!node || !node->is_folder || !node->children.empty() || !spend_write(path)) return false;
   unlink(path);
   return true;

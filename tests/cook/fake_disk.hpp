@@ -10,6 +10,7 @@
 namespace granary::test {
 
 // Files by their path below some folder. A folder with nothing in it is there too, with a slash at its end.
+// So is a link, as "<link>".
 using Tree = std::map<std::string, std::string>;
 
 Tree read_tree(Disk& disk, const std::string& folder);
@@ -25,6 +26,7 @@ class FakeDisk final : public Disk {
   std::string get(const std::string& path) const;
   void erase(const std::string& path);  // A file, or a folder and all in it.
   void move(const std::string& from, const std::string& to);
+  void make_link(const std::string& path, const std::string& target);  // `target` is a whole path.
   void copy_from(const FakeDisk& other, const std::string& from, const std::string& to);
   int64_t date_of(const std::string& path) const;
   void set_date(const std::string& path, int64_t ns);
@@ -42,6 +44,7 @@ class FakeDisk final : public Disk {
   bool ignores_case = false;
   bool lists_backwards = false;
   std::set<std::string> unreadable;
+  std::string other_disk;  // A folder that is a file system of its own.
   std::function<void(const std::string& path)> before_open;
 
   // What the program has done; clear them at will.
@@ -52,10 +55,12 @@ class FakeDisk final : public Disk {
   int64_t now_ns() const override { return now_; }
   uint64_t boot_id() const override { return boot_; }
   FileStatus status(const std::string& path) const override;
+  FileStatus own_status(const std::string& path) const override;
   Result<std::vector<FolderEntry>> list(const std::string& folder, bool with_status) const override;
   Result<std::unique_ptr<OpenFile>> open(const std::string& path, OpenMode mode) override;
   Result<> make_folders(const std::string& path) override;
   Result<> rename(const std::string& from, const std::string& to) override;
+  bool can_rename_between(const std::string& one, const std::string& other) const override;
   Result<> remove_file(const std::string& path) override;
   bool remove_empty_folder(const std::string& path) override;
 
@@ -66,12 +71,16 @@ class FakeDisk final : public Disk {
     uint64_t inode = 0;
     int64_t modified_ns = 0;
     int64_t changed_ns = 0;
-    int locks = 0;  // -1 for an exclusive one.
+    std::string target;  // Of a link.
+    int locks = 0;       // -1 for an exclusive one.
     std::map<std::string, std::shared_ptr<Node>, std::less<>> children;
   };
   class File;
 
   std::shared_ptr<Node> find(std::string_view path) const;
+  std::shared_ptr<Node> find_own(std::string_view path) const;  // A link at the end is not followed.
+  std::shared_ptr<Node> follow(std::shared_ptr<Node> node) const;
+  bool is_on_other_disk(std::string_view path) const;
   std::shared_ptr<Node> child_of(const Node& folder, std::string_view name) const;
   std::shared_ptr<Node> create(std::string_view path, bool is_folder);
   void link(std::string_view path, std::shared_ptr<Node> node);

@@ -2,6 +2,7 @@
 // a longer or another run.
 
 #include "base/parallel.hpp"
+#include "base/virtual_path.hpp"
 #include "cook/kitchen.hpp"
 #include "cook/toy_writer.hpp"
 #include "platforms/archive_writer.hpp"
@@ -25,6 +26,7 @@ class History : public Kitchen {
   }
 
   void step() {
+    if (chance(8)) cook_among_the_users_things();
     for (size_t count = 1 + below(2); count != 0; --count) disturb();
     platforms = chance(8) ? std::vector<std::string>{"pc", "export"} : std::vector{pick({"pc", "pc", "export"})};
     with_jobs(chance(8) ? 3 : 1, [&] {
@@ -45,6 +47,7 @@ class History : public Kitchen {
   // Few names, so that references often hit and contents often recur.
   std::string any_name() {
     if (chance(6)) return pick({"m.map", "d/m.map", "m/0.area", "m/1.area"});
+    if (chance(20)) return "a.tex.out/c.toy";  // Its output needs a folder where that of a.tex is a file.
     std::string name = pick({"", "d/"});
     name += pick({"a", "b", "c"});
     return name + pick({".tex", ".toy", ".toy", ".txt"});
@@ -102,6 +105,7 @@ class History : public Kitchen {
     const std::optional<std::string> file = any_file(folder);
     // Those three are the proof of what the cook owns when the registry is lost.
     if (!file || file->ends_with(".journal") || file->ends_with(".files") || file->ends_with(".manifest")) return;
+    if (users_things_.contains(*file)) return;
     std::string bytes = disk.get(*file);
     if (bytes.empty() || chance(3)) {
       disk.erase(*file);
@@ -153,7 +157,50 @@ class History : public Kitchen {
     disk.advance(chance(3) ? 0 : 3 * FakeDisk::kSecond);
   }
 
+  // Under a name that the cook may want next. Where the cook has something, that is moved aside and linked to.
+  void plant() {
+    const std::string name = pick({any_name() + ".out", "d", "m", "boxes", "boxes/deep.box", "granary.archive"});
+    const std::string path = "out/pc/" + name;
+    const auto overlaps = [&](const auto& thing) {
+      return thing.first.starts_with(path) || path.starts_with(thing.first);
+    };
+    const bool is_below_a_file = disk.status(std::string(folder_of(path))).kind == FileKind::File;
+    if (is_below_a_file || std::ranges::any_of(users_things_, overlaps)) return;
+    users_things_[path] = "<link>";
+    if (disk.status(path).kind != FileKind::Absent) {
+      const std::string aside = "aside/" + std::to_string(users_things_.size());
+      disk.move(path, aside);
+      disk.make_link(path, aside);
+    } else if (chance(2)) {
+      disk.make_link(path, pick({"aside", "aside/a.tex.out", "nowhere"}));
+    } else {
+      disk.put(path, users_things_[path] = "mine");
+    }
+  }
+
+  // No cook, however it ends, may harm them.
+  void cook_among_the_users_things() {
+    platforms = {"pc"};
+    with_jobs(1, [&] { cook_partly(); });
+    disk.put("aside/a.tex.out", "mine");
+    for (size_t count = 1 + below(3); count != 0; --count) plant();
+    const Tree aside = read_tree(disk, "aside");
+    for (size_t count = 1 + below(3); count != 0; --count) {
+      disturb();
+      with_jobs(chance(8) ? 3 : 1, [&] { std::ignore = try_cook(); });
+    }
+    EXPECT_EQ(read_tree(disk, "aside"), aside);
+    for (const auto& [path, text] : std::exchange(users_things_, {})) {
+      EXPECT_EQ(disk.own_status(path).kind == FileKind::Link ? "<link>" : disk.get(path), text) << path;
+      disk.erase(path);
+      std::string folder(folder_of(path));
+      while (folder != "out" && disk.remove_empty_folder(folder)) folder = std::string(folder_of(folder));
+    }
+    disk.erase("aside");
+  }
+
   std::mt19937_64 random_;
+  Tree users_things_;  // By path.
 };
 
 TEST(Model, RandomHistoriesEqualACleanCookAtEveryStep) {

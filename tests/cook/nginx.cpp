@@ -10,17 +10,21 @@
 #include <unistd.h>
 
 namespace granary::test {
-namespace {
 
-int free_port() {
-  const int probe = socket(AF_INET, SOCK_STREAM, 0);
+int bind_to_free_port(int socket) {
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof address;
   auto* generic = reinterpret_cast<sockaddr*>(&address);
-  const bool bound = bind(probe, generic, size) == 0 && getsockname(probe, generic, &size) == 0;
-  close(probe);
+  const bool bound = bind(socket, generic, size) == 0 && getsockname(socket, generic, &size) == 0;
   if (!bound) throw std::runtime_error("there is no free port");
   return ntohs(address.sin_port);
+}
+
+int free_port() {
+  const int probe = socket(AF_INET, SOCK_STREAM, 0);
+  const int port = bind_to_free_port(probe);
+  close(probe);
+  return port;
 }
 
 void fill_in(std::string& text, const std::string& word, const std::string& value) {
@@ -29,16 +33,24 @@ void fill_in(std::string& text, const std::string& word, const std::string& valu
   }
 }
 
-}  // namespace
+void make_certificate(const std::string& key, const std::string& certificate) {
+  run({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=test",
+       "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate});
+}
+
+void wait_for_nginx(Process& nginx, const Path& pid_file) {
+  while (!std::filesystem::exists(pid_file)) {
+    if (!nginx.running()) throw std::runtime_error("nginx did not start: " + nginx.err());
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
 
 Nginx::Nginx(const std::string& rules, bool tls) {
   setenv("no_proxy", "127.0.0.1", 1);
   const std::string folder = to_text(folder_.path());
   std::string tls_rules;
   if (tls) {
-    run({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
-         "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", folder + "/key.pem", "-out",
-         to_text(certificate())});
+    make_certificate(folder + "/key.pem", to_text(certificate()));
     tls_rules = "ssl_certificate " + to_text(certificate()) + "; ssl_certificate_key " + folder + "/key.pem;";
   }
   const std::string port = std::to_string(free_port());
@@ -53,11 +65,7 @@ Nginx::Nginx(const std::string& rules, bool tls) {
   const char* tools = std::getenv("GRANARY_TOOLS");
   const std::string program = tools != nullptr ? std::string(tools) + "/sbin/nginx" : "nginx";
   process_.emplace(std::vector<std::string>{program, "-p", folder, "-e", "stderr", "-c", folder + "/nginx.conf"});
-  // It writes this file once it is listening.
-  while (!std::filesystem::exists(folder_ / "nginx.pid")) {
-    if (!process_->running()) throw std::runtime_error("nginx did not start: " + process_->err());
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
-  }
+  wait_for_nginx(*process_, folder_ / "nginx.pid");
 }
 
 std::string Nginx::stop() {

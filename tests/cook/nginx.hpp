@@ -4,6 +4,16 @@
 
 namespace granary::test {
 
+// Of the loopback address.
+int bind_to_free_port(int socket);
+int free_port();
+
+void fill_in(std::string& text, const std::string& word, const std::string& value);
+// For 127.0.0.1, signed by itself.
+void make_certificate(const std::string& key, const std::string& certificate);
+// nginx writes that file once it is listening.
+void wait_for_nginx(Process& nginx, const Path& pid_file);
+
 // A real nginx on a free port of the loopback address, serving an empty cache.
 class Nginx {
  public:

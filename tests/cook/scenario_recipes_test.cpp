@@ -52,6 +52,37 @@ TEST_F(Scenario, AnExceptionBesideTheRecipeEndsTheEvaluationToo) {
   EXPECT_EQ(cook(), "cooked a.tex b.toy");
 }
 
+TEST_F(Scenario, WithNoCacheARecipeRunsOnceHoweverManyAskForItsParts) {
+  std::atomic<int> generator_runs = 0;
+  const auto cook_list = [&](cook::Context& context) -> Result<> {
+    ++generator_runs;
+    for (int i = 0; i < 100; ++i) {
+      context.publish(fmt::format("list/{}", i), to_bytes("entry"));
+      context.generate(fmt::format("list/{}", i), "entry");
+    }
+    return {};
+  };
+  const auto cook_entry = [](cook::Context& context) -> Result<> {
+    GRANARY_CHECK(context.result("list", context.name()));
+    GRANARY_CHECK(context.result("a.toy", ".out"));
+    GRANARY_TRY(Bytes skeleton, context.result("a.toy", "skeleton"));
+    context.write(".out", std::move(skeleton));
+    return {};
+  };
+  const auto claims = [](std::string_view name) { return name == "list"; };
+  toys.more_recipes = {{.name = "list", .claims = claims, .generates = true, .cook = cook_list},
+                       {.name = "entry", .cook = cook_entry}};
+  settings = "[cache]\nmax_size_mb = 0";
+  put("list", "");
+  for (const int runs_so_far : {1, 2}) {
+    put("a.toy", fmt::format("skeleton {}", runs_so_far));
+    with_jobs(1, [&] { cook_partly(); });
+    EXPECT_EQ(disk.get("out/pc/list/99.out"), std::to_string(runs_so_far));
+    EXPECT_EQ(generator_runs, runs_so_far);
+    EXPECT_EQ(toys.runs, 2) << "once more for its output, which is kept only when asked for";
+  }
+}
+
 TEST_F(Scenario, ThousandsOfResultsAreRecordedOnceEachInTheOrderAskedFor) {
   constexpr int kParts = 5000;
   const auto cook_many = [](cook::Context& context) -> Result<> {

@@ -22,7 +22,7 @@ class Checkout : public Kitchen {
  public:
   explicit Checkout(const Nginx& server, const Tree& sources = files(), const std::string& token = {},
                     const std::string& certificates = {})
-      : store(cook::open_http_store(server.url(), token, certificates)) {
+      : store(cook::open_http_store(server.url(), {.token = token, .certificates = certificates})) {
     options.shared_cache = store.get();
     put(sources);
   }
@@ -247,7 +247,7 @@ TEST(Sharing, HttpsAndTheTokenAreBothChecked) {
     ASSERT_EQ(refused.faults(), Problems{"cache-fault"});
     EXPECT_FALSE(to_string(refused.report.diagnostics[0]).contains("s3cret"));
   }
-  EXPECT_EQ(cook::open_http_store("http://me:s3cret@127.0.0.1/x/", "", "")->address(), "http://127.0.0.1/x");
+  EXPECT_EQ(cook::open_http_store("http://me:s3cret@127.0.0.1/x/")->address(), "http://127.0.0.1/x");
 }
 
 }  // namespace

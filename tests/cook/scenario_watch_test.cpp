@@ -115,6 +115,85 @@ TEST_F(WatchScenario, AFileBehindALinkIsWatched) {
             (Work{"cooked a.tex", "cooked a.tex"}));
 }
 
+// The watcher alone, so that the scan after a quiet spell cannot stand in for it.
+class Links : public testing::Test {
+ protected:
+  Links() {
+    write_text(folder / "v1/a", "");
+    write_text(folder / "v2/a", "");
+    fs::create_directory(folder / "src");
+  }
+
+  void start(const std::string& root = "src") { watcher_ = open_watcher({to_text(folder / root)}, {}); }
+
+  void point(const std::string& link, const std::string& target) const {
+    fs::create_symlink(folder / target, folder / "link.tmp");
+    fs::rename(folder / "link.tmp", folder / link);
+  }
+
+  // Whether the watcher names that path, or says that anything may have changed. It is then drained.
+  bool tells_of(const std::string& path) {
+    bool told = false;
+    for (int turn = 0; turn < 30 && !told; ++turn) {
+      const Changes changes = watcher_->wait(std::chrono::milliseconds(100));
+      told = changes.unknown || std::ranges::contains(changes.paths, path);
+    }
+    while (watcher_->wait(std::chrono::milliseconds(0)).any()) continue;
+    return told;
+  }
+
+  bool edit_tells_of(const std::string& file, const std::string& path) {
+    std::ofstream(folder / file) << "edited";
+    return tells_of(path);
+  }
+
+  TempFolder folder;
+
+ private:
+  std::unique_ptr<Watcher> watcher_;
+};
+
+TEST_F(Links, ATargetMayGoAndComeBack) {
+  point("src/folder", "v1");
+  point("src/file", "v2/a");
+  start();
+  fs::remove_all(folder / "v1");
+  EXPECT_TRUE(tells_of("folder"));
+  fs::create_directory(folder / "v1");
+  EXPECT_TRUE(tells_of("folder"));
+  EXPECT_TRUE(edit_tells_of("v1/a", "folder/a"));
+  fs::remove(folder / "v2/a");
+  EXPECT_TRUE(tells_of("file"));
+  EXPECT_TRUE(edit_tells_of("v2/a", "file"));
+}
+
+TEST_F(Links, ALinkOnTheWayToATargetMayBeRepointed) {
+  point("current", "v1");
+  point("src/file", "current/a");
+  start();
+  point("current", "v2");
+  EXPECT_TRUE(tells_of("file"));
+  EXPECT_TRUE(edit_tells_of("v2/a", "file"));
+}
+
+TEST_F(Links, TheRootMayBeRepointed) {
+  point("current", "v1");
+  start("current");
+  point("current", "v2");
+  EXPECT_TRUE(tells_of(""));
+  EXPECT_TRUE(edit_tells_of("v2/a", "a"));
+}
+
+TEST_F(Links, AnEditShowsUnderEveryNameOfAFile) {
+  fs::create_hard_link(folder / "v1/a", folder / "src/old");
+  write_text(folder / "src/single", "");
+  start();
+  EXPECT_TRUE(edit_tells_of("v1/a", "old"));
+  fs::create_hard_link(folder / "src/single", folder / "src/twin");
+  EXPECT_TRUE(tells_of("twin"));
+  EXPECT_TRUE(edit_tells_of("src/twin", "single"));
+}
+
 TEST_F(WatchScenario, AnOverflowLeadsToAScan) {
   write_text(src / "a.tex", "1");
   int queue = 16384;

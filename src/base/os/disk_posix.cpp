@@ -38,6 +38,12 @@ int64_t to_ns(const timespec& time) {
   return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 + time.tv_nsec);
 }
 
+FileKind kind_of(mode_t mode) {
+  if (S_ISREG(mode)) return FileKind::File;
+  if (S_ISDIR(mode)) return FileKind::Folder;
+  return S_ISLNK(mode) ? FileKind::Link : FileKind::Other;
+}
+
 FileStatus to_status(const struct stat& facts) {
 #ifdef __APPLE__
   const int64_t modified = to_ns(facts.st_mtimespec);
@@ -49,8 +55,7 @@ FileStatus to_status(const struct stat& facts) {
   const auto inode = static_cast<int64_t>(facts.st_ino);
   // The device's number stays out of the token: it can change with each mount.
   const uint64_t token = hash_bytes(memory_of(std::array<int64_t, 4>{facts.st_size, modified, changed, inode})).low;
-  const FileKind other = S_ISDIR(facts.st_mode) ? FileKind::Folder : FileKind::Other;
-  return {.kind = S_ISREG(facts.st_mode) ? FileKind::File : other,
+  return {.kind = kind_of(facts.st_mode),
           .version = {.token = token, .changed_ns = changed, .size = static_cast<uint64_t>(facts.st_size)},
           .identity = facts.st_ino ^ (static_cast<uint64_t>(facts.st_dev) * 0x9E3779B97F4A7C15)};
 }
@@ -130,6 +135,11 @@ class PosixDisk final : public Disk {
     return stat(path.c_str(), &facts) == 0 ? to_status(facts) : FileStatus{};
   }
 
+  FileStatus own_status(const std::string& path) const override {
+    struct stat facts{};
+    return lstat(path.c_str(), &facts) == 0 ? to_status(facts) : FileStatus{};
+  }
+
   Result<std::vector<FolderEntry>> list(const std::string& folder, bool with_status) const override {
     const std::unique_ptr<DIR, decltype([](DIR* opened) { closedir(opened); })> stream(opendir(folder.c_str()));
     if (!stream) return last_failure(kFileUnreadable, "list", folder);
@@ -174,6 +184,15 @@ class PosixDisk final : public Disk {
   Result<> rename(const std::string& from, const std::string& to) override {
     if (::rename(from.c_str(), to.c_str()) != 0) return last_failure(kFileUnwritable, "write", to);
     return {};
+  }
+
+  bool can_rename_between(const std::string& one, const std::string& other) const override {
+    struct stat first{};
+    struct stat second{};
+    if (stat(one.c_str(), &first) != 0 || stat(other.c_str(), &second) != 0) return false;
+    // Two mounts of one device are apart too. Renaming "." always fails, and Linux names that cause before any other.
+    const bool are_apart = ::rename((one + "/.").c_str(), (other + "/.").c_str()) != 0 && errno == EXDEV;
+    return first.st_dev == second.st_dev && !are_apart;
   }
 
   Result<> remove_file(const std::string& path) override {

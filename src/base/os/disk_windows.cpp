@@ -48,6 +48,13 @@ Failure last_failure(const Code& code, std::string_view action, std::string_view
   return failure({static_cast<int>(GetLastError()), std::system_category()}, code, action, path);
 }
 
+// 0 if it is not known.
+DWORD volume_of(const std::string& path) {
+  const Handle handle = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+  BY_HANDLE_FILE_INFORMATION facts{};
+  return handle && GetFileInformationByHandle(handle.get(), &facts) ? facts.dwVolumeSerialNumber : 0;
+}
+
 OVERLAPPED at(uint64_t offset) {
   OVERLAPPED place{};
   place.Offset = static_cast<DWORD>(offset);
@@ -138,6 +145,19 @@ class WindowsDisk final : public Disk {
             .identity = index ^ (uint64_t{facts.dwVolumeSerialNumber} * 0x9E3779B97F4A7C15)};
   }
 
+  // A junction counts as a link. Other reparse points, such as files in a cloud, stand for no other name.
+  FileStatus own_status(const std::string& path) const override {
+    const Handle handle = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING,
+                                      FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT);
+    FILE_ATTRIBUTE_TAG_INFO tag{};
+    if (!handle || !GetFileInformationByHandleEx(handle.get(), FileAttributeTagInfo, &tag, sizeof tag)) {
+      return status(path);
+    }
+    const bool is_link =
+        (tag.FileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 && IsReparseTagNameSurrogate(tag.ReparseTag);
+    return is_link ? FileStatus{.kind = FileKind::Link} : status(path);
+  }
+
   Result<std::vector<FolderEntry>> list(const std::string& folder, bool with_status) const override {
     std::vector<FolderEntry> entries;
     std::error_code problem;
@@ -172,6 +192,10 @@ class WindowsDisk final : public Disk {
     fs::rename(native(from), native(to), problem);
     if (problem) return failure(problem, kFileUnwritable, "write", to);
     return {};
+  }
+
+  bool can_rename_between(const std::string& one, const std::string& other) const override {
+    return volume_of(one) == volume_of(other);
   }
 
   Result<> remove_file(const std::string& path) override {

@@ -142,6 +142,7 @@ void Graph::evaluate_afresh(Node& node, History history, Decoded& decoded) {
     product = std::move(*made);
     store(*record, *product);
   }
+  if (!product->parts.empty()) shelf_.keep(node.name, *product, false);
   record->work = product->work;
   record->history = std::move(history);
   record->history.cook = cook_number_;
@@ -224,19 +225,27 @@ Result<Node*> Graph::need(Node& asker, std::string_view package) {
   return fail(kUnfinished, "it needs '{}', which could not be cooked", package);
 }
 
+Result<std::shared_ptr<const Product>> Graph::borrow(Node& lender, std::string_view part) {
+  if (std::shared_ptr<const Product> kept = shelf_.find(lender.name, part)) return kept;
+  std::optional<Product> product = fetch_again(*lender.evaluated);
+  if (!product) {
+    Decoded decoded;
+    GRANARY_TRY(product, run(lender, decoded));
+  }
+  const bool is_output = !std::ranges::contains(product->work.parts, part, &Artifact::name);
+  return shelf_.keep(lender.name, *product, is_output);
+}
+
 Result<Bytes> Graph::result(Node& asker, std::string_view package, std::string_view part, Borrowed& borrowed) {
   GRANARY_TRY(Node* const other, need(asker, package));
-  if (other != nullptr && other->evaluated->work.artifact(part) != nullptr) {
+  if (const Artifact* artifact = other != nullptr ? other->evaluated->work.artifact(part) : nullptr) {
+    if (artifact->size == 0) return Bytes();
     const std::scoped_lock lock(borrowed.mutex);
-    if (!borrowed.products.contains(other)) {
-      std::optional<Product> product = fetch_again(*other->evaluated);
-      if (!product) {
-        Decoded decoded;
-        GRANARY_TRY(product, run(*other, decoded));
-      }
-      borrowed.products[other] = std::move(*product);
+    std::shared_ptr<const Product>& product = borrowed.products[other];
+    if (!product || product->bytes_of(part) == nullptr) {
+      GRANARY_TRY(product, borrow(*other, part));
     }
-    if (const Bytes* bytes = borrowed.products[other].bytes_of(part)) return *bytes;
+    if (const Bytes* bytes = product->bytes_of(part)) return *bytes;
   }
   return fail(kNoResult, "it needs the result '{}' of '{}', and there is none", part, package);
 }

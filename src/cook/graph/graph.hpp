@@ -10,6 +10,7 @@
 
 #include "cook/cook.hpp"
 #include "cook/graph/recorder.hpp"
+#include "cook/graph/shelf.hpp"
 #include "cook/store/cache.hpp"
 #include "cook/store/registry.hpp"
 
@@ -54,15 +55,17 @@ struct Node {
   std::unique_ptr<Record> redone;       // If restoring its outputs took a new run of the recipe.
   std::unique_ptr<Diagnostic> trouble;  // A failure that is not the content's, and is not remembered.
   Outcome outcome = Outcome::Kept;
-  bool committed = false;
+  bool committed = false;  // Its outputs have been offered to the writer.
+  bool blocked = false;    // Something was in their way, which may yet turn out to be a stale output.
+  bool claimed = false;    // The journal names them.
   bool predicted = false;  // A dry run found that its recipe would run, and had no need to run it.
   float seconds = 0;
 };
 
 class Graph {
  public:
-  // A shard has no registry and no writer.
-  Graph(const Run& run, const Platform& platform, Registry* registry, PackageWriter* writer);
+  // A shard has no registry and no writer. `loose` is the folder if each output is a file in it, and else null.
+  Graph(const Run& run, const Platform& platform, Registry* registry, PackageWriter* writer, OutputFolder* loose);
 
   const Platform& platform() const { return platform_; }
   uint64_t cook_number() const { return cook_number_; }
@@ -76,12 +79,14 @@ class Graph {
   std::vector<Node*> next_wave(std::span<Node* const> wave);
   // Brings one package of a wave up to date. Threads may do so for different ones at once.
   void visit(Node& node, Decoded& decoded);
+  // Ships a blocked package once the stale outputs are gone, or gives it its trouble. No other thread may be writing.
+  void ship_blocked(Node& node);
 
  private:
   // The products that one run of a recipe has drawn on. It may ask one of them for thousands of parts.
   struct Borrowed {
     std::mutex mutex;
-    std::map<const Node*, Product> products;
+    std::map<const Node*, std::shared_ptr<const Product>> products;
   };
 
   // Waves, in waves.cpp.
@@ -103,6 +108,7 @@ class Graph {
   // Results that one package needs of another.
   Result<Node*> need(Node& asker, std::string_view package);
   bool find_path(const Node* from, const Node* to, std::vector<std::string>& path) const;
+  Result<std::shared_ptr<const Product>> borrow(Node& lender, std::string_view part);
   Result<Bytes> result(Node& asker, std::string_view package, std::string_view part, Borrowed& borrowed);
 
   // Caches and outputs, in shipping.cpp.
@@ -110,6 +116,8 @@ class Graph {
   std::optional<Product> fetch_again(const Record& record);
   void store(Record& record, const Product& product);
   void share(Record& record);
+  Result<> check_ways(const Record& record) const;
+  Result<> claim(Node& node);
   void commit(Node& node, const Product& product);
   void ship(Node& node, Decoded& decoded);
   void restore(Node& node, std::string damaged, Decoded& decoded);
@@ -119,12 +127,14 @@ class Graph {
   const Platform& platform_;
   Registry* registry_;
   PackageWriter* writer_;
+  OutputFolder* loose_;
   uint64_t cook_number_;
   std::vector<Hash> recipe_hashes_;
   std::vector<Node> sources_;
   std::deque<Node> generated_;
   std::map<std::string_view, const Node*> generated_by_;
   Diagnostics problems_;
+  Shelf shelf_;
   std::mutex waits_mutex_;
   std::multimap<const Node*, const Node*> waits_;
 };

@@ -40,7 +40,7 @@ PlatformCook::PlatformCook(const Run& run, const Platform& platform, Registry* r
       folder_(*run.project.disk, run.project.output + "/" + platform.name, run.project.state_folder() + "/staging"),
       writer_kind_(writer_for(platform, run.options)),
       writer_(registry != nullptr ? writer_kind_.open(folder_, header_.container) : nullptr),
-      graph_(run, platform, registry, writer_.get()),
+      graph_(run, platform, registry, writer_.get(), is_loose() ? &folder_ : nullptr),
       scripts_(scripts_of(platform)),
       report_{.platform = platform.name} {
   if (run.writes()) ledger_.emplace(*run.project.disk, run.project.state_folder(), platform.name);
@@ -58,19 +58,10 @@ Result<> PlatformCook::begin() {
     return fail(kUsage, "--only cannot change how outputs are stored ({} to {}); cook everything once", header_.writer,
                 writer_kind_.name);
   }
-  if (!run_.writes() || !(was_loose() || is_loose())) return {};
-  auto node = graph_.sources().begin();
-  for (const Record& record : registry_->records()) {
-    if (node != graph_.sources().end() && node->previous == nullptr) {
-      node = std::find_if(node, graph_.sources().end(), [](const Node& n) { return n.previous != nullptr; });
-    }
-    if (node != graph_.sources().end() && node->previous == &record) {
-      ++node;
-    } else if (is_shipped(&record) && selects(record) && !run_.sources.find(record.source())) {
-      // A failure here is met again, and reported, when the cook ends.
-      for (const Artifact& output : record.work.outputs) std::ignore = folder_.remove(record.name + output.name);
-    }
-  }
+  if (!run_.writes()) return {};
+  GRANARY_CHECK(adopt_files());
+  GRANARY_CHECK(folder_.clear_staging());
+  if (was_loose()) remove_gone();
   return {};
 }
 
@@ -151,40 +142,6 @@ bool PlatformCook::has_changes() const {
   return std::ranges::any_of(rows_, [](const Row& row) {
     return row.after != row.before || (row.after != nullptr && row.after->checksum == 0);
   });
-}
-
-// Sorted by name. Packages that claim the same output both fail, so that neither wins by its thread's luck.
-std::vector<OutputFile> PlatformCook::list_outputs() {
-  std::vector<OutputFile> files;
-  files.reserve(rows_.size());
-  for (const Row& row : rows_) {
-    if (!is_shipped(row.after)) continue;
-    for (const Artifact& output : row.after->work.outputs) {
-      std::string name;
-      name.reserve(row.name.size() + output.name.size());
-      name.append(row.name).append(output.name);
-      files.push_back({std::move(name), output.hash, output.size});
-    }
-  }
-  if (std::ranges::adjacent_find(files, std::greater_equal<>(), &OutputFile::name) == files.end()) return files;
-  std::ranges::stable_sort(files, {}, &OutputFile::name);
-  if (std::ranges::adjacent_find(files, {}, &OutputFile::name) == files.end()) return files;
-
-  std::map<std::string, std::vector<Row*>> claims;
-  for (Row& row : rows_) {
-    if (!is_shipped(row.after)) continue;
-    for (const Artifact& output : row.after->work.outputs) claims[row.after->name + output.name].push_back(&row);
-  }
-  for (const auto& [name, rivals] : claims) {
-    if (rivals.size() == 1) continue;
-    const Diagnostic clash =
-        error(kOutputClash, "'{}' and '{}' both write '{}'", rivals[0]->name, rivals[1]->name, name);
-    for (Row* row : rivals) {
-      if (row->node != nullptr) row->node->trouble = std::make_unique<Diagnostic>(clash);
-      row->after = bare_record(*row, Kind::Uncooked, row->after->content, row->after->source_token);
-    }
-  }
-  return list_outputs();
 }
 
 void PlatformCook::find_spared() {
@@ -286,14 +243,13 @@ Result<PlatformReport> PlatformCook::finish() {
   gather_rows();
   for (Row& row : rows_) decide(row);
   const bool changed = registry_ != nullptr && has_changes();
-  const bool manifest_intact = run_.writes() && folder_.is_intact(kManifestName, header_.manifest);
-  const bool publishes = run_.writes() && (changed || !manifest_intact || has_unfinished_files());
-  const std::vector<OutputFile> shipped = publishes ? list_outputs() : std::vector<OutputFile>();
+  const bool publishes = run_.writes() && (changed || !manifest_intact_ || has_unfinished_files());
+  const std::vector<OutputFile> shipped = publishes ? ship_blocked(list_outputs()) : std::vector<OutputFile>();
 
   // Sparing writes only the records' histories and checksums, which publishing does not read.
   Result<> published;
   parallel_for(2, [&](size_t task) {
-    if (task == 0 && publishes) published = publish(shipped, manifest_intact);
+    if (task == 0 && publishes) published = publish(shipped);
     if (task == 1 && changed) find_spared();
   });
   GRANARY_CHECK(published);

@@ -2,6 +2,7 @@
 
 #include "cook/graph/graph.hpp"
 #include "cook/store/ledger.hpp"
+#include "cook/store/manifest.hpp"
 
 namespace granary::cook {
 
@@ -13,7 +14,7 @@ class PlatformCook {
 
   Graph& graph() { return graph_; }
 
-  // Removes the outputs of sources that are gone, so that none stands in the way of a new one.
+  // Finds out which files are the cook's own, and removes the outputs of sources that are gone.
   Result<> begin();
   // Removes what else is stale, and writes the manifest and the registry.
   Result<PlatformReport> finish();
@@ -33,20 +34,27 @@ class PlatformCook {
   void decide(Row& row);
   Record* bare_record(const Row& row, Kind kind, Hash content, uint64_t token);
   bool has_changes() const;
-  std::vector<OutputFile> list_outputs();
   void find_spared();
   void report_row(const Row& row);
   void report_outcome(const Node& node);
   Result<> save(bool changed);
 
+  // Outputs that stand in each other's way, in outputs.cpp.
+  std::vector<OutputFile> list_outputs();
+  void fail_clashes(std::span<const std::pair<std::string, std::string>> clashes);
+  std::vector<OutputFile> ship_blocked(std::vector<OutputFile> shipped);
+
   // The platform's folder, in publishing.cpp.
   bool is_loose() const { return writer_kind_.name == kLooseWriter; }
-  bool was_loose() const { return header_.writer.empty() || header_.writer == kLooseWriter; }
+  bool was_loose() const { return registry_->has_loose_files(); }
+  Result<> adopt_files();
+  Result<> check_same_folder();
+  void remove_gone();
   bool has_unfinished_files() const;
-  Result<> publish(std::span<const OutputFile> shipped, bool manifest_intact);
+  Result<> publish(std::span<const OutputFile> shipped);
   std::vector<std::string> files_of_records() const;
-  void remove_stale(std::span<const OutputFile> shipped, std::vector<std::string> unexplained);
-  Result<> write_manifest_of(std::span<const OutputFile> shipped, bool manifest_intact);
+  Diagnostics remove_stale(std::span<const OutputFile> shipped);
+  Result<> write_manifest_of(std::span<const OutputFile> shipped);
 
   const Run& run_;
   Registry* registry_;
@@ -56,6 +64,8 @@ class PlatformCook {
   std::unique_ptr<PackageWriter> writer_;
   std::optional<Ledger> ledger_;         // Only in a cook that writes.
   std::vector<std::string> containers_;  // Sorted, once published.
+  bool manifest_intact_ = false;
+  OwnedFiles listed_;  // By the manifest, where that may know more than the registry.
   Graph graph_;
   std::vector<Record> scripts_;
   std::vector<Row> rows_;  // Sorted by name.

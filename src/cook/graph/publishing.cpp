@@ -2,9 +2,9 @@
 // Only files that a record, the journal, the ledger or the manifest proves to be ours are ever removed.
 
 #include <algorithm>
+#include <ranges>
 
 #include "cook/graph/platform_cook.hpp"
-#include "cook/store/manifest.hpp"
 
 namespace granary::cook {
 namespace {
@@ -21,19 +21,74 @@ bool PlatformCook::has_unfinished_files() const {
          writer_->is_unfinished();
 }
 
-Result<> PlatformCook::publish(std::span<const OutputFile> shipped, bool manifest_intact) {
+Result<> PlatformCook::adopt_files() {
+  manifest_intact_ = folder_.is_intact(kManifestName, header_.manifest);
   // An intact manifest knows no more than the registry does, but for the containers of a lost ledger.
-  OwnedFiles listed;
-  if (!manifest_intact || (!was_loose() && ledger_->files().empty())) {
-    listed = files_owned_by(as_text(folder_.disk().read(folder_.path_of(kManifestName)).value_or(Bytes{})));
+  const std::string manifest = folder_.path_of(kManifestName);
+  if (!manifest_intact_ || (!was_loose() && ledger_->files().empty())) {
+    listed_ = files_owned_by(as_text(folder_.disk().read(manifest).value_or(Bytes{})));
   }
+  if (header_.writer == kArchiveWriter) listed_.containers.emplace_back(kArchiveName);
+  if (!manifest_intact_ && folder_.disk().status(manifest).kind == FileKind::Absent) GRANARY_CHECK(check_same_folder());
+  if (listed_.manifest || registry_->exists()) folder_.adopt(kManifestName);
+  const std::array<std::span<const std::string>, 5> proofs{listed_.loose, listed_.containers, header_.strays,
+                                                           ledger_->files(), registry_->unaccounted()};
+  for (const std::string& name : std::views::join(proofs)) folder_.adopt(name);
+  if (manifest_intact_) return {};
+  folder_.remove_empty_folders(kManifestName);
+  return folder_.check_way(kManifestName);
+}
+
+// The records prove nothing about a folder that has been put in the place of theirs, such as a link to a real client.
+// That shows by files under the cook's names, with no manifest and none of the cook's bytes.
+Result<> PlatformCook::check_same_folder() {
+  const bool is_unfinished = !registry_->unaccounted().empty() || ledger_->is_open();
+  if (header_.writer != writer_kind_.name || is_unfinished) return {};
+  std::vector<std::string> names = ledger_->files();
+  names.append_range(listed_.containers);
+  for (const Record& record : registry_->records()) {
+    if (!is_shipped(&record)) continue;
+    for (Artifact output : record.work.outputs) {
+      if (writer_->holds(record.name + output.name, output)) return {};
+    }
+    if (is_loose()) add_output_names(record, names);
+  }
+  for (const std::string& name : names) GRANARY_CHECK(folder_.check_way(name));
+  return {};
+}
+
+// Done first, so that no such output stands in the way of a new one.
+void PlatformCook::remove_gone() {
+  auto node = graph_.sources().begin();
+  for (const Record& record : registry_->records()) {
+    if (node != graph_.sources().end() && node->previous == nullptr) {
+      node = std::find_if(node, graph_.sources().end(), [](const Node& n) { return n.previous != nullptr; });
+    }
+    if (node != graph_.sources().end() && node->previous == &record) {
+      ++node;
+    } else if (is_shipped(&record) && selects(record) && !run_.sources.find(record.source())) {
+      // A failure here is met again, and reported, when the cook ends.
+      for (const Artifact& output : record.work.outputs) std::ignore = folder_.remove(record.name + output.name);
+    }
+  }
+}
+
+Result<> PlatformCook::publish(std::span<const OutputFile> shipped) {
   containers_ = writer_->containers(shipped);
   std::ranges::sort(containers_);
-  GRANARY_CHECK(ledger_->add(listed.containers));
+  if (!is_loose()) {
+    for (const std::string& name : files_of_records()) folder_.adopt(name);
+  }
+  for (const std::string& name : containers_) {
+    folder_.remove_empty_folders(name);
+    GRANARY_CHECK(folder_.check_way(name));
+    folder_.adopt(name);
+  }
+  GRANARY_CHECK(ledger_->add(listed_.containers));
   GRANARY_CHECK(ledger_->add(containers_));
   GRANARY_CHECK(writer_->finish(shipped));
-  remove_stale(shipped, std::move(listed.loose));
-  return write_manifest_of(shipped, manifest_intact);
+  append(report_.diagnostics, remove_stale(shipped), {});
+  return write_manifest_of(shipped);
 }
 
 // The loose files that the records of this cook or the last may have left behind. An output in a container is no file,
@@ -43,26 +98,27 @@ std::vector<std::string> PlatformCook::files_of_records() const {
   for (const Row& row : rows_) {
     const bool stays = is_loose() && row.after == row.before && is_shipped(row.after);
     if (was_loose() && row.shipped_before && !stays) add_output_names(*row.before, names);
-    const bool half_written = row.node != nullptr && row.node->committed && row.node->trouble;
-    if (is_loose() && half_written) add_output_names(*row.node->record, names);
+    const bool half_written = row.node != nullptr && row.node->claimed && row.node->trouble;
+    if (half_written) add_output_names(*row.node->record, names);
   }
   return names;
 }
 
-// `unexplained` are loose files of ours for which there may be no record.
-void PlatformCook::remove_stale(std::span<const OutputFile> shipped, std::vector<std::string> unexplained) {
+// Gives the removals that failed.
+Diagnostics PlatformCook::remove_stale(std::span<const OutputFile> shipped) {
   const auto is_wanted = [&](const std::string& name) {
     if (is_loose()) return std::ranges::binary_search(shipped, name, {}, &OutputFile::name);
     return std::ranges::binary_search(containers_, name);
   };
-  unexplained.append_range(std::exchange(header_.strays, {}));
+  // Loose files of ours for which there may be no record.
+  std::vector<std::string> unexplained = listed_.loose;
+  unexplained.append_range(registry_->header().strays);
+  header_.strays.clear();
   std::erase_if(unexplained, is_wanted);
 
   std::vector<std::string> owned = files_of_records();
   owned.append_range(ledger_->files());
-  for (const std::string_view name : kReservedNames) {
-    if (name != kManifestName) owned.emplace_back(name);
-  }
+  owned.append_range(listed_.containers);
   if (run_.options.only.empty()) {
     owned.append_range(unexplained);
   } else {
@@ -70,22 +126,24 @@ void PlatformCook::remove_stale(std::span<const OutputFile> shipped, std::vector
     header_.strays = std::move(unexplained);
   }
 
+  Diagnostics failures;
   for (std::string& name : owned) {
     if (is_wanted(name)) continue;
     if (Result<> removed = folder_.remove(name); !removed) {
-      report_.diagnostics.push_back(std::move(removed.error()));
+      failures.push_back(std::move(removed.error()));
       header_.strays.push_back(std::move(name));
     }
   }
+  return failures;
 }
 
-Result<> PlatformCook::write_manifest_of(std::span<const OutputFile> shipped, bool manifest_intact) {
+Result<> PlatformCook::write_manifest_of(std::span<const OutputFile> shipped) {
   header_.writer = writer_kind_.name;
   std::vector<std::string> listed = containers_;
   std::erase_if(listed, is_reserved);
   const std::string text = write_manifest(report_.platform, header_.writer, listed, shipped);
   const Hash hash = hash_text(text);
-  if (manifest_intact && hash == header_.manifest.hash) return {};
+  if (manifest_intact_ && hash == header_.manifest.hash) return {};
   GRANARY_CHECK(folder_.write(kManifestName, as_bytes(text)));
   header_.manifest = {.hash = hash, .size = text.size(), .stamp = folder_.stamp_of(kManifestName)};
   return {};

@@ -47,14 +47,37 @@ void Graph::store(Record& record, const Product& product) {
 // Gives the shared cache a result that was cooked before the cache was named, or while it was down.
 void Graph::share(Record& record) {
   Cache* shared = run_.shared;
-  if (shared == nullptr || !shared->writable() || record.shared_with == shared->id() || shared->fault()) return;
+  if (shared == nullptr || record.shared_with == shared->id() || !shared->takes_uploads()) return;
   const CacheKey key = cache_key(platform_.name, record);
   if (!shared->lists(key, same_as(record))) {
     const auto product = run_.local != nullptr ? run_.local->find(key, same_as(record)) : std::nullopt;
-    if (product && !shared->store(key, *product)) return;
+    if (product ? !shared->store(key, *product) : !shared->takes_uploads()) return;
   }
   record.shared_with = shared->id();
   record.checksum = 0;
+}
+
+Result<> Graph::check_ways(const Record& record) const {
+  for (const Artifact& output : record.work.outputs) {
+    GRANARY_CHECK(loose_->check_way(record.name + output.name, output.hash));
+  }
+  return {};
+}
+
+// The journal proves that a file is the cook's, so it must never name one of the user's.
+Result<> Graph::claim(Node& node) {
+  const Record& record = *node.record;
+  if (loose_ == nullptr) {
+    Record contained = record;
+    if (!record.work.outputs.empty()) contained.kind = Kind::Uncooked;
+    return registry_->journal(contained);
+  }
+  if (is_shipped(node.previous) && registry_->has_loose_files()) {
+    for (const Artifact& output : node.previous->work.outputs) loose_->adopt(record.name + output.name);
+  }
+  GRANARY_CHECK(check_ways(record));
+  node.claimed = true;
+  return registry_->journal(record);
 }
 
 void Graph::commit(Node& node, const Product& product) {
@@ -62,7 +85,7 @@ void Graph::commit(Node& node, const Product& product) {
   Record& record = *node.record;
   record.kind = record.work.ships() ? Kind::Cooked : Kind::Uncooked;
   if (!run_.writes()) return;
-  Result<> done = registry_->journal(record);
+  Result<> done = claim(node);
   for (size_t i = 0; done && i < record.work.outputs.size(); ++i) {
     Artifact& output = record.work.outputs[i];
     const std::string name = record.name + output.name;
@@ -72,7 +95,23 @@ void Graph::commit(Node& node, const Product& product) {
     if (same) output.stamp = old->stamp;
     if (!same || !writer_->holds(name, output)) done = writer_->commit(name, output, product.outputs[i]);
   }
-  if (!done) node.trouble = std::make_unique<Diagnostic>(std::move(done.error()));
+  if (done) return;
+  if (loose_ != nullptr && done.error().is(kInTheWay) && !node.blocked) {
+    node.blocked = true;
+  } else {
+    node.trouble = std::make_unique<Diagnostic>(std::move(done.error()));
+  }
+}
+
+void Graph::ship_blocked(Node& node) {
+  for (const Artifact& output : node.record->work.outputs)
+    loose_->remove_empty_folders(node.record->name + output.name);
+  if (Result<> clear = check_ways(*node.record); !clear) {
+    node.trouble = std::make_unique<Diagnostic>(std::move(clear.error()));
+    return;
+  }
+  Decoded decoded;
+  restore(node, {}, decoded);
 }
 
 void Graph::ship(Node& node, Decoded& decoded) {

@@ -24,11 +24,12 @@ Record* take_record(std::span<Record>& records, std::string_view name) {
 
 }  // namespace
 
-Graph::Graph(const Run& run, const Platform& platform, Registry* registry, PackageWriter* writer)
+Graph::Graph(const Run& run, const Platform& platform, Registry* registry, PackageWriter* writer, OutputFolder* loose)
     : run_(run),
       platform_(platform),
       registry_(registry),
       writer_(writer),
+      loose_(loose),
       cook_number_(registry != nullptr ? registry->header().cook + 1 : 1),
       sources_(run.sources.files().size()) {
   for (const Recipe& recipe : platform.recipes) recipe_hashes_.push_back(hash_of(recipe));

@@ -120,7 +120,12 @@ bool Cache::store(const CacheKey& key, const Product& product) {
     }
     stored = store_.put("ac/" + key.digest, entry);
   }
-  if (!stored) note(stored.error().message);
+  if (stored) {
+    stored_any_ = true;
+  } else {
+    lost_any_ = true;
+    note(stored.error().message);
+  }
   return stored.has_value();
 }
 

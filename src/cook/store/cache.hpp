@@ -35,7 +35,9 @@ class Cache {
 
   // Tells this cache from others. Never 0.
   uint64_t id() const { return id_; }
-  bool writable() const { return writable_; }
+  bool takes_uploads() const { return writable_ && store_.takes_uploads(); }
+  // Whether there were results to store, and none was stored.
+  bool lost_all() const { return lost_any_ && !stored_any_; }
 
   // Whether an entry promises the result; its blob may yet be missing.
   bool lists(const CacheKey& key, const ReadsHold& hold);
@@ -56,6 +58,8 @@ class Cache {
   CacheStore& store_;
   bool writable_;
   uint64_t id_;
+  std::atomic<bool> stored_any_ = false;
+  std::atomic<bool> lost_any_ = false;
   mutable std::mutex mutex_;
   std::string first_problem_;
 };

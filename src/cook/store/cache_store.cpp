@@ -17,6 +17,12 @@ constexpr std::string_view kUsageMagic = "granary usage 1\n";
 // What a file takes on a typical disk.
 uint64_t footprint(uint64_t size) { return round_up(size, 4096); }
 
+// Whether `put` makes files of such a name: a digest, or one that is being staged.
+bool is_item(std::string_view name) {
+  const size_t digits = std::min(name.find_first_not_of("0123456789abcdef"), name.size());
+  return (digits == 64 && name.size() == digits) || (digits == 16 && name.substr(digits) == ".tmp");
+}
+
 }  // namespace
 
 FolderStore::FolderStore(Disk& disk, std::string folder)
@@ -34,7 +40,13 @@ Result<std::optional<Bytes>> FolderStore::get(const std::string& item, uint64_t 
 Result<> FolderStore::put(const std::string& item, ByteView bytes) {
   // Staged beside its place, since a rename within one folder is the cheapest kind.
   const std::string path = join_name(folder_, item);
-  return disk_.replace(path, bytes, fmt::format("{}/{:016x}.tmp", folder_of(path), next_staged_++));
+  Result<> stored = disk_.replace(path, bytes, fmt::format("{}/{:016x}.tmp", folder_of(path), next_staged_++));
+  if (stored) {
+    count_success();
+  } else {
+    count_refusal();
+  }
+  return stored;
 }
 
 BoundedStore::BoundedStore(Disk& disk, std::string folder, uint64_t max_bytes)
@@ -57,6 +69,7 @@ void BoundedStore::trim() {
     total = 0;
     for (const std::string& area : {address() + "/ac", address() + "/cas"}) {
       for (const FolderEntry& item : disk().list(area, true).value_or(std::vector<FolderEntry>{})) {
+        if (!is_item(item.name)) continue;
         const std::string path = join_name(area, item.name);
         if (path.ends_with(".tmp") && disk().remove_file(path)) continue;
         total += footprint(item.status.version.size);

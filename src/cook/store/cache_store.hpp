@@ -19,6 +19,18 @@ class CacheStore {
   // Nothing on a miss. An item beyond `max_size` is an error.
   virtual Result<std::optional<Bytes>> get(const std::string& item, uint64_t max_size) = 0;
   virtual Result<> put(const std::string& item, ByteView bytes) = 0;
+  // Whether a `put` is still worth trying.
+  virtual bool takes_uploads() const { return refusals_in_a_row_ < kMaxRefusals; }
+
+ protected:
+  // One refusal may be about one item. Many in a row are about them all.
+  void count_success() { refusals_in_a_row_ = 0; }
+  void count_refusal() { ++refusals_in_a_row_; }
+
+ private:
+  static constexpr size_t kMaxRefusals = 32;
+
+  std::atomic<size_t> refusals_in_a_row_ = 0;
 };
 
 // A folder, which many cooks and machines may use at once. It is made at the first `put`.
@@ -56,8 +68,15 @@ class BoundedStore final : public FolderStore {
   std::atomic<uint64_t> bytes_added_ = 0;
 };
 
-// `token` goes in a bearer header, and `certificates` is a file of authorities to trust; either may be empty.
+// Any of these may be empty. A password, here or in the URL, is used instead of the token.
+struct ServerAccess {
+  std::string token;  // For a bearer header.
+  std::string user;
+  std::string password;
+  std::string certificates;  // A file of authorities to trust.
+};
+
 // The store gives up for the rest of its life when the server fails, or has been three seconds late in all.
-std::unique_ptr<CacheStore> open_http_store(std::string url, const std::string& token, std::string certificates);
+std::unique_ptr<CacheStore> open_http_store(std::string url, ServerAccess access = {});
 
 }  // namespace granary::cook

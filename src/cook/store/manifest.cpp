@@ -11,6 +11,7 @@
 namespace granary::cook {
 namespace {
 
+constexpr std::string_view kFirstWords = "granary manifest ";
 constexpr std::string_view kFirstLine = "granary manifest 1";
 constexpr std::string_view kWriterWord = "writer ";
 constexpr std::string_view kContainerWord = "container ";
@@ -73,11 +74,12 @@ std::vector<OutputFile> read_manifest(std::string_view text) {
 }
 
 OwnedFiles files_owned_by(std::string_view manifest) {
-  OwnedFiles owned;
+  OwnedFiles owned{.manifest = manifest.substr(0, manifest.find('\n')).contains(kFirstWords)};
   bool is_loose = true;
   for (const std::string_view line : whole_lines(manifest)) {
     if (line.starts_with(kWriterWord)) {
       is_loose = line.substr(kWriterWord.size()) == kLooseWriter;
+      if (line.substr(kWriterWord.size()) == kArchiveWriter) owned.containers.emplace_back(kArchiveName);
     } else if (line.starts_with(kContainerWord)) {
       owned.containers.emplace_back(line.substr(kContainerWord.size()));
     } else if (auto file = read_line(line); file && is_loose) {

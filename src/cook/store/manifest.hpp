@@ -22,8 +22,9 @@ std::string write_manifest(std::string_view platform, std::string_view writer, s
 std::vector<OutputFile> read_manifest(std::string_view text);
 
 struct OwnedFiles {
+  bool manifest = false;  // Whether it begins as a manifest of any version does.
   std::vector<std::string> loose;
-  std::vector<std::string> containers;
+  std::vector<std::string> containers;  // granary.archive too, though it has no line.
 };
 
 // The files of its folder that a manifest shows to be the cook's, read as tolerantly.

@@ -54,6 +54,7 @@ Registry::Registry(Disk& disk, const std::string& state_folder, std::string_view
 std::string Registry::load_rows(bool writable) {
   const FileStatus status = disk_.status(path_);
   if (status.kind == FileKind::Absent) return "there is no registry";
+  exists_ = true;
   Database database(disk_, path_, writable);
   database.execute("PRAGMA cache_size = 16");  // Each page is read once.
   std::string version;
@@ -86,26 +87,28 @@ std::string Registry::load_rows(bool writable) {
 
 void Registry::replay_journal() {
   const Bytes bytes = disk_.read(journal_path_).value_or(Bytes{});
-  const size_t stored = records_.size();
+  const auto stored = std::ssize(records_);
+  const auto claim_outputs = [&](const Record& record) {
+    if (record.kind != Kind::Cooked) return;
+    for (const Artifact& output : record.work.outputs) unaccounted_.push_back(record.name + output.name);
+  };
   for (ByteReader reader(bytes); reader.remaining() != 0;) {
     Record record;
     if (!unseal(reader.bytes(reader.read<uint32_t>()), kRecordMagic, record)) break;  // Cut short by a kill.
     journal_end_ = reader.offset();
-    for (const Artifact& output : record.work.outputs) unaccounted_.push_back(record.name + output.name);
+    const auto old =
+        std::ranges::lower_bound(records_.begin(), records_.begin() + stored, record.name, {}, &Record::name);
+    if (old != records_.begin() + stored && old->name == record.name && has_loose_files()) claim_outputs(*old);
+    claim_outputs(record);
     records_.push_back(std::move(record));
   }
-  if (records_.size() == stored) return;
+  if (std::ssize(records_) == stored) return;
 
   std::ranges::stable_sort(records_, {}, &Record::name);
   size_t kept = 0;
   for (size_t i = 0; i < records_.size(); ++i) {
-    Record& record = records_[i];
-    if (i + 1 < records_.size() && records_[i + 1].name == record.name) {
-      if (record.kind != Kind::Cooked) continue;
-      for (const Artifact& output : record.work.outputs) unaccounted_.push_back(record.name + output.name);
-    } else if (kept++ != i) {
-      records_[kept - 1] = std::move(record);
-    }
+    const bool is_superseded = i + 1 < records_.size() && records_[i + 1].name == records_[i].name;
+    if (!is_superseded && kept++ != i) records_[kept - 1] = std::move(records_[i]);
   }
   records_.resize(kept);
 }

@@ -13,6 +13,7 @@
 
 #include "base/disk.hpp"
 #include "cook/store/record.hpp"
+#include "cook/writer.hpp"
 
 namespace granary::cook {
 
@@ -40,10 +41,14 @@ class Registry {
   std::span<Record> records() { return records_; }
   std::span<const Record> records() const { return records_; }
   Record* find(std::string_view name);
-  // The files that an unfinished cook may have written or left behind.
+  // Whether the outputs of the stored records that ship are files, and not in containers.
+  bool has_loose_files() const { return header_.writer.empty() || header_.writer == kLooseWriter; }
+  // Whether a cook has ended here before, even if its records cannot be read.
+  bool exists() const { return exists_; }
+  // The loose files that an unfinished cook may have written or left behind.
   const std::vector<std::string>& unaccounted() const { return unaccounted_; }
 
-  // Any thread may call it.
+  // Any thread may call it. A record of the kind Cooked claims its outputs' names as loose files.
   Result<> journal(const Record& record);
 
   // Stores those of `all` whose checksum is 0, drops the rows of `gone`, and ends the journal.
@@ -58,6 +63,7 @@ class Registry {
   Disk& disk_;
   std::string path_;
   std::string journal_path_;
+  bool exists_ = false;
   std::string problem_;
   RegistryHeader header_;
   std::vector<Record> records_;
