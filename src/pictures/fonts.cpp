@@ -124,6 +124,7 @@ std::vector<Path> fonts_below(std::span<const Path> folders) {
   }
   std::ranges::sort(ranked);
   std::vector<Path> fonts;
+  fonts.reserve(ranked.size());
   for (auto& [rank, path] : ranked) fonts.push_back(std::move(path));
   return fonts;
 }
