@@ -1,6 +1,7 @@
 #include "kinds/cooking.hpp"
 
 #include "base/virtual_path.hpp"
+#include "kinds/texture/recipes.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -23,11 +24,17 @@ void ship_too(cook::Context& context, std::string_view package) {
 }
 
 gltf::Builder linking_builder(cook::Context& context) {
-  return gltf::Builder([&context](const TextureSlot& slot) {
+  const auto link = [&context](const TextureSlot& slot, gltf::Channels channels) {
     if (slot.package.empty()) return std::string();
     context.needs(slot.package);
-    return relative_name(context.name(), slot.package) + ".png";
-  });
+    if (channels != gltf::Channels::All && !has_png_with_alpha(context, slot.package)) {
+      if (channels == gltf::Channels::Gloss) return std::string();
+      channels = gltf::Channels::All;
+    }
+    return relative_name(context.name(), slot.package).append(png_suffix(channels));
+  };
+  const auto load = [&context](const TextureSlot& slot) { return cooked_png(context, slot.package); };
+  return gltf::Builder({.link = link, .load = load});
 }
 
 Result<> write_glb(cook::Context& context, const gltf::Builder& builder) {

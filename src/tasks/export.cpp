@@ -106,7 +106,7 @@ class Exporter {
   Result<> write(const kinds::Opened& /*opened*/, const World& world, const Destination& destination,
                  Diagnostics& /*problems*/) {
     GRANARY_TRY(const Path path, gltf_path_for(destination));
-    gltf::Builder builder;
+    gltf::Builder builder({.bakes_light = request_.bakes_light});
     gltf::describe_map(builder, world.map);
     gltf::add_world(builder, world);
     return write_gltf(builder, path);
@@ -117,7 +117,7 @@ class Exporter {
     GRANARY_TRY(const Path path, gltf_path_for(destination));
     GRANARY_TRY(const std::vector<gltf::Animation> animations, choose_animations(opened, actor, problems));
     Diagnostics found;
-    gltf::Builder builder;
+    gltf::Builder builder({.bakes_light = request_.bakes_light});
     gltf::add_actor(builder, actor, animations, request_.animation, found);
     append(problems, std::move(found), opened.library.file_of(opened.package));
     return write_gltf(builder, path);

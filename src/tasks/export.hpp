@@ -15,6 +15,7 @@ struct ExportRequest {
   std::vector<std::string> motions;
   bool no_motions = false;
   gltf::AnimationOptions animation;
+  bool bakes_light = true;
 };
 
 struct Exported {

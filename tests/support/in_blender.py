@@ -35,3 +35,10 @@ def open_gltf(path: str) -> None:
 
 def save_glb(path: str) -> None:
     bpy.ops.export_scene.gltf(filepath=path)
+
+
+def scene_points() -> list[tuple[float, float, float]]:
+    """Every vertex as it is posed, in Blender's space: metres, Z up."""
+    graph = bpy.context.evaluated_depsgraph_get()
+    meshes = [thing.evaluated_get(graph) for thing in bpy.context.scene.objects if thing.type == "MESH"]
+    return [(mesh.matrix_world @ vertex.co)[:] for mesh in meshes for vertex in mesh.data.vertices]

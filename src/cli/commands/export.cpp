@@ -16,6 +16,8 @@ struct ExportFlags {
   std::vector<std::string> motions;
   bool no_motions = false;
   bool root_motion = false;
+  bool godot = false;
+  bool no_baked_light = false;
   float tolerance = gltf::kDefaultTolerance * 1000;
   ClientFlags client;
   ActorFlags actor;
@@ -30,7 +32,9 @@ tasks::ExportRequest request_of(const ExportFlags& flags) {
           .motions = flags.motions,
           .no_motions = flags.no_motions,
           .animation = {.playback = flags.root_motion ? Playback::WithRootMotion : Playback::InPlace,
-                        .tolerance = flags.tolerance / 1000}};
+                        .tolerance = flags.tolerance / 1000,
+                        .for_godot = flags.godot},
+          .bakes_light = !flags.no_baked_light};
 }
 
 Result<tasks::Exported> export_with_progress(const ExportFlags& flags) {
@@ -77,6 +81,8 @@ void add_export_command(Command& program) {
                   motion_option(&flags->motions),
                   {"--no-motions", &flags->no_motions, "Leave out every clip"},
                   {"--root-motion", &flags->root_motion, "Let clips travel; by default they play in place"},
+                  {"--godot", &flags->godot, "Name clips so that Godot loops them, and add a node for each event"},
+                  {"--no-baked-light", &flags->no_baked_light, "Keep a dungeon's own triangles, for editing"},
                   {.names = "--tolerance",
                    .target = &flags->tolerance,
                    .help = "How far keys may move a vertex from the source's curves (default 0.5)",

@@ -4,6 +4,7 @@
 
 #include "asset/pose.hpp"
 #include "asset/spline.hpp"
+#include "formats/gltf/codes.hpp"
 #include "formats/gltf/figure.hpp"
 #include "formats/gltf/mesh.hpp"
 
@@ -66,6 +67,16 @@ struct BoundMesh {
   std::vector<Anchor> anchors;
 };
 
+// How each bone's node is turned and scaled in the model.
+std::vector<mat3> nodes_at_rest(std::span<const RigBone> bones, std::span<const BoneCurve> rest) {
+  std::vector<mat3> matrices;
+  for (size_t i = 0; i < bones.size(); ++i) {
+    const mat3 local(to_matrix(rest[i].at(0)));
+    matrices.push_back(bones[i].parent == kNoBone ? local : matrices[bones[i].parent] * local);
+  }
+  return matrices;
+}
+
 // The joints of a skin, which are nodes, and their inverse bind matrices.
 struct Skin {
   std::vector<uint32_t> joints;
@@ -74,7 +85,7 @@ struct Skin {
 
 class FigureBuilder {
  public:
-  FigureBuilder(Builder& builder, const Actor& actor) : builder_(builder) {
+  FigureBuilder(Builder& builder, const Actor& actor, Diagnostics& warnings) : builder_(builder), warnings_(warnings) {
     for (const Part& part : actor.parts) {
       const bool is_body = part.attachment == Attachment::Body;
       if (is_body) figure_.bodies.push_back({part.model.get(), Space(part.model->basis)});
@@ -89,9 +100,16 @@ class FigureBuilder {
 
   Figure build(std::span<const Animation> animations, const AnimationOptions& options) {
     for (size_t i = 0; i < figure_.bodies.size(); ++i) {
+      Body& body = figure_.bodies[i];
+      for (const Bone& bone : body.model->skeleton.bones) body.bones.push_back({.parent = bone.parent});
+      // A bone that shears in the source keeps its helper, which users may know by name, even if its node does not.
       measure_bones(i);
-      choose_splits(figure_.bodies[i], animations, options);
-      add_bones(figure_.bodies[i]);
+      choose_splits(body, animations, options);
+      if (choose_stretches(body)) {
+        measure_bones(i);
+        choose_splits(body, animations, options);
+      }
+      add_bones(body);
     }
     for (const BoundMesh& bound : meshes_) add_mesh(bound);
     return std::move(figure_);
@@ -121,19 +139,24 @@ class FigureBuilder {
 
   void measure_bones(size_t index) {
     Body& body = figure_.bodies[index];
-    for (const Bone& bone : body.model->skeleton.bones) {
-      body.bones.push_back({bone.parent, {vec3(-kJointRadius), vec3(kJointRadius)}});
-    }
+    for (RigBone& bone : body.bones) bone.moved = {vec3(-kJointRadius), vec3(kJointRadius)};
     for (const BoundMesh& bound : meshes_) {
       for (size_t vertex = 0; bound.body == index && vertex < bound.mesh->positions.size(); ++vertex) {
         for_each_binding(*bound.mesh, vertex, [&](size_t binding) {
           const auto& [bone, from_vertices] = bound.anchors[binding];
           if (bone == kNoBone) return;
           body.bones[bone].moved.add(
-              transform_point(body.space.to_joint(), transform_point(from_vertices, bound.mesh->positions[vertex])));
+              transform_point(body.to_joint(bone), transform_point(from_vertices, bound.mesh->positions[vertex])));
         });
       }
     }
+  }
+
+  // Whether any bone has one.
+  static bool choose_stretches(Body& body) {
+    const std::vector<mat3> rest = nodes_at_rest(body.bones, body.curves(nullptr, Playback::InPlace));
+    for (size_t i = 0; i < rest.size(); ++i) body.bones[i].stretch = stretch_of(rest[i]);
+    return std::ranges::any_of(body.bones, [](const RigBone& bone) { return bone.stretch != mat3(1); });
   }
 
   // How far from each joint, in its own space, lies the farthest thing that it moves at rest.
@@ -152,11 +175,11 @@ class FigureBuilder {
   static void choose_splits(Body& body, std::span<const Animation> animations, const AnimationOptions& options) {
     const std::vector<BoneCurve> rest = body.curves(nullptr, options.playback);
     const std::vector<float> reach = reaches_of(body, rest);
-    const Pose rest_matrices = rest_pose(*body.model);
+    const std::vector<mat3> rest_matrices = nodes_at_rest(body.bones, rest);
     const auto look_at = [&](std::span<const BoneCurve> curves) {
       for (size_t i = 0; i < curves.size(); ++i) {
         RigBone& bone = body.bones[i];
-        const float scale = bone.parent == kNoBone ? 1 : glm::length(vec3(rest_matrices[bone.parent][0]));
+        const float scale = bone.parent == kNoBone ? 1 : glm::length(rest_matrices[bone.parent][0]);
         bone.is_split = bone.is_split || curves[i].shear() * reach[i] * scale > kShearShare * options.tolerance;
       }
     };
@@ -191,7 +214,7 @@ class FigureBuilder {
       std::vector<mat4> matrices;
       matrices.reserve(bound.anchors.size());
       for (const Anchor& anchor : bound.anchors) {
-        matrices.push_back((bone == kNoBone ? body.space.to_display() : body.space.to_joint()) * anchor.from_vertices);
+        matrices.push_back((bone == kNoBone ? body.space.to_display() : body.to_joint(bone)) * anchor.from_vertices);
       }
       node.parent = bone == kNoBone ? figure_.root : body.nodes[bone].joint;
       node.mesh = add_meshes(builder_, mesh.name, std::array{transform_mesh(mesh, matrices)}, *bound.part->model);
@@ -200,6 +223,10 @@ class FigureBuilder {
       node.skin = add_skin(bound, joints);
       node.mesh = add_meshes(builder_, mesh.name, std::array{transform_mesh(mesh, std::array{body.space.to_display()})},
                              *bound.part->model, joints);
+      if (const size_t count = count_over_four_weights(mesh, joints); count > 0 && node.mesh) {
+        warnings_.push_back(warning(kManyWeights, "over four bones move {} of the vertices of '{}'; Unity keeps four",
+                                    count, node.name));
+      }
     }
     if (!node.mesh) return;
     const uint32_t index = builder_.add_node(std::move(node));
@@ -210,7 +237,7 @@ class FigureBuilder {
   Skin whole_skin(const Body& body) const {
     Skin skin;
     for (size_t i = 0; i < body.nodes.size(); ++i) {
-      const mat4 inverse_bind = body.space.convert_inverse_bind(body.model->skeleton.bones[i].inverse_bind);
+      const mat4 inverse_bind = body.inverse_bind(static_cast<int32_t>(i), body.model->skeleton.bones[i].inverse_bind);
       if (body.bones[i].is_split) {
         skin.joints.push_back(body.nodes[i].outer);
         skin.inverse_binds.push_back(glm::mat4_cast(body.bones[i].rest.inner) * inverse_bind);
@@ -239,7 +266,7 @@ class FigureBuilder {
       const mat4 inverse_bind =
           bone == kNoBone
               ? mat4(glm::mat4x3(body.space.to_display() * from_vertices * glm::inverse(body.space.to_display())))
-              : body.space.convert_inverse_bind(from_vertices);
+              : body.inverse_bind(bone, from_vertices);
       const uint32_t node = bone == kNoBone ? figure_.root : body.nodes[bone].joint;
       size_t joint = std::ranges::find(skin.joints, node) - skin.joints.begin();
       // A node has one matrix in a skin, so a second binding to it needs a child that stands in the same place.
@@ -268,6 +295,7 @@ class FigureBuilder {
   }
 
   Builder& builder_;
+  Diagnostics& warnings_;
   Figure figure_;
   std::vector<BoundMesh> meshes_;
   std::map<std::string, uint32_t> reserved_;
@@ -281,7 +309,9 @@ std::vector<BoneCurve> Body::curves(const Clip* clip, Playback playback) const {
   const TrackGroup* group = clip ? choose_group(*clip, *model) : nullptr;
   std::vector<BoneCurve> all;
   for (const Track* track : bind_tracks(group, model->skeleton)) {
-    BoneCurve curve(space, *model, all.size());
+    const RigBone& bone = bones[all.size()];
+    BoneCurve curve(space, *model, all.size(), bone.stretch,
+                    bone.parent == kNoBone ? mat3(1) : bones[bone.parent].stretch);
     curve.play(track, group, clip ? clip->duration : 0, playback);
     all.push_back(curve);
   }
@@ -291,7 +321,8 @@ std::vector<BoneCurve> Body::curves(const Clip* clip, Playback playback) const {
 void add_actor(Builder& builder, const Actor& actor, std::span<const Animation> animations,
                const AnimationOptions& options, Diagnostics& warnings) {
   assert(!actor.parts.empty() && actor.parts[0].attachment == Attachment::Body);
-  add_animations(builder, FigureBuilder(builder, actor).build(animations, options), animations, options, warnings);
+  const Figure figure = FigureBuilder(builder, actor, warnings).build(animations, options);
+  add_animations(builder, figure, animations, options, warnings);
 }
 
 }  // namespace granary::gltf

@@ -24,6 +24,8 @@ struct AnimationOptions {
   Playback playback = Playback::InPlace;
   // How far the keys may put any vertex from where the source's curves do, in metres.
   float tolerance = kDefaultTolerance;
+  // Names that Godot keeps and loops by, and a node for each event.
+  bool for_godot = false;
 };
 
 // Adds the actor's bones, meshes, skins and materials, and an animation for each clip.

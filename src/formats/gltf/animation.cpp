@@ -1,9 +1,10 @@
 #include <cmath>
+#include <set>
 
 #include "asset/spline.hpp"
 #include "base/parallel.hpp"
+#include "formats/gltf/clip_notes.hpp"
 #include "formats/gltf/codes.hpp"
-#include "formats/gltf/figure.hpp"
 
 namespace granary::gltf {
 namespace {
@@ -14,10 +15,13 @@ constexpr float kMaxTracedTransforms = 1 << 21;
 
 struct Channel {
   uint32_t node = 0;
-  const char* path = "";
+  std::string_view path;
   uint32_t components = 1;
   std::vector<float> times;
   std::vector<float> values;
+
+  using Target = std::pair<uint32_t, std::string_view>;
+  Target target() const { return {node, path}; }
 };
 
 struct KeyedAnimation {
@@ -54,9 +58,9 @@ struct WeightChannel {
     return weights;
   }
 
-  static Value blend(Value a, const Value& b, float share) {
+  static float error(Value a, const Value& b, float share, const Value& exact) {
     for (size_t i = 0; i < a.size(); ++i) a[i] = std::lerp(a[i], b[i], share);
-    return a;
+    return distance(a, exact);
   }
 
   static float distance(const Value& a, const Value& b) {
@@ -80,6 +84,39 @@ void add_weight_channel(std::vector<Channel>& channels, const MorphedMesh& morph
   const Keys<std::vector<float>> keys = KeyFitter(weights, kWeightTolerance).fit(breaks_of(weights.curves, duration));
   Channel& channel = channels.emplace_back(morphed.node, "weights", 1, keys.times);
   for (const std::vector<float>& key : keys.values) channel.values.insert(channel.values.end(), key.begin(), key.end());
+}
+
+// One key that holds a channel's node at rest.
+Channel resting(const Channel& channel, const Trs& rest) {
+  std::vector<Channel> made;
+  if (channel.path == "translation") {
+    add_channel(made, channel.node, "translation", Keys<vec3>{{0.0f}, {rest.translation}});
+  } else if (channel.path == "rotation") {
+    add_channel(made, channel.node, "rotation", Keys<quat>{{0.0f}, {rest.rotation}});
+  } else if (channel.path == "scale") {
+    add_channel(made, channel.node, "scale", Keys<vec3>{{0.0f}, {rest.scale}});
+  } else {
+    made.emplace_back(channel.node, channel.path, 1, std::vector{0.0f},
+                      std::vector<float>(channel.values.size() / channel.times.size()));
+  }
+  return std::move(made[0]);
+}
+
+// Blender and Godot leave whatever a clip does not key where the clip before put it.
+void key_same_channels(std::span<KeyedAnimation> animations, std::span<const Node> nodes) {
+  std::map<Channel::Target, Channel> at_rest;
+  for (const KeyedAnimation& animation : animations) {
+    for (const Channel& channel : animation.channels) {
+      if (!at_rest.contains(channel.target())) at_rest[channel.target()] = resting(channel, nodes[channel.node].pose);
+    }
+  }
+  for (KeyedAnimation& animation : animations) {
+    std::set<Channel::Target> keyed;
+    for (const Channel& channel : animation.channels) keyed.insert(channel.target());
+    for (const auto& [target, channel] : at_rest) {
+      if (!keyed.contains(target)) animation.channels.push_back(channel);
+    }
+  }
 }
 
 // An animation must have a channel, and lasts until its last key.
@@ -110,62 +147,7 @@ KeyedAnimation make_keys(const Figure& figure, const Clip& clip, const Animation
       }
     }
   }
-  stretch_to(clip.duration, keyed.channels, figure.root);
   return keyed;
-}
-
-void write_objects(JsonWriter& json, std::string_view key, const auto& items, auto write_fields) {
-  if (items.empty()) return;
-  json.key(key).array([&] {
-    for (const auto& item : items) json.object([&] { write_fields(item); });
-  });
-}
-
-void write_script(JsonWriter& json, const metin2::MotionScript& script, const Space& space) {
-  const mat3 to_display(space.to_display());
-  write_objects(json, "events", script.events, [&](const metin2::MotionEvent& event) {
-    json.field("type", event.type);
-    json.field("time", event.time);
-    json.field("duration", event.duration);
-    if (!event.bone.empty()) json.field("bone", event.bone);
-    if (!event.file.path.empty()) json.field("file", event.file.path);
-    write_vector(json, "position", (event.bone.empty() ? to_display : mat3(space.to_joint())) * event.position);
-  });
-  write_objects(json, "hits", script.hits, [&](const metin2::HitWindow& hit) {
-    json.field("start", hit.start);
-    json.field("end", hit.end);
-    json.field("bone", hit.bone);
-    json.field("weapon_length", hit.weapon_length * glm::length(to_display[0]));
-  });
-  if (const auto& loop = script.loop) {
-    json.key("loop").object([&] {
-      json.field("count", loop->count);
-      json.field("start", loop->start);
-      json.field("end", loop->end);
-    });
-  }
-  if (const auto& combo = script.combo) {
-    json.key("combo").object([&] {
-      json.field("pre_input", combo->pre_input);
-      json.field("direct_input", combo->direct_input);
-      json.field("input_limit", combo->input_limit);
-    });
-  }
-}
-
-void write_extras(JsonWriter& json, const Animation& animation, const Body& body, Playback playback) {
-  const TrackGroup* group = choose_group(animation.clip, *body.model);
-  const vec3 own_travel = group ? group->loop_translation : vec3(0);
-  const vec3 travel = animation.script ? animation.script->travel : own_travel;
-  write_vector(json, "travel", mat3(body.space.to_display()) * travel + 0.0f);
-  json.field("root_motion", playback == Playback::WithRootMotion);
-  if (animation.weight) json.field("weight", *animation.weight);
-  if (animation.script) write_script(json, *animation.script, body.space);
-  if (!group) return;
-  write_objects(json, "marks", group->marks, [&](const TextMark& mark) {
-    json.field("time", mark.time);
-    json.field("text", mark.text);
-  });
 }
 
 void write_channels(JsonWriter& json, Builder& builder, const std::vector<Channel>& channels) {
@@ -180,6 +162,17 @@ void write_channels(JsonWriter& json, Builder& builder, const std::vector<Channe
     json.field("input", builder.add_accessor({.data = memory_of(channel.times), .with_bounds = true}));
     json.field("output", builder.add_accessor({memory_of(channel.values), channel.components}));
   });
+}
+
+void add_markers(Builder& builder, uint32_t root, std::vector<Node> markers) {
+  if (markers.empty()) return;
+  std::map<std::string, uint32_t> taken;
+  for (const Node& node : builder.nodes()) taken[node.name] = 1;
+  const uint32_t parent = builder.add_node({.name = unique_name("clip_events", taken), .parent = root});
+  for (Node& marker : markers) {
+    marker.parent = parent;
+    builder.add_node(std::move(marker));
+  }
 }
 
 void append_key(Track& track, float time, const Transform& local) {
@@ -204,18 +197,38 @@ void add_animations(Builder& builder, const Figure& figure, std::span<const Anim
   std::vector<KeyedAnimation> keyed(animations.size());
   parallel_for(keyed.size(), [&](size_t i) { keyed[i] = make_keys(figure, animations[i].clip, options); });
 
+  key_same_channels(keyed, builder.nodes());
+
   std::map<std::string, uint32_t> names;
+  std::vector<std::pair<std::string, Fields>> all_notes;
+  std::vector<Node> markers;
   for (size_t i = 0; i < keyed.size(); ++i) {
+    const Animation& animation = animations[i];
     if (keyed[i].error > options.tolerance) {
-      warnings.push_back(warning(kInexact, "clip '{}' may stray {:.2f} mm, not {:g} mm", animations[i].name,
+      warnings.push_back(warning(kInexact, "clip '{}' may stray {:.2f} mm, not {:g} mm", animation.name,
                                  keyed[i].error * 1000, options.tolerance * 1000));
     }
+    stretch_to(animation.clip.duration, keyed[i].channels, figure.root);
+    const std::string name = unique_name(options.for_godot ? godot_name(animation.name) : animation.name, names);
+    const Fields notes = clip_notes(animation, figure.bodies[0], options.playback);
     builder.add(List::Animations, [&](JsonWriter& json) {
-      json.field("name", unique_name(animations[i].name, names));
+      json.field("name", name);
       write_channels(json, builder, keyed[i].channels);
-      json.key("extras").object([&] { write_extras(json, animations[i], figure.bodies[0], options.playback); });
+      json.key("extras").object([&] { notes(json); });
     });
+    all_notes.emplace_back(name, notes);
+    if (options.for_godot) markers.append_range(event_markers(animation, figure.bodies[0], name));
   }
+
+  add_markers(builder, figure.root, std::move(markers));
+  if (all_notes.empty()) return;
+  // Blender keeps the extras of a node, and drops those of an animation.
+  builder.set_extras(figure.root, [all_notes](JsonWriter& json) {
+    write_objects(json, "clips", all_notes, [&](const auto& clip) {
+      json.field("name", clip.first);
+      clip.second(json);
+    });
+  });
 }
 
 Clip trace_motion(const Motion& motion, const Actor& actor, Playback playback) {

@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
+#include "asset/texture_alpha.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/gltf/codes.hpp"
-#include "formats/image/image.hpp"
 
 namespace granary::gltf {
 namespace {
@@ -89,6 +89,10 @@ std::string unique_name(std::string_view wanted, std::map<std::string, uint32_t>
   }
 }
 
+std::string picture_name(const TextureSlot& slot) {
+  return std::string(stem_of(slot.package.empty() ? package_name(slot.path) : slot.package));
+}
+
 uint32_t Builder::add_node(Node node) {
   assert(!node.parent || *node.parent < nodes_.size());
   nodes_.push_back(std::move(node));
@@ -135,22 +139,35 @@ uint32_t Builder::add_accessor(const Accessor& accessor) {
   });
 }
 
-Index Builder::add_texture(const TextureSlot& slot) {
-  const std::string link = link_ ? link_(slot) : "";
+bool Builder::has_alpha(const std::shared_ptr<const Texture>& image) {
+  const auto [known, is_new] = known_alphas_.try_emplace(image);
+  if (is_new) known->second = !is_opaque(*image);
+  return known->second;
+}
+
+Index Builder::add_texture(const TextureSlot& slot, Channels channels) {
+  const std::string link = options_.link(slot, channels);
   if (link.empty() && !slot.image) return std::nullopt;
+  if (link.empty() && channels != Channels::All && !has_alpha(slot.image)) {
+    if (channels == Channels::Gloss) return std::nullopt;
+    channels = Channels::All;
+  }
   const auto known = std::ranges::find_if(pictures_, [&](const Picture& picture) {
-    return picture.link == link && (!link.empty() || picture.image == slot.image || *picture.image == *slot.image);
+    if (!link.empty() || !picture.link.empty()) return picture.link == link;
+    return picture.channels == channels && (picture.image == slot.image || *picture.image == *slot.image);
   });
   if (known != pictures_.end()) return known - pictures_.begin();
-  const std::string package = slot.package.empty() ? package_name(slot.path) : slot.package;
-  pictures_.push_back({std::string(stem_of(package)), link, link.empty() ? slot.image : nullptr});
+  pictures_.push_back({.name = picture_name(slot) + (channels == Channels::Gloss ? "_gloss" : ""),
+                       .link = link,
+                       .image = link.empty() ? slot.image : nullptr,
+                       .channels = channels});
   return pictures_.size() - 1;
 }
 
 Result<Bytes> Builder::glb() const {
   std::vector<Bytes> files(pictures_.size());
   parallel_for(files.size(), [&](size_t i) {
-    if (pictures_[i].image) files[i] = image::write_png(pictures_[i].image->levels[0]);
+    if (pictures_[i].image) files[i] = to_png(*pictures_[i].image, pictures_[i].channels);
   });
   Layout layout{.views = views_, .buffer_size = buffer_.size()};
   for (size_t i = 0; i < files.size(); ++i) {
@@ -193,7 +210,7 @@ std::vector<NamedFile> Builder::gltf(std::string_view stem) const {
     std::string name = picture.name.substr(0, 64);
     std::ranges::replace_if(name, std::not_fn(is_plain), '_');
     layout.picture_paths.push_back(fmt::format("{}.{}.png", stem, unique_name(name.empty() ? "texture" : name, taken)));
-    files.push_back({layout.picture_paths.back(), image::write_png(picture.image->levels[0])});
+    files.push_back({layout.picture_paths.back(), to_png(*picture.image, picture.channels)});
   }
   files.push_back({fmt::format("{}.gltf", stem), to_bytes(json(layout))});
   return files;
@@ -238,7 +255,7 @@ std::string Builder::json(const Layout& layout) const {
       json.field("version", "2.0");
       json.field("generator", "Granary");
     });
-    if (uses_unlit_) json.key("extensionsUsed").values(std::array{"KHR_materials_unlit"});
+    if (!extensions_.empty()) json.key("extensionsUsed").values(extensions_);
     write_scene(json);
     write_pictures(json, layout);
     write_list(json, "buffers", layout.buffer_size == 0 ? 0 : 1, [&](size_t) {

@@ -10,6 +10,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,6 +20,7 @@
 #include "base/hash.hpp"
 #include "base/json_writer.hpp"
 #include "base/result.hpp"
+#include "formats/gltf/channels.hpp"
 #include "formats/gltf/trs.hpp"
 
 namespace granary::gltf {
@@ -57,13 +59,19 @@ struct NamedFile {
 // The lists whose entries are plain JSON.
 enum class List : uint8_t { Meshes, Skins, Animations, Materials, Accessors, Count };
 
+struct BuilderOptions {
+  // Gives the relative path of a PNG that exists elsewhere, or "" to have the slot's image written with the file.
+  std::function<std::string(const TextureSlot&, Channels)> link = [](const TextureSlot&, Channels) { return ""; };
+  // Gives the pixels of a slot that is linked and has no image, or null.
+  std::function<std::shared_ptr<const Texture>(const TextureSlot&)> load = [](const TextureSlot&) { return nullptr; };
+  // Whether lightmaps become vertex colours.
+  bool bakes_light = true;
+};
+
 // The same calls give the same bytes.
 class Builder {
  public:
-  // Gives the relative path of a PNG that exists elsewhere, or "" to have the slot's image written with the file.
-  using LinkTexture = std::function<std::string(const TextureSlot&)>;
-
-  explicit Builder(LinkTexture link = {}) : link_(std::move(link)) {}
+  explicit Builder(BuilderOptions options = {}) : options_(std::move(options)) {}
 
   uint32_t add_node(Node node);
   const std::vector<Node>& nodes() const { return nodes_; }
@@ -73,13 +81,16 @@ class Builder {
 
   // Equal ones are stored once. The data is not empty; a float in it that is not finite is stored as 0.
   uint32_t add_accessor(const Accessor& accessor);
-  // Nothing if the slot has neither a link nor an image.
-  Index add_texture(const TextureSlot& slot);
+  // Nothing if the slot has neither a link nor an image, or for the gloss of an image with no alpha.
+  Index add_texture(const TextureSlot& slot, Channels channels = Channels::All);
   // Equal ones are stored once.
   uint32_t add_material(const Material& material, std::span<const TextureSlot> textures);
+  // The Rgba8 lightmap that the vertex colours under this material must hold, or null. It lasts as long as this.
+  const Image* light_to_bake(const Material& material, std::span<const TextureSlot> textures);
 
   // The `extras` of the scene.
   void set_extras(Fields extras) { extras_ = std::move(extras); }
+  void set_extras(uint32_t node, Fields extras) { nodes_[node].extras = std::move(extras); }
 
   // Fails beyond the 4 GiB that a .glb can hold.
   Result<Bytes> glb() const;
@@ -91,6 +102,7 @@ class Builder {
     std::string name;
     std::string link;
     std::shared_ptr<const Texture> image;
+    Channels channels = Channels::All;
   };
 
   struct View {
@@ -107,11 +119,12 @@ class Builder {
     size_t buffer_size = 0;
   };
 
+  bool has_alpha(const std::shared_ptr<const Texture>& image);
   std::string json(const Layout& layout) const;
   void write_scene(JsonWriter& json) const;
   void write_pictures(JsonWriter& json, const Layout& layout) const;
 
-  LinkTexture link_;
+  BuilderOptions options_;
   Fields extras_;
   std::vector<Node> nodes_;
   std::array<std::vector<std::string>, static_cast<size_t>(List::Count)> lists_;
@@ -120,11 +133,25 @@ class Builder {
   ByteWriter buffer_;
   std::map<std::pair<Hash, uint32_t>, uint32_t> known_accessors_;
   std::map<std::string, uint32_t> known_materials_;
-  bool uses_unlit_ = false;
+  std::map<std::string, uint32_t> material_names_;
+  std::map<std::shared_ptr<const Texture>, bool> known_alphas_;
+  std::map<uint32_t, Image> lightmaps_;  // By picture.
+  std::set<std::string_view> extensions_;
 };
 
 // A name that is not in `taken` yet, and now is. Importers find nodes and clips by name.
 std::string unique_name(std::string_view wanted, std::map<std::string, uint32_t>& taken);
+
+// The name of a texture's file, with no folder or extension.
+std::string picture_name(const TextureSlot& slot);
+
+// A list of objects, unless it would be empty.
+void write_objects(JsonWriter& json, std::string_view key, const auto& items, auto write_fields) {
+  if (items.empty()) return;
+  json.key(key).array([&] {
+    for (const auto& item : items) json.object([&] { write_fields(item); });
+  });
+}
 
 template <int N>
 void write_vector(JsonWriter& json, std::string_view key, const glm::vec<N, float>& vector) {

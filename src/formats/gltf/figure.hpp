@@ -25,6 +25,13 @@ struct Body {
   std::vector<BoneNodes> nodes;
   std::vector<MorphedMesh> morphed;
 
+  // For a point in a bone's space, to that of its node.
+  mat4 to_joint(int32_t bone) const { return mat4(bones[bone].stretch) * space.to_joint(); }
+  // For a matrix from the model's space to a bone's.
+  mat4 inverse_bind(int32_t bone, const mat4& from_vertices) const {
+    return mat4(bones[bone].stretch) * space.convert_inverse_bind(from_vertices);
+  }
+
   // For each bone: its movement in the clip, or at rest if that is null.
   std::vector<BoneCurve> curves(const Clip* clip, Playback playback) const;
 };

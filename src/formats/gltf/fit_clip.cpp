@@ -20,7 +20,14 @@ constexpr size_t kMaxMeasuredMatrices = 1 << 20;
 constexpr float kRounding = 4e-7f;  // No fit can be closer than floats are exact.
 
 vec3 blend_vectors(vec3 a, vec3 b, float share) { return glm::mix(a, b, share); }
-quat blend_turns(quat a, quat b, float share) { return glm::normalize(portable::slerp(a, b, share)); }
+
+// glTF asks for a steady turn between two keys. Blender blends their four numbers. Keys must suit both.
+using BlendTurns = quat (*)(quat a, quat b, float share);
+quat turn_steadily(quat a, quat b, float share) { return glm::normalize(portable::slerp(a, b, share)); }
+quat turn_by_numbers(quat a, quat b, float share) {
+  return glm::normalize(a * (1 - share) + b * (glm::dot(a, b) < 0 ? -share : share));
+}
+constexpr std::array<BlendTurns, 2> kTurnBlends{turn_steadily, turn_by_numbers};
 
 float beyond_rounding(vec3 a, vec3 b) { return glm::distance(a, b) - kRounding * glm::length(a); }
 float largest_stretch(const mat3& m) { return std::max({glm::length(m[0]), glm::length(m[1]), glm::length(m[2])}); }
@@ -33,7 +40,7 @@ struct VectorChannel {
   float lever;
 
   vec3 sample(float time, const vec3* /*before*/) const { return to_trs(curve.at(time)).*part; }
-  static vec3 blend(vec3 a, vec3 b, float share) { return blend_vectors(a, b, share); }
+  float error(vec3 a, vec3 b, float share, vec3 exact) const { return distance(blend_vectors(a, b, share), exact); }
   float distance(vec3 a, vec3 b) const { return lever * beyond_rounding(a, b); }
 };
 
@@ -43,7 +50,9 @@ struct TurnChannel {
   float lever;
 
   quat sample(float time, const quat* /*before*/) const { return curve.turn_at(time); }
-  static quat blend(quat a, quat b, float share) { return blend_turns(a, b, share); }
+  float error(quat a, quat b, float share, quat exact) const {
+    return std::max(distance(turn_steadily(a, b, share), exact), distance(turn_by_numbers(a, b, share), exact));
+  }
   float distance(quat a, quat b) const {
     return 2 * lever * (glm::length(glm::dot(a, b) < 0 ? a + b : a - b) - kRounding);
   }
@@ -58,10 +67,14 @@ struct SplitChannel {
 
   Value sample(float time, const Value* before) const { return split_shear(curve.at(time), before ? *before : rest); }
 
-  static Value blend(const Value& a, const Value& b, float share) {
-    return {{vec3(0), blend_turns(a.outer.rotation, b.outer.rotation, share),
-             blend_vectors(a.outer.scale, b.outer.scale, share)},
-            blend_turns(a.inner, b.inner, share)};
+  float error(const Value& a, const Value& b, float share, const Value& exact) const {
+    float largest = 0;
+    for (const BlendTurns blend_turns : kTurnBlends) {
+      const Trs outer{.rotation = blend_turns(a.outer.rotation, b.outer.rotation, share),
+                      .scale = blend_vectors(a.outer.scale, b.outer.scale, share)};
+      largest = std::max(largest, distance({outer, blend_turns(a.inner, b.inner, share)}, exact));
+    }
+    return largest;
   }
 
   float distance(const Value& a, const Value& b) const {
@@ -184,7 +197,7 @@ class ClipFitter {
     return keys;
   }
 
-  mat4 keyed_local(const BoneKeys& keys, size_t bone, float time) const {
+  mat4 keyed_local(const BoneKeys& keys, size_t bone, float time, BlendTurns blend_turns) const {
     SplitTransform local = bones_[bone].rest;
     if (!keys.translation.times.empty()) local.outer.translation = keys.translation.at(time, blend_vectors);
     if (!keys.rotation.times.empty()) local.outer.rotation = keys.rotation.at(time, blend_turns);
@@ -196,10 +209,15 @@ class ClipFitter {
   // For each bone, the farthest that a corner of its box strays. No vertex inside the box strays farther.
   std::vector<float> measure(const FittedClip& clip) const {
     std::vector<float> errors(bones_.size());
+    for (const BlendTurns blend_turns : kTurnBlends) measure(clip, blend_turns, errors);
+    return errors;
+  }
+
+  void measure(const FittedClip& clip, BlendTurns blend_turns, std::vector<float>& errors) const {
     Pose pose(bones_.size());
     for (size_t moment = 0; moment < times_.size(); ++moment) {
       for (size_t i = 0; i < pose.size(); ++i) {
-        pose[i] = chained(pose, i, keyed_local(clip.bones[i], i, times_[moment]));
+        pose[i] = chained(pose, i, keyed_local(clip.bones[i], i, times_[moment], blend_turns));
         const mat4 difference = pose[i] - exact_[moment][i];
         const auto& [low, high] = bones_[i].moved;
         for (int corner = 0; corner < 8; ++corner) {
@@ -208,7 +226,6 @@ class ClipFitter {
         }
       }
     }
-    return errors;
   }
 
   std::span<const RigBone> bones_;

@@ -29,8 +29,8 @@ struct Keys {
 // A Channel has a type Value and three functions:
 //
 //   Value sample(float time, const Value* before)  `before` is the value shortly before, or null at the start
-//   Value blend(a, b, share)
 //   float distance(a, b)
+//   float error(a, b, share, exact)                 how far from `exact` players may be, `share` of the way from a to b
 //
 // The curve is first traced with many more keys than it needs. Then each key that is kept reaches as far ahead as it
 // can.
@@ -48,7 +48,7 @@ class KeyFitter {
 
     Keys<Value> keys;
     keys.add(trace_.times[0], trace_.values[0]);
-    const auto is_first = [&](const Value& value) { return is_close(value, trace_.values[0]); };
+    const auto is_first = [&](const Value& value) { return is_small(channel_.distance(value, trace_.values[0])); };
     if (std::ranges::all_of(trace_.values, is_first)) return keys;
     for (size_t key = 0; key + 1 < trace_.times.size();) {
       key = farthest_from(key);
@@ -69,7 +69,7 @@ class KeyFitter {
     const Value last = channel_.sample(end, &first);
     const auto strays = [&](float share) {
       const Value exact = channel_.sample(start + share * (end - start), &first);
-      return channel_.distance(channel_.blend(first, last, share), exact) > kTraceShare * tolerance_;
+      return channel_.error(first, last, share, exact) > kTraceShare * tolerance_;
     };
     // An S-shaped piece passes through its own middle, so two other places are tried.
     const float middle = (start + end) / 2;
@@ -81,15 +81,13 @@ class KeyFitter {
     return splits;
   }
 
-  bool is_close(const Value& a, const Value& b) const {
-    return channel_.distance(a, b) <= (1 - kTraceShare) * tolerance_;
-  }
+  bool is_small(float error) const { return error <= (1 - kTraceShare) * tolerance_; }
 
   bool can_join(size_t from, size_t to) const {
     const auto& [times, values] = trace_;
     for (size_t i = from + 1; i < to; ++i) {
       const float share = (times[i] - times[from]) / (times[to] - times[from]);
-      if (!is_close(channel_.blend(values[from], values[to], share), values[i])) return false;
+      if (!is_small(channel_.error(values[from], values[to], share, values[i]))) return false;
     }
     return true;
   }

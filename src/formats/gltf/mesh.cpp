@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "asset/pose.hpp"
+#include "formats/gltf/bake_light.hpp"
 
 namespace granary::gltf {
 namespace {
@@ -131,9 +132,25 @@ bool has_triangles(const Mesh& mesh) {
   return std::ranges::any_of(mesh.groups, std::identity(), &TriangleGroup::triangle_count);
 }
 
-void write_primitives(JsonWriter& json, Builder& builder, const Mesh& mesh, const Model& model,
+// Nothing if it has no light to bake. A mesh that deforms keeps its vertices.
+std::optional<Mesh> with_light(Builder& builder, const Mesh& mesh, const Model& model, bool deforms) {
+  if (mesh.uv1.empty()) return std::nullopt;
+  std::vector<const Image*> lightmaps;
+  for (const TriangleGroup& group : mesh.groups) {
+    const Material& material = model.materials[group.material];
+    lightmaps.push_back(group.triangle_count == 0 ? nullptr : builder.light_to_bake(material, model.textures));
+  }
+  if (std::ranges::none_of(lightmaps, std::identity())) return std::nullopt;
+  Mesh lit = deforms ? mesh : divide_for_light(mesh, lightmaps);
+  paint_light(lit, lightmaps);
+  return lit;
+}
+
+void write_primitives(JsonWriter& json, Builder& builder, const Mesh& source, const Model& model,
                       std::span<const uint16_t> joints, bool with_targets) {
-  if (!has_triangles(mesh)) return;
+  if (!has_triangles(source)) return;
+  const std::optional<Mesh> lit = with_light(builder, source, model, !joints.empty() || with_targets);
+  const Mesh& mesh = lit ? *lit : source;
   const Attributes attributes = add_vertices(builder, mesh, model, joints);
   const std::vector<Attributes> targets = with_targets ? add_morph_targets(builder, mesh) : std::vector<Attributes>();
   for (const TriangleGroup& group : mesh.groups) {
@@ -175,6 +192,14 @@ Mesh transform_mesh(Mesh mesh, std::span<const mat4> skin) {
     std::swap(mesh.indices[i + 1], mesh.indices[i + 2]);
   }
   return mesh;
+}
+
+size_t count_over_four_weights(const Mesh& mesh, std::span<const uint16_t> joints) {
+  size_t count = 0;
+  for (size_t vertex = 0; vertex < mesh.more_influences.size(); ++vertex) {
+    if (weights_of(mesh, vertex, joints)[4].share > 0) ++count;
+  }
+  return count;
 }
 
 Index add_meshes(Builder& builder, std::string_view name, std::span<const Mesh> meshes, const Model& model,

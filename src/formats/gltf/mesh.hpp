@@ -15,6 +15,9 @@ Mesh transform_mesh(Mesh mesh, std::span<const mat4> skin);
 Index add_meshes(Builder& builder, std::string_view name, std::span<const Mesh> meshes, const Model& model,
                  std::span<const uint16_t> joints = {});
 
+// The vertices that over four joints move.
+size_t count_over_four_weights(const Mesh& mesh, std::span<const uint16_t> joints);
+
 // All of a model as one mesh with no skin, frozen in `pose` and then moved by `transform`.
 Index add_still_model(Builder& builder, const Model& model, const Pose& pose, const mat4& transform);
 

@@ -34,10 +34,14 @@ class Space {
   bool mirrors_;
 };
 
-// One bone's exact movement in one clip, or at rest, in display space.
+// The constant factor that a bone's node leaves out, so that it neither scales nor mirrors at rest, which Blender's
+// bones cannot: bone = node * stretch. `at_rest` is the bone's matrix in display space.
+mat3 stretch_of(const mat3& at_rest);
+
+// The exact movement of one bone's node in one clip, or at rest, in display space.
 class BoneCurve {
  public:
-  BoneCurve(const Space& space, const Model& model, size_t bone) : space_(&space), model_(&model), bone_(bone) {}
+  BoneCurve(const Space& space, const Model& model, size_t bone, const mat3& stretch, const mat3& parent_stretch);
 
   // `track` may be null. Both must outlive this.
   void play(const Track* track, const TrackGroup* group, float duration, Playback playback);
@@ -52,9 +56,16 @@ class BoneCurve {
   float shear() const;
 
  private:
+  // With both stretches in it.
+  Transform bone_at(float time) const;
+
   const Space* space_;
   const Model* model_;
   size_t bone_;
+  mat3 unstretch_;
+  mat3 parent_stretch_;
+  bool is_stretched_;
+  quat turn_{1, 0, 0, 0};  // Moved from the scale into the orientation, so that the scale is positive.
   const Track* track_ = nullptr;
   const TrackGroup* group_ = nullptr;
   float duration_ = 0;
@@ -67,6 +78,7 @@ struct RigBone {
   Bounds moved;           // Around all that it moves directly, in its own space. Never empty.
   bool is_split = false;  // Whether it takes two nodes to hold its shear.
   SplitTransform rest;
+  mat3 stretch{1};
 };
 
 struct BoneKeys {

@@ -153,14 +153,14 @@ std::vector<cook::Recipe> actor_recipes(const Target& target) {
   // In glTF, embedded textures are written as PNG.
   const std::string libraries = target.format == OutputFormat::Gltf ? image::library_versions() : "";
   return {{.name = "actor",
-           .version = 2,
+           .version = 3,
            .libraries = libraries,
            .claims = is_script_name,
            .generates = true,
            .cook = [target](cook::Context& context) { return cook_actor(context, target); },
-           .settings = {kClipTolerance}},
+           .settings = {kClipTolerance, kForGodot}},
           {.name = std::string(kVariantRecipe),
-           .version = 2,
+           .version = 3,
            .libraries = libraries,
            .cook = [target](cook::Context& context) { return cook_variant(context, target); }}};
 }

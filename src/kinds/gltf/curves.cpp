@@ -37,6 +37,10 @@ struct Samples {
     }
   }
 
+  static float error(const Value& a, const Value& b, float share, const Value& exact) {
+    return distance(blend(a, b, share), exact);
+  }
+
   void add(float time, const auto& value) { keys.add(time, std::bit_cast<Value>(value)); }
 
   Curve fit(float tolerance, const Value& identity) const {

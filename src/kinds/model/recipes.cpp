@@ -167,11 +167,11 @@ std::vector<cook::Recipe> model_recipes(const Target& target) {
                                     ? image::library_versions()
                                     : fmt::format("meshoptimizer {}", MESHOPTIMIZER_VERSION);
   return {{.name = "model",
-           .version = 2,
+           .version = 3,
            .libraries = libraries,
            .claims = is_granny_name,
            .cook = [target](cook::Context& context) { return cook_model(context, target); },
-           .settings = {kClipTolerance}}};
+           .settings = {kClipTolerance, kForGodot}}};
 }
 
 std::vector<std::string> published_slot_paths(cook::Context& context, std::string_view package) {
@@ -188,6 +188,7 @@ Result<> write_actor_glb(cook::Context& context, const Actor& actor, std::span<c
   if (!animations.empty()) {
     const std::optional<double> millimetres = context.setting(kClipTolerance.key);
     if (millimetres) options.tolerance = static_cast<float>(*millimetres / 1000);
+    options.for_godot = context.setting(kForGodot.key) == 1.0;
   }
   gltf::Builder builder = linking_builder(context);
   gltf::add_actor(builder, actor, animations, options, context.diagnostics());

@@ -16,8 +16,10 @@ std::vector<std::string> published_bone_names(cook::Context& context, std::strin
 
 // In millimetres: how far a cooked clip may stray from its source.
 inline constexpr cook::SettingSpec kClipTolerance{.key = "clip_tolerance", .least = 0.001, .most = 1000};
+// 1 does for the glTF platform what --godot does for an export.
+inline constexpr cook::SettingSpec kForGodot{.key = "godot", .least = 0, .most = 1, .whole = true};
 
-// Writes the package being cooked as a .glb, unless the actor has no parts. It reads kClipTolerance.
+// Writes the package being cooked as a .glb, unless the actor has no parts. It reads both of those.
 Result<> write_actor_glb(cook::Context& context, const Actor& actor, std::span<const gltf::Animation> animations);
 
 }  // namespace granary::kinds

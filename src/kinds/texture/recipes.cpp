@@ -18,6 +18,17 @@ constexpr cook::SettingSpec kMaxSize{.key = "max_texture_size", .least = 1, .mos
 
 // Published, with no bytes, by a texture that is black.
 constexpr std::string_view kBlackPart = "black";
+// Likewise by a PNG with alpha, so that painting a texture cooks no model again.
+constexpr std::string_view kAlphaPart = "alpha";
+
+void write_pngs(cook::Context& context, const Texture& texture) {
+  using gltf::Channels;
+  context.write(png_suffix(Channels::All), gltf::to_png(texture, Channels::All));
+  if (is_opaque(texture)) return;
+  context.publish(kAlphaPart, {});
+  for (const Channels part : {Channels::Colour, Channels::Gloss})
+    context.write(png_suffix(part), gltf::to_png(texture, part));
+}
 
 Result<> cook_texture(cook::Context& context, const Target& target) {
   GRANARY_TRY(const SharedTexture source, decode_source(context, "image", image::read_image));
@@ -25,7 +36,7 @@ Result<> cook_texture(cook::Context& context, const Target& target) {
   const double size = context.setting(kMaxSize.key).value_or(target.max_texture_size);
   Texture texture = limit_size(*source, static_cast<uint32_t>(std::clamp(size, kMaxSize.least, kMaxSize.most)));
   if (target.format == OutputFormat::Gltf) {
-    context.write(".png", image::write_png(texture.levels.front()));
+    write_pngs(context, texture);
     return {};
   }
   if (!target.keeps_blocks || !is_block_format(texture.levels.front().format)) {
@@ -39,7 +50,7 @@ Result<> cook_texture(cook::Context& context, const Target& target) {
 
 std::vector<cook::Recipe> texture_recipes(const Target& target) {
   return {{.name = "texture",
-           .version = 2,
+           .version = 3,
            .libraries = image::library_versions(),
            .claims = is_texture_name,
            .cook = [target](cook::Context& context) { return cook_texture(context, target); },
@@ -48,6 +59,22 @@ std::vector<cook::Recipe> texture_recipes(const Target& target) {
 
 bool is_black_texture(cook::Context& context, std::string_view package) {
   return context.result(package, kBlackPart).has_value();
+}
+
+std::string_view png_suffix(gltf::Channels channels) {
+  if (channels == gltf::Channels::All) return ".png";
+  return channels == gltf::Channels::Colour ? ".colour.png" : ".gloss.png";
+}
+
+bool has_png_with_alpha(cook::Context& context, std::string_view package) {
+  return context.result(package, kAlphaPart).has_value();
+}
+
+std::shared_ptr<const Texture> cooked_png(cook::Context& context, std::string_view package) {
+  Diagnostics ignored;
+  const auto read = [&](const Bytes& png) { return image::read_image(png, ignored); };
+  Result<Texture> texture = context.result(package, png_suffix(gltf::Channels::All)).and_then(read);
+  return texture ? std::make_shared<const Texture>(std::move(*texture)) : nullptr;
 }
 
 }  // namespace granary::kinds

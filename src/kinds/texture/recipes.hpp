@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/gltf/channels.hpp"
 #include "kinds/target.hpp"
 
 namespace granary::kinds {
@@ -10,5 +11,11 @@ std::vector<cook::Recipe> texture_recipes(const Target& target);
 
 // As is_black says of that texture. The caller depends on the answer alone, and not on the pixels.
 bool is_black_texture(cook::Context& context, std::string_view package);
+
+// On the glTF platform every texture has a PNG of all its channels. One with alpha also has the two of its parts.
+std::string_view png_suffix(gltf::Channels channels);
+bool has_png_with_alpha(cook::Context& context, std::string_view package);
+// Null if the texture could not be cooked.
+std::shared_ptr<const Texture> cooked_png(cook::Context& context, std::string_view package);
 
 }  // namespace granary::kinds

@@ -148,7 +148,7 @@ TEST_F(Export, ThePlatformSharesItsPicturesAndRecooksOnlyWhatReadAScript) {
   const std::string actor = "gltf/" + std::string(sample::kKeeperActor);
   const json file = json_of_glb(outputs / (actor + ".glb"));
   EXPECT_THAT(names_in(file["animations"]), testing::Contains("walk"));
-  EXPECT_EQ(file["images"][0]["uri"], "keeper.dds.png");
+  EXPECT_EQ(file["images"][0]["uri"], "keeper.dds.colour.png");
   EXPECT_THAT(json_of_glb(outputs / (actor + "/shape/1.glb"))["images"][0].value("uri", ""),
               testing::StartsWith("../../keeper"));
 

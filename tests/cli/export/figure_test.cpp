@@ -5,6 +5,8 @@
 #include "asset/pose.hpp"
 #include "asset/spline.hpp"
 #include "formats/gltf/actor.hpp"
+#include "formats/gltf/clip_notes.hpp"
+#include "formats/gltf/codes.hpp"
 #include "readers.hpp"
 #include "support/checks.hpp"
 
@@ -111,6 +113,72 @@ TEST_F(ExportFigure, ShearIsKeptByHelpersOnTheBonesThatHaveIt) {
     if (node["name"].get<std::string>().ends_with("_shear")) helpers.push_back(node["name"]);
   }
   EXPECT_EQ(helpers, (std::vector<std::string>{"arm_shear", "hand_shear"}));
+}
+
+TEST_F(ExportFigure, NoNodeIsScaledOrMirroredAtRest) {
+  write({"actor", {part_of(sheared_body())}}, twisting());
+  const json file = json_of_glb(glb);
+  for (const json& node : file["nodes"]) {
+    EXPECT_LT(glm::distance(to_vec3(node.value("scale", json{1, 1, 1})), vec3(1)), 1e-5f) << node;
+  }
+}
+
+TEST_F(ExportFigure, AMirrorThatAClipSpellsInAnotherWayLeavesNoNegativeScale) {
+  const Bone wing{"wing", 0, {.position = {10, 0, 0}, .scale_shear = mat3(-2)}};
+  const Model body =
+      model_of({{"hip", kNoBone, {}}, wing, {"tip", 1, {.position = {0, 9, 0}}}}, {blade({"wing", "tip"}, {0, 0, 0})});
+  const Curve flap{1, {0, 1}, {0, 0, 0, 1, 0.6f, 0, 0, 0.8f}};
+  const Clip clip{.duration = 1, .groups = {{.tracks = {{"wing", {}, flap, {0, {0}, {2, 0, 0, 0, -2, 0, 0, 0, 2}}}}}}};
+  const Actor actor{"actor", {part_of(body)}};
+  write(actor, clip);
+  expect_same_poses(actor, &clip);
+  const json file = json_of_glb(glb);
+  for (const json& channel : file["animations"][0]["channels"]) EXPECT_NE(channel["target"]["path"], "scale");
+}
+
+TEST_F(ExportFigure, EveryClipKeysWhatAnyClipMoves) {
+  Model body = model_of({{"hip", kNoBone, {}}, {"arm", 0, {.position = {0, 20, 0}}}}, {blade({"hip", "arm"}, {})});
+  body.meshes[0].morph_targets = {{"a", std::vector(3, vec3(50, 0, 0))}, {"b", std::vector(3, vec3(0, 0, 50))}};
+  const Actor actor{"actor", {part_of(body)}};
+  const Clip still{.duration = 1};
+  const Clip busy{.duration = 1,
+                  .groups = {{.tracks = {{"arm", {1, {0, 1}, {0, 0, 0, 9, 0, 0}}, {0, {0}, {1, 0, 0, 0}}}},
+                              .scalars = {{"b", {1, {0, 1}, {0, 1}}}}}}};
+  gltf::Builder builder;
+  Diagnostics warnings;
+  gltf::add_actor(builder, actor, std::array{gltf::Animation{"clip", still}, gltf::Animation{"busy", busy}}, {},
+                  warnings);
+  write_bytes(glb, must(builder.glb()));
+  expect_valid({glb});
+  expect_same_poses(actor, &still);
+  const json file = json_of_glb(glb);
+  for (const json& animation : file["animations"]) EXPECT_EQ(animation["channels"].size(), 3U) << animation["name"];
+}
+
+TEST_F(ExportFigure, AFifthWeightBringsAWarning) {
+  const std::vector<std::string> names{"a", "b", "c", "d", "e"};
+  std::vector<Bone> bones;
+  bones.reserve(names.size());
+  for (const std::string& name : names) bones.push_back({name, kNoBone, {}});
+  const auto codes_with_last_binding = [&](uint16_t last) {
+    Mesh mesh = blade(names, {});
+    mesh.influences[0] = {{0, 1, 2, 3}, vec4(0.2f)};
+    mesh.more_influences = {{{last}, {0.2f, 0, 0, 0}}, {}, {}};
+    gltf::Builder builder;
+    Diagnostics warnings;
+    gltf::add_actor(builder, {"actor", {part_of(model_of(bones, {mesh}))}}, {}, {}, warnings);
+    return codes_of(warnings);
+  };
+  EXPECT_EQ(codes_with_last_binding(4), std::vector{std::string(gltf::kManyWeights.id)});
+  EXPECT_TRUE(codes_with_last_binding(0).empty());
+}
+
+TEST(ExportNames, GodotGetsNoSlashAndLoopsWhatTheGameRepeats) {
+  EXPECT_EQ(gltf::godot_name("onehand_sword/wait_1"), "onehand_sword_wait_1-loop");
+  EXPECT_EQ(gltf::godot_name("fishing/fishing_wait"), "fishing_fishing_wait-loop");
+  EXPECT_EQ(gltf::godot_name("run00"), "run00-loop");
+  EXPECT_EQ(gltf::godot_name("run/attack"), "run_attack");
+  EXPECT_EQ(gltf::godot_name("01"), "01");
 }
 
 TEST_F(ExportFigure, AMirroringBasisAndRootMotionAreBakedIn) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "support/images.hpp"
 
 namespace granary::test {
 namespace {
@@ -38,6 +39,16 @@ nlohmann::json play(const Path& glb, const std::string& clip, const std::vector<
 nlohmann::json json_of_glb(const Path& glb) {
   const Bytes file = read_bytes(glb);
   return nlohmann::json::parse(as_text(file).substr(20, load<uint32_t>(&file.at(12))));
+}
+
+Image picture_in_glb(const Path& glb, const nlohmann::json& texture) {
+  const nlohmann::json lists = json_of_glb(glb);
+  const size_t image = lists["textures"].at(texture.at("index").get<size_t>())["source"];
+  const nlohmann::json& view = lists["bufferViews"].at(lists["images"].at(image)["bufferView"].get<size_t>());
+  const Bytes file = read_bytes(glb);
+  const size_t start = 28 + load<uint32_t>(&file.at(12)) + view["byteOffset"].get<size_t>();
+  Diagnostics warnings;
+  return must(image::read_image(ByteView(file).subspan(start, view["byteLength"].get<size_t>()), warnings)).levels[0];
 }
 
 Outcome must_export(const Path& input, const Path& output, std::vector<std::string> flags) {

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "asset/math.hpp"
+#include "asset/texture.hpp"
 #include "support/process.hpp"
 
 namespace granary::test {
@@ -19,6 +20,8 @@ void expect_valid(const std::vector<Path>& files);
 nlohmann::json play(const Path& glb, const std::string& clip, const std::vector<float>& times);
 
 nlohmann::json json_of_glb(const Path& glb);
+// The Rgba8 picture that a material names by {"index": N}.
+Image picture_in_glb(const Path& glb, const nlohmann::json& texture);
 
 inline vec3 to_vec3(const nlohmann::json& numbers) { return {numbers.at(0), numbers.at(1), numbers.at(2)}; }
 
