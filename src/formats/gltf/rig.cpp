@@ -14,7 +14,8 @@ bool is_even(const mat3& scale) { return scale == mat3(scale[0][0]); }
 
 bool is_flat(const mat3& scale) {
   const float longest = std::max({glm::length(scale[0]), glm::length(scale[1]), glm::length(scale[2])});
-  return !(longest > 1e-6f && std::abs(glm::determinant(scale / longest)) > kFlattest);
+  const bool has_volume = longest > 1e-6f && std::abs(glm::determinant(scale / longest)) > kFlattest;
+  return !has_volume;  // True of NaN too.
 }
 
 }  // namespace
