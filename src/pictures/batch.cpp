@@ -11,6 +11,7 @@
 #include "pictures/codes.hpp"
 #include "pictures/contact_sheet.hpp"
 #include "pictures/picture_file.hpp"
+#include "tasks/repeats.hpp"
 
 namespace granary::pictures {
 namespace {
@@ -126,6 +127,7 @@ class Drawing {
 
   // A page's worth of inputs at a time, so that memory does not grow with their number.
   Result<> draw_sheets() {
+    repeats_ = tasks::models_worn_by_scripts(opener_, batch_.inputs(), request_.appearance.outfit);
     const size_t page_size = cells_per_sheet(*series_.size);
     const size_t step = std::max<size_t>(page_size / series_.frames, 1);
     std::vector<SheetCell> waiting;
@@ -172,6 +174,7 @@ class Drawing {
 
   Result<Outcome> open_and_shoot(const client::Input& input, const Photographer::Deliver& deliver,
                                  Diagnostics& problems) {
+    if (repeats_.contains(&input)) return Outcome::Skipped;
     const Appearance& appearance = request_.appearance;
     Result<kinds::Opened> opened = opener_.open(input, appearance.outfit, appearance.options, problems);
     // A character's folder is mostly clips. Nobody expects pictures of those, or a line about each.
@@ -217,6 +220,7 @@ class Drawing {
   bool has_folder_ = false;
   bool beside_sources_ = false;
   std::vector<SheetEntry> sheet_entries_;
+  std::set<const client::Input*> repeats_;  // Of the batch's inputs, those that a sheet leaves out.
   size_t sheet_count_ = 0;
 };
 

@@ -120,6 +120,8 @@ class Land {
     const auto level = [](float height) { return height < kWaterLevel + 1.5f ? 0 : kDry; };
     const auto grey = [](uint32_t light) { return 0xFF000000 | std::min(light + 14, 255U) << 16 | light * 0x101; };
     const Bytes shadows = to_bytes(memory_of(shadows_.window<uint32_t>(tile, kSectorTiles, grey)));
+    add("areaproperty.txt", as_bytes("ScriptType AreaProperty\r\n\r\nAreaName \"\"\r\n\r\nNumWater 1\r\n"));
+    add("areaambiencedata.txt", as_bytes("AreaAmbienceDataFile\r\n\r\nObjectCount 0\r\n"));
     add("height.raw", memory_of(heights_.window<uint16_t>(cell - 1, kHeightSide, stored)));
     add("tile.raw", tiles_.window(tile - 1, kTileSide));
     add("attr.atr", metin2::write_attributes(attributes_.window(tile, kSectorTiles)));

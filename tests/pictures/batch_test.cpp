@@ -102,6 +102,14 @@ TEST_F(Pictures, AnInputThatIsNotThereKeepsItsPlaceOnASheet) {
   EXPECT_LT(red_of_label(1), 50);
 }
 
+TEST_F(Pictures, AFoldersSheetShowsAMonsterOnceAsItsScript) {
+  for (const char* model : {"zoo/fork.gr2", "zoo/stray.gr2"}) write_bytes(at(model), read_bytes(at(kKeeperWeapon)));
+  write_text(at("zoo/fork.msm"), "ScriptType RaceDataScript\nBaseModelFileName \"fork.gr2\"\n");
+  EXPECT_EQ(must(draw({.inputs = {at("zoo")}, .sheet = true})).done, 2u);
+  EXPECT_EQ(must(draw({.inputs = {at("zoo/fork.msm"), at("zoo/fork.gr2")}, .sheet = true})).done, 2u);
+  EXPECT_EQ(must(draw({.inputs = {at("zoo")}})).done, 3u);
+}
+
 TEST_F(Pictures, ASheetNeverReplacesOneOfItsInputs) {
   const Bytes png = image::write_png(load_image(at(kKeeperFaceTexture)));
   write_bytes(at("icons/face.png"), png);

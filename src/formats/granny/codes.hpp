@@ -13,6 +13,12 @@ inline constexpr Code kCorrupt{"gr2-corrupt", "Restore the file, or export it ag
 inline constexpr Code kTooLarge{"gr2-too-large", "If the file is sound, split its scene into several files."};
 inline constexpr Code kUnsupportedVersion{"gr2-version", "Export it again with a Granny 2 exporter.", true};
 inline constexpr Code kOodle0{"gr2-oodle0", "Save the file again uncompressed, or with Oodle1 or BitKnit.", true};
+inline constexpr Code kStringDatabase{
+    .id = "gr2-string-database", .remedy = "Save the file again with its strings inside it.", .unsupported = true};
+inline constexpr Code kVertexLayout{
+    .id = "gr2-vertex-layout", .remedy = "Export the mesh again with plain vertices.", .unsupported = true};
+inline constexpr Code kCurvedTravel{"gr2-curved-travel",
+                                    "If the curve matters, export the clip with its travel left in the root's track."};
 inline constexpr Code kEmbeddedTexture{"gr2-embedded-texture",
                                        "Put the picture beside the model, under the name that the model gives it."};
 inline constexpr Code kBadTrack{"gr2-bad-track", "Export the clip again. Until then the bone stays at rest."};

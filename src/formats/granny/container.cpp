@@ -18,6 +18,7 @@ constexpr size_t kHeaderStart = 32;
 constexpr size_t kSizeOffset = 36;
 constexpr size_t kChecksumOffset = 40;
 constexpr size_t kSmallestHeader = 88;
+constexpr size_t kStringDatabaseOffset = 88;  // Only in version 7.
 constexpr size_t kRecordSize = 44;
 constexpr size_t kRelocationSize = 12;
 constexpr uint32_t kMaxSections = 1024;
@@ -156,6 +157,8 @@ Result<Header> read_header(ByteView file) {
     return fail(kBadChecksum, "the contents have CRC {:08x}, but the header says {:08x}", actual,
                 word(kChecksumOffset));
   }
+
+  header.names_string_database = table >= kStringDatabaseOffset + 4 && word(kStringDatabaseOffset) != 0;
 
   uint64_t expanded = 0;
   for (size_t i = 0; i < count; ++i) {

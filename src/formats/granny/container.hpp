@@ -48,6 +48,7 @@ struct Header {
   Address root_type;
   Address root_object;
   std::vector<SectionRecord> sections;  // Their payloads point into the file's bytes.
+  bool names_string_database = false;   // Its strings may be keys into another file.
 };
 
 // Expanded, in the file's byte order, with its pointers as the exporter left them.

@@ -1,6 +1,7 @@
 // From what a file holds to what is drawn: which meshes, with which textures, in which space.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -36,7 +37,8 @@ class MaterialSearch {
     return kNone;
   }
 
-  // The material's own texture, else its colour map's, else any. Flags come from every material on the way there.
+  // The material's own texture, else its colour map's, else any map's, else its shader's. Flags come from every
+  // material on the way there.
   Surface surface(int32_t index, int depth = 0) {
     if (!enter(index, depth)) return {};
     const SourceMaterial& material = document_.materials[index];
@@ -48,6 +50,7 @@ class MaterialSearch {
         if (const Surface inner = surface(map.material, depth + 1); inner.texture != kNone) found = inner;
       }
     }
+    if (found.texture == kNone) found.texture = material.shader_texture;
     found.has_opacity_map |= find_map(index, "Opacity") != kNone;
     found.two_sided |= material.two_sided;
     return found;
@@ -81,6 +84,28 @@ class MaterialSearch {
   int steps_left_ = kMaxSteps;
 };
 
+// The reader collapses each triangle that it cannot use to a point. Groups may overlap, and keep what is left of
+// theirs.
+void drop_points(Mesh& mesh) {
+  std::vector<uint32_t>& indices = mesh.indices;
+  const size_t count = indices.size() / 3;
+  std::vector<uint32_t> kept_before(count + 1);
+  for (size_t i = 0; i < count; ++i) {
+    const std::array corners{indices[3 * i], indices[3 * i + 1], indices[3 * i + 2]};
+    const bool is_point = corners[0] == corners[1] && corners[0] == corners[2];
+    std::ranges::copy(corners, &indices[size_t{3} * kept_before[i]]);
+    kept_before[i + 1] = kept_before[i] + (is_point ? 0 : 1);
+  }
+  indices.resize(size_t{3} * kept_before[count]);
+  for (TriangleGroup& group : mesh.groups) {
+    const uint32_t end = kept_before[group.first_triangle + group.triangle_count];
+    group.first_triangle = kept_before[group.first_triangle];
+    group.triangle_count = end - group.first_triangle;
+  }
+}
+
+bool is_empty(const TriangleGroup& group) { return group.triangle_count == 0; }
+
 class ModelBuilder {
  public:
   ModelBuilder(const Document& document, std::vector<bool>& used_textures)
@@ -96,14 +121,18 @@ class ModelBuilder {
 
  private:
   void add_mesh(const SourceMesh& source) {
-    if (source.mesh.indices.empty()) return;
-    Mesh& mesh = model_.meshes.emplace_back(source.mesh);
-    std::erase_if(mesh.groups, [](const TriangleGroup& group) { return group.triangle_count == 0; });
-    if (mesh.groups.empty()) mesh.groups.push_back({.triangle_count = static_cast<uint32_t>(mesh.indices.size() / 3)});
+    Mesh mesh = source.mesh;
+    if (std::ranges::all_of(mesh.groups, is_empty)) {
+      mesh.groups = {{.triangle_count = static_cast<uint32_t>(mesh.indices.size() / 3)}};
+    }
+    drop_points(mesh);
+    std::erase_if(mesh.groups, is_empty);
+    if (mesh.groups.empty()) return;
     for (TriangleGroup& group : mesh.groups) {
       const int32_t material = group.material < source.materials.size() ? source.materials[group.material] : kNone;
       group.material = material_slot(material, !mesh.uv1.empty());
     }
+    model_.meshes.push_back(std::move(mesh));
   }
 
   uint32_t material_slot(int32_t index, bool has_uv1) {

@@ -15,6 +15,9 @@ Mesh read_mesh(Tree& tree, const Object& source, Diagnostics& warnings);
 
 SourceTexture read_texture(Tree& tree, const Object& source);
 
+// The colour texture that a material's ExtendedData gives its shader; empty if there is none.
+std::string read_shader_texture(const Object& extended_data);
+
 // Adds the number of transform tracks in the file to `stored_tracks`.
 Clip read_clip(Tree& tree, const Object& source, size_t& stored_tracks, Diagnostics& warnings);
 

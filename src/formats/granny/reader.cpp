@@ -111,6 +111,10 @@ class SceneReader {
         skeletons_.read_all(tree_, [&](const Object& bones) { return read_skeleton(bones, warnings_); });
     document.materials = materials_.read_all(tree_, [&](const Object& material) { return read_material(material); });
     document.textures = textures_.read_all(tree_, [&](const Object& texture) { return read_texture(tree_, texture); });
+    for (auto& [material, path] : shader_textures_) {
+      document.materials[material].shader_texture = static_cast<int32_t>(document.textures.size());
+      document.textures.push_back({.path = std::move(path)});
+    }
     root.array("Animations").for_each([&](const Object& clip) {
       if (clip) document.clips.push_back(read_clip(tree_, clip, document.stored_tracks.emplace_back(), warnings_));
     });
@@ -137,9 +141,13 @@ class SceneReader {
   }
 
   SourceMaterial read_material(const Object& source) {
+    const Object extended_data = source.object("ExtendedData");
+    if (std::string path = read_shader_texture(extended_data); !path.empty()) {
+      shader_textures_.emplace_back(materials_.index_of(source), std::move(path));
+    }
     SourceMaterial material{.name = source.text("Name"),
                             .texture = textures_.index_of(source.object("Texture")),
-                            .two_sided = source.object("ExtendedData").integer("Two-sided") != 0};
+                            .two_sided = extended_data.integer("Two-sided") != 0};
     source.array("Maps").for_each([&](const Object& map) {
       material.maps.push_back(
           {map.text("Usage"), materials_.index_of(map.object(map.find("Map") ? "Map" : "Material"))});
@@ -162,12 +170,15 @@ class SceneReader {
   Numbering materials_;
   Numbering skeletons_;
   Numbering meshes_;
+  std::vector<std::pair<int32_t, std::string>> shader_textures_;  // With their materials.
 };
 
 bool is_scene(const Object& root) {
   return std::ranges::any_of(std::array{"Meshes", "Models", "Skeletons", "Animations", "Materials", "Textures"},
                              [&](std::string_view name) { return root.find(name) != nullptr; });
 }
+
+bool has_triangles(const SourceMesh& source) { return !source.mesh.indices.empty(); }
 
 }  // namespace
 
@@ -185,14 +196,23 @@ vec3 read_vector(const Object& source, std::string_view member, vec3 absent) {
 
 Result<Document> read_document(ByteView file, Diagnostics& warnings) {
   GRANARY_TRY(Container container, read_container(file));
+  const bool names_string_database = container.header.names_string_database;
   Tree tree(std::move(container));
   const Object root = tree.root();
   GRANARY_CHECK(tree.status());
+  if (!is_scene(root) && names_string_database) {
+    return fail(kStringDatabase, "its names are kept outside the file, in a string database, which is not supported");
+  }
   if (!is_scene(root)) return fail(kCorrupt, "the root object is no scene: it has no list of meshes, models or clips");
 
   Diagnostics found;
   Document document = SceneReader(tree, found).read(root);
   GRANARY_CHECK(tree.status());
+  // With nothing else to read, a mesh that is left out is the whole file's failure.
+  const auto unread = std::ranges::find(found, kVertexLayout.id, &Diagnostic::code);
+  if (unread != found.end() && document.clips.empty() && std::ranges::none_of(document.meshes, has_triangles)) {
+    return Failure(std::move(*unread).as(Severity::Error));
+  }
   if (found.size() > kMaxWarnings) {
     found[kMaxWarnings] = warning(kRepaired, "{} more faults were repaired", found.size() - kMaxWarnings);
     found.resize(kMaxWarnings + 1);

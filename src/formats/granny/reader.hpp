@@ -43,6 +43,7 @@ struct SourceMaterial {
   int32_t texture = kNone;
   std::vector<MaterialMap> maps;
   bool two_sided = false;
+  int32_t shader_texture = kNone;  // The colour texture among its shader's parameters, where Civilization V keeps it.
 };
 
 struct SourceMesh {
@@ -61,8 +62,8 @@ struct SourceModel {
 struct Document {
   ArtTool art_tool;
   std::string exporter;
-  std::string source_path;  // The artist's scene file.
-  std::vector<SourceTexture> textures;
+  std::string source_path;              // The artist's scene file.
+  std::vector<SourceTexture> textures;  // Those that only a shader names come last.
   std::vector<SourceMaterial> materials;
   std::vector<Skeleton> skeletons;
   std::vector<SourceMesh> meshes;

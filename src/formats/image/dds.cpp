@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 #include "asset/block_codec.hpp"
 #include "asset/mips.hpp"
@@ -103,7 +104,8 @@ struct Surface {
   Image palette;           // Empty unless the pixels are indices.
   uint32_t top_pitch = 0;  // What the header says of the top level's rows; 0 if nothing.
   bool promises_levels = false;
-  std::string_view left_out;  // What of the file is not read.
+  uint64_t undeclared_alpha = 0;  // A mask that the flags do not back.
+  std::string_view left_out;      // What of the file is not read.
   size_t data_offset = 0;
 };
 
@@ -123,6 +125,8 @@ std::string layout_name(const PixelLayout& layout) {
   return name;
 }
 
+uint32_t colour_bits(const Header& header) { return header.masks[0] | header.masks[1] | header.masks[2]; }
+
 Result<PixelLayout> masked_layout(const Header& header) {
   if (header.format_flags & kYuv) return fail(kUnsupported, "YUV pixels in a DDS file are not read");
   if (header.format_flags & kBumpMap) return fail(kUnsupported, "signed bump map pixels in a DDS file are not read");
@@ -132,8 +136,14 @@ Result<PixelLayout> masked_layout(const Header& header) {
   const uint64_t all = (uint64_t{1} << header.bits) - 1;
   PixelLayout layout{.bytes = header.bits / 8};
   for (int c = 0; c < 4; ++c) layout.masks[c] = header.masks[c] & all;
-  if (!(header.format_flags & (kWithAlpha | kAlphaOnly))) layout.masks[3] = 0;
-  if (header.format_flags & kLuminance) {
+  if (!(header.format_flags & (kWithAlpha | kAlphaOnly)) && colour_bits(header) != 0) layout.masks[3] = 0;
+  if (header.format_flags & kAlphaOnly && layout.masks == PixelLayout().masks) layout.masks[3] = all;
+  // D3DX, which wrote nearly all files of 10-bit colour, puts the masks of red and blue in each other's place.
+  if ((layout.masks[0] | layout.masks[2]) == 0x3ff003ff && layout.masks[1] == 0xffc00) {
+    std::swap(layout.masks[0], layout.masks[2]);
+  }
+  const bool has_three_colours = layout.masks[0] != 0 && layout.masks[1] != 0 && layout.masks[0] != layout.masks[1];
+  if (header.format_flags & kLuminance && !has_three_colours) {
     // Some writers leave a mask that lies outside the pixel.
     layout.masks[0] = layout.masks[0] != 0 ? layout.masks[0] : all & ~layout.masks[3];
     layout.masks[1] = layout.masks[2] = layout.masks[0];
@@ -182,10 +192,11 @@ void find_shape(const Header& header, const Dx10Header& dx10, Surface& surface) 
   if (dx10.layers > 1) surface.left_out = "this is an array of textures; only its first is read";
 }
 
-Result<Surface> read_headers(ByteView bytes) {
+// `header` stands in for the file's first.
+Result<Surface> read_surface(const Header& header, ByteView bytes) {
   constexpr uint32_t kPaletteSize = 256;
   ByteReader reader(bytes);
-  const auto header = reader.read<Header>();
+  reader.skip(sizeof header);
   const bool is_coded = header.format_flags & kFourCc && header.four_cc != 0;
   const auto dx10 = is_coded && header.four_cc == code("DX10") ? reader.read<Dx10Header>() : Dx10Header();
   const ByteView palette = reader.bytes(!is_coded && header.format_flags & kPalette ? kPaletteSize * 4 : 0);
@@ -203,6 +214,9 @@ Result<Surface> read_headers(ByteView bytes) {
     drop_unused_alpha(surface.palette);
   } else {
     GRANARY_TRY(surface.format.layout, masked_layout(header));
+    const bool is_spare = (header.masks[3] & colour_bits(header)) == 0 &&
+                          std::cmp_less_equal(std::bit_width(header.masks[3]), header.bits);
+    if (is_spare && surface.format.layout.masks[3] == 0) surface.undeclared_alpha = header.masks[3];
   }
   const KnownFormat& format = surface.format;
   surface.description.encoding = format.name.empty() ? layout_name(format.layout) : std::string(format.name);
@@ -219,6 +233,65 @@ size_t row_stride(const Surface& surface, uint32_t width) {
 uint64_t level_size(const Surface& surface, uint32_t width, uint32_t height) {
   const PixelFormat format = surface.format.format;
   return is_block_format(format) ? image_size(format, width, height) : row_stride(surface, width) * height;
+}
+
+// Whether the file ends just where the surface's last level does, or its first.
+bool fills_file(const Surface& surface, size_t file_size) {
+  const Description& description = surface.description;
+  uint64_t face = 0;
+  for (uint32_t level = 0; level < description.levels; ++level) {
+    face += level_size(surface, std::max(description.width >> level, 1u), std::max(description.height >> level, 1u));
+    const bool may_end = level == 0 || level + 1 == description.levels;
+    if (may_end && surface.data_offset + face * description.faces == file_size) return true;
+  }
+  return false;
+}
+
+// The header as one of masks, for each size of pixel that something in it speaks for. The likeliest is first.
+std::vector<Header> masked_readings(Header header) {
+  header.format_flags &= ~kFourCc;
+  const auto masked = static_cast<uint32_t>(round_up(std::bit_width(colour_bits(header) | header.masks[3]), 8));
+  const bool has_size = header.bits != 0 && header.bits <= 32 && header.bits % 8 == 0;
+  std::vector<Header> readings;
+  if (has_size || masked == 0) readings.push_back(header);
+  for (uint32_t bits = masked; bits != 0 && bits <= 32; bits += 8) {
+    const bool has_that_pitch = header.pitch == uint64_t{header.width} * bits / 8;
+    if (!has_size || masked > header.bits || has_that_pitch) readings.emplace_back(header).bits = bits;
+  }
+  return readings;
+}
+
+// What a header may mean if its flags, code, masks and size of pixel disagree. The likeliest is first.
+std::vector<Header> readings_of(const Header& header) {
+  std::vector<Header> readings = masked_readings(header);
+  if (header.four_cc == 0) return readings;
+  Header coded = header;
+  coded.format_flags |= kFourCc;
+  const bool has_masks = header.format_flags & (kRgb | kLuminance | kAlphaOnly) && masked_layout(readings[0]);
+  const bool is_likelier = header.format_flags & kFourCc || !(has_masks || header.format_flags & kPalette);
+  readings.insert(is_likelier ? readings.begin() : readings.end(), coded);
+  return readings;
+}
+
+// The size of the data chooses among the readings.
+Result<Surface> read_headers(ByteView bytes) {
+  const std::vector<Header> readings = readings_of(ByteReader(bytes).read<Header>());
+  for (const Header& reading : readings) {
+    Result<Surface> surface = read_surface(reading, bytes);
+    if (surface && fills_file(*surface, bytes.size())) return surface;
+  }
+  return read_surface(readings.front(), bytes);
+}
+
+// An alpha mask that the flags do not back counts, unless the top level's alpha is 0 throughout.
+void weigh_undeclared_alpha(Surface& surface, ByteView data) {
+  const uint32_t width = surface.description.width, height = surface.description.height;
+  if (surface.undeclared_alpha == 0 || level_size(surface, width, height) > data.size()) return;
+  PixelLayout layout = surface.format.layout;
+  layout.masks[3] = surface.undeclared_alpha;
+  Image top = unpack_pixels(data, layout, width, height, row_stride(surface, width));
+  drop_unused_alpha(top);
+  if (has_alpha(top)) surface.format.layout = layout;
 }
 
 Image read_level(const Surface& surface, ByteView bytes, uint32_t width, uint32_t height) {
@@ -257,6 +330,7 @@ Result<Texture> read_dds(ByteView bytes, Diagnostics& warnings) {
   ByteReader reader(bytes);
   reader.seek(surface.data_offset);
   if (level_size(surface, description.width, description.height) > reader.remaining()) surface.top_pitch = 0;
+  weigh_undeclared_alpha(surface, bytes.subspan(surface.data_offset));
 
   Texture texture{.levels = read_face(surface, reader)};
   if (texture.levels.empty()) {

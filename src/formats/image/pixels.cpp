@@ -93,9 +93,12 @@ void flip_horizontally(Image& image) {
 
 bool has_alpha(const Image& image) { return !alpha_is_all(image, 255); }
 
-void drop_unused_alpha(Image& image) {
-  if (!alpha_is_all(image, 0)) return;
+void make_opaque(Image& image) {
   for (size_t i = 3; i < image.data.size(); i += 4) image.data[i] = 255;
+}
+
+void drop_unused_alpha(Image& image) {
+  if (alpha_is_all(image, 0)) make_opaque(image);
 }
 
 }  // namespace granary::image

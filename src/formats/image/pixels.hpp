@@ -38,6 +38,7 @@ Image look_up_pixels(ByteView indices, const Image& palette, uint32_t width, uin
 void flip_vertically(Image& image);
 void flip_horizontally(Image& image);
 bool has_alpha(const Image& image);
+void make_opaque(Image& image);
 
 // For a fourth byte that the file does not declare as alpha: many programs keep alpha there anyway, and the others
 // leave zeros. Makes the image opaque if its alpha is 0 throughout.

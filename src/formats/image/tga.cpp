@@ -35,6 +35,21 @@ PixelLayout colour_layout(int bits, const Header& header) {
   return bits == 16 && (header.descriptor & kAlphaBits) != 0 ? kBgra5551 : kBgr555;
 }
 
+// Version 2 ends in a footer, which may lead to an extension area. That has the last word on the alpha channel.
+bool disowns_alpha(ByteView bytes) {
+  constexpr std::string_view kSignature("TRUEVISION-XFILE.\0", 18);
+  constexpr size_t kFooterSize = 26;
+  constexpr size_t kExtensionSize = 495;  // Its last byte says what the alpha channel holds.
+  constexpr uint8_t kNoAlpha = 0, kAlphaToIgnore = 1;
+  if (bytes.size() < kFooterSize || !as_text(bytes).ends_with(kSignature)) return false;
+  const size_t footer = bytes.size() - kFooterSize;
+  const auto extension = load<uint32_t>(&bytes[footer]);
+  if (extension < sizeof(Header) || !fits(extension, kExtensionSize, footer)) return false;
+  if (load<uint16_t>(&bytes[extension]) < kExtensionSize) return false;
+  const uint8_t meaning = bytes[extension + kExtensionSize - 1];
+  return meaning == kNoAlpha || meaning == kAlphaToIgnore;
+}
+
 // Runs may cross rows. Empty if the file ends first.
 Bytes expand_runs(ByteReader& reader, size_t pixels, size_t pixel_size) {
   Bytes expanded(pixels * pixel_size);
@@ -116,6 +131,7 @@ Result<Image> read_tga(ByteView bytes) {
   }
 
   Image image = to_colours(header, pixels, palette);
+  if (disowns_alpha(bytes)) make_opaque(image);
   if ((header.descriptor & kAlphaBits) <= 1) drop_unused_alpha(image);
   if (!(header.descriptor & kTopToBottom)) flip_vertically(image);
   if (header.descriptor & kRightToLeft) flip_horizontally(image);

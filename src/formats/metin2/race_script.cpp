@@ -1,7 +1,8 @@
 #include "formats/metin2/race_script.hpp"
 
-#include <set>
+#include <map>
 
+#include "base/virtual_path.hpp"
 #include "formats/metin2/codes.hpp"
 #include "formats/metin2/references.hpp"
 
@@ -26,30 +27,71 @@ Variant read_variant(const ScriptBlock& entry, std::string_view group_folder) {
   return variant;
 }
 
-// `kind` is "Shape" or "Hair", or a mod's own. The files of entries that cannot be asked for go to `extras`.
-std::vector<Variant> read_variants(const ScriptBlock& root, const std::string& kind, std::vector<Reference>& extras,
-                                   Diagnostics& warnings) {
-  const ScriptBlock* group = root.block(kind + "Data");
-  if (!group) return {};
-  const std::string_view folder = group->text("PathName");
-  std::vector<Variant> variants;
-  std::set<int32_t> indices;
-  for (const ScriptBlock* entry : numbered_blocks(*group, kind + "Data", kind + "DataCount", warnings)) {
-    Variant variant = read_variant(*entry, folder);
-    const int64_t index = entry->integer(kind + "Index", -1);
-    variant.index = static_cast<int32_t>(index);
-    if (index < 0 || index != variant.index) {
-      warnings.push_back(warning(kIncomplete, "the entry has no usable {}Index", kind).at_line(entry->line));
-    } else if (!indices.insert(variant.index).second) {
-      warnings.push_back(warning(kRepeated, "{}Index {} is taken already", kind, index).at_line(entry->line));
-    } else {
-      variants.push_back(std::move(variant));
-      continue;
+// The variants of one list. Modders write a block for each texture, all with one index, so such blocks add up.
+class VariantReader {
+ public:
+  // `kind` is "Shape" or "Hair", or a mod's own. The files of entries that cannot be asked for go to `extras`.
+  VariantReader(std::string kind, std::vector<Reference>& extras, Diagnostics& warnings)
+      : kind_(std::move(kind)), extras_(extras), warnings_(warnings) {}
+
+  // `base_model` is what an entry with no model of its own dresses.
+  std::vector<Variant> read(const ScriptBlock& root, std::string_view base_model = {}) && {
+    const ScriptBlock* group = root.block(kind_ + "Data");
+    if (!group) return {};
+    const std::string_view folder = group->text("PathName");
+    for (const ScriptBlock* entry : numbered_blocks(*group, kind_ + "Data", kind_ + "DataCount", warnings_)) {
+      Variant variant = read_variant(*entry, folder);
+      const int64_t index = entry->integer(kind_ + "Index", -1);
+      variant.index = static_cast<int32_t>(index);
+      if (index < 0 || index != variant.index) {
+        pass_over(variant, warning(kIncomplete, "the entry has no usable {}Index", kind_));
+      } else if (const auto [place, is_new] = places_.try_emplace(variant.index, variants_.size()); is_new) {
+        add_first(std::move(variant));
+      } else {
+        add_to(variants_[place->second], variant, base_model);
+      }
     }
-    for (Reference& file : files_of(variant)) extras.push_back(std::move(file));
+    return std::move(variants_);
   }
-  return variants;
-}
+
+ private:
+  void pass_over(const Variant& variant, Diagnostic reason) {
+    warnings_.push_back(std::move(reason).at_line(variant.line));
+    extras_.append_range(files_of(variant));
+  }
+
+  void add_first(Variant variant) {
+    for (size_t i = 0; i < variant.skins.size(); ++i) {
+      skins_.try_emplace({variant.index, package_name(variant.skins[i].source.path)}, i);
+    }
+    variants_.push_back(std::move(variant));
+  }
+
+  void add_to(Variant& first, const Variant& repeat, std::string_view base_model) {
+    const std::string_view model = first.model.path.empty() ? base_model : first.model.path;
+    if (!repeat.model.path.empty() && package_name(repeat.model.path) != package_name(model)) {
+      pass_over(repeat, warning(kRepeated, "{}Index {} is taken already, by another model", kind_, first.index));
+      return;
+    }
+    for (const SkinRemap& skin : repeat.skins) {
+      const auto [place, is_new] =
+          skins_.try_emplace({first.index, package_name(skin.source.path)}, first.skins.size());
+      if (is_new) first.skins.push_back(skin);
+      Reference& target = first.skins[place->second].target;
+      if (target.path.empty()) target = skin.target;
+      if (skin.target.path.empty() || package_name(skin.target.path) == package_name(target.path)) continue;
+      pass_over({.line = repeat.line, .skins = {skin}},
+                warning(kRepeated, "{}Index {} has another skin for {} already", kind_, first.index, skin.source.path));
+    }
+  }
+
+  std::string kind_;
+  std::vector<Reference>& extras_;
+  Diagnostics& warnings_;
+  std::vector<Variant> variants_;
+  std::map<int32_t, size_t> places_;                         // Of each index in `variants_`.
+  std::map<std::pair<int32_t, std::string>, size_t> skins_;  // Of each index and source among that variant's skins.
+};
 
 void read_attachments(const ScriptBlock& root, std::vector<Reference>& extras, Diagnostics& warnings) {
   const ScriptBlock* group = root.block("AttachingData");
@@ -74,9 +116,9 @@ Result<RaceScript> read_race_script(ByteView bytes, Diagnostics& warnings) {
   RaceScript script{.base_model = reference_in(root, "BaseModelFileName"),
                     .motion_list = reference_in(root, "MotionListFileName")};
   if (script.base_model.path.empty()) script.base_model = reference_in(root, "ModelFileName");
-  script.shapes = read_variants(root, "Shape", script.extras, warnings);
-  script.hair = read_variants(root, "Hair", script.extras, warnings);
-  for (const Variant& sash : read_variants(root, "Acce", script.extras, warnings)) {
+  script.shapes = VariantReader("Shape", script.extras, warnings).read(root, script.base_model.path);
+  script.hair = VariantReader("Hair", script.extras, warnings).read(root);
+  for (const Variant& sash : VariantReader("Acce", script.extras, warnings).read(root)) {
     for (Reference& file : files_of(sash)) script.extras.push_back(std::move(file));
   }
   read_attachments(root, script.extras, warnings);

@@ -30,6 +30,12 @@ Result<const Choice*> choose(std::span<const Choice> choices, std::optional<int>
   return fail(list.unknown, "it has no {} {}; it has {}", list.noun, *wanted, fmt::join(ids, ", "));
 }
 
+// A script with no base model wears its first shape.
+Result<const Choice*> choose_shape(const ActorPlan& plan, std::optional<int> wanted) {
+  GRANARY_TRY(const Choice* shape, choose(plan.shapes, wanted, kShapes));
+  return shape == nullptr && plan.model.empty() && !plan.shapes.empty() ? plan.shapes.data() : shape;
+}
+
 // Hair and weapons follow an actor's first part, so that must be the model with most bones and not a prop beside it.
 void put_figure_first(std::span<Model> models) {
   const auto figure = std::ranges::max_element(models, {}, [](const Model& m) { return m.skeleton.bones.size(); });
@@ -50,9 +56,8 @@ class Dresser {
 
   Result<Dressed> run() && {
     const ActorPlan& plan = figure_.plan;
-    GRANARY_TRY(const Choice* shape, choose(plan.shapes, outfit_.shape, kShapes));
+    GRANARY_TRY(const Choice* shape, choose_shape(plan, outfit_.shape));
     GRANARY_TRY(const Choice* hair, choose(plan.hair, outfit_.hair, kHair));
-    if (shape == nullptr && plan.model.empty() && !plan.shapes.empty()) shape = plan.shapes.data();
 
     dressed_.actor.name = stem_of(figure_.package);
     dressed_.wardrobe = {.shapes = figure_.shapes, .hairs = figure_.hairs};
@@ -148,6 +153,17 @@ class Dresser {
 Result<Dressed> dress(const Library& library, const Figure& figure, const Outfit& outfit, const OpenOptions& options,
                       Diagnostics& warnings) {
   return in_file(library.file_of(figure.package), Dresser(library, figure, outfit, options, warnings).run());
+}
+
+std::string body_model(const Library& library, std::string_view script, std::optional<int> shape) {
+  Diagnostics ignored;
+  const Result<Figure> figure = load_figure(library, script, ignored);
+  if (!figure) return {};
+  const Result<const Choice*> chosen = choose_shape(figure->plan, shape);
+  if (!chosen) return {};
+  if (*chosen == nullptr) return figure->plan.model;
+  const std::string model = figure->variant(kShapes, **chosen, ignored).value_or(VariantPlan()).model;
+  return model.empty() ? figure->plan.model : model;
 }
 
 Result<> open_figure(Opened& opened, const Figure& figure, const Outfit& outfit, const OpenOptions& options,

@@ -21,6 +21,9 @@ Result<Dressed> dress(const Library& library, const Figure& figure, const Outfit
 Result<> open_figure(Opened& opened, const Figure& figure, const Outfit& outfit, const OpenOptions& options,
                      Diagnostics& warnings);
 
+// The package of the model that `dress` would take for the script's body, without loading it. Empty if there is none.
+std::string body_model(const Library& library, std::string_view script, std::optional<int> shape);
+
 // Puts a weapon in the actor's hands. It may come from another library.
 Result<> hold(Actor& actor, const LibraryFile& weapon, const Outfit& outfit, const OpenOptions& options,
               Diagnostics& warnings);

@@ -12,6 +12,7 @@
 #include "formats/metin2/map_scripts.hpp"
 #include "formats/metin2/references.hpp"
 #include "kinds/game_folders.hpp"
+#include "kinds/map/blockers.hpp"
 #include "kinds/map/codes.hpp"
 #include "kinds/map/source.hpp"
 
@@ -72,6 +73,7 @@ class MapCheck {
   MapFindings run(Painted& painted) {
     if (!load()) return std::move(result_);
     std::set<uint8_t>& numbers = painted[source_.texture_set.package];
+    append(result_.findings, map_blockers(files_, folder_), {});
     check_extent();
 
     const std::vector<SectorPlace>& places = source_.map.sectors;
@@ -147,6 +149,7 @@ class MapCheck {
   Checked check_sector(SectorPlace place) const {
     Checked checked;
     Diagnostics& findings = checked.found.findings;
+    findings = sector_blockers(files_, source_.sectors, place);
     Result<Sector> sector =
         load_sector(files_, source_.sectors, place, finder_for(properties_), findings, Purpose::Check);
     if (!sector) {
@@ -187,7 +190,7 @@ class MapCheck {
     report(warning(kTerrainSeam, "its {} edge does not match that of {} at {}, by up to {} cm", side,
                    sector_name(neighbour), count_of(count, "vertex", "vertices"),
                    static_cast<float>(widest) * source_.sectors.height_scale)
-               .in(source_.sectors.file(place, "height.raw")));
+               .in(source_.sectors.file(place, kHeightsFile)));
   }
 
   void report(Diagnostic finding) { result_.findings.push_back(std::move(finding)); }
@@ -270,7 +273,7 @@ void cross_check_properties(CrossChecking& checking) {
 void cross_check_maps(CrossChecking& checking) {
   const NameIndex& files = checking.files;
   const PropertyIndex properties = kept_properties(checking);
-  MapFindings all;
+  MapFindings all{.findings = check_maps_without_setting(files)};
   Painted painted;
   for (const FileEntry& entry : files.entries()) {
     const std::string& name = entry.name;

@@ -11,6 +11,11 @@ inline constexpr Code kUnknownTile{"unknown-tile",
                                    "Add that block to the texture set, or paint the tiles over. They draw white."};
 inline constexpr Code kMissingSectorFile{"missing-sector-file",
                                          "Restore the file, or save the sector again in a map editor."};
+inline constexpr Code kMissingMapSetting{"missing-map-setting",
+                                         "Restore the map's setting.txt, or save the map again in a map editor."};
+inline constexpr Code kMissingParentMap{"missing-parent-map",
+                                        "Add that map, or correct ParentMapName in mapproperty.txt."};
+inline constexpr Code kMapKey{"map-required-key", "Add or correct that line: the game needs it to load the file."};
 inline constexpr Code kMissingSector{"missing-sector", "Add the sector's folder, or make MapSize smaller."};
 inline constexpr Code kSectorOutside{"sector-outside-map", "Make MapSize larger, or remove the sector's folder."};
 inline constexpr Code kTerrainSeam{"terrain-seam", "Smooth across the border in a map editor, and save both sectors."};

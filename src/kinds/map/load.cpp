@@ -10,6 +10,7 @@
 #include "formats/cooked/map.hpp"
 #include "kinds/cooked_file.hpp"
 #include "kinds/kind.hpp"
+#include "kinds/map/parents.hpp"
 #include "kinds/map/source.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/texture/load.hpp"
@@ -158,7 +159,8 @@ bool holds_map(const Library& library, std::string_view folder) {
 }  // namespace
 
 std::string find_map(const Library& library, std::string_view folder) {
-  return holds_map(library, folder) ? join_name(folder, kMapSettingFile) : "";
+  if (holds_map(library, folder)) return join_name(folder, kMapSettingFile);
+  return library.is_cooked ? "" : find_map_without_setting(*library.files, folder);
 }
 
 std::string find_sector(const Library& library, std::string_view folder) {
@@ -170,6 +172,9 @@ Result<World> load_world(const Library& library, std::string_view package, const
                          Diagnostics& problems) {
   const std::string_view folder = folder_of(package);
   const std::optional<SectorPlace> only = parse_sector_name(file_name_of(package));
+  if (is_setting_name(package) && !library.files->contains(package)) {
+    GRANARY_CHECK(inherited_setting(*library.files, folder));
+  }
   if (!(only || is_setting_name(package)) || !holds_map(library, folder)) {
     return fail(kUnknownInput, "it is not in the folder of a map, under the name that it has there");
   }

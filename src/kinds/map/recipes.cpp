@@ -23,6 +23,7 @@ constexpr std::string_view kSectorRecipe = "sector";
 // A map publishes many small parts, so that a sector depends on the ids that it places and on no other property.
 constexpr std::string_view kSectorsPart = "sectors";
 std::string property_part(uint32_t id) { return "property " + std::to_string(id); }
+constexpr std::string_view kIdsPart = "property ids";  // All of them, rising.
 
 // For glTF, where a sector's ground is baked, it also publishes whether that shows, and each layer.
 constexpr std::string_view kShowsGroundPart = "shows ground";
@@ -57,6 +58,39 @@ GroundLayer read_layer(uint8_t number, ByteView bytes) {
   return layer;
 }
 
+void publish_properties(cook::Context& context, const PropertyIndex& properties) {
+  ByteWriter ids;
+  for (const auto& [id, file] : properties) {
+    context.publish(property_part(id), to_bytes(file));
+    ids.write(id);
+  }
+  context.publish(kIdsPart, ids.take());
+}
+
+// Each question is recorded, and asked again by every later cook. So a sector that has asked for very many ids in vain
+// comes to depend on the list of them all instead.
+class PublishedProperties {
+ public:
+  explicit PublishedProperties(cook::Context& context) : context_(context) {}
+
+  std::string find(uint32_t id) {
+    if (misses_ >= kMaxUnknownIds && !std::ranges::binary_search(ids_, id)) return {};
+    const Bytes file = part(property_part(id));
+    if (file.empty() && ++misses_ == kMaxUnknownIds) {
+      const Bytes ids = part(kIdsPart);
+      ids_ = ByteReader(ids).read_array<uint32_t>(ids.size() / sizeof(uint32_t));
+    }
+    return std::string(as_text(file));
+  }
+
+ private:
+  Bytes part(std::string_view name) { return context_.result(context_.source_name(), name).value_or(Bytes()); }
+
+  cook::Context& context_;
+  size_t misses_ = 0;
+  std::vector<uint32_t> ids_;
+};
+
 bool hides_ground(cook::Context& context, const MapSource& source, const PropertyIndex& properties) {
   const auto is_black = [&](const std::string& texture) { return is_black_texture(context, texture); };
   // With no black layer the answer needs no sector, and so the map does not come to depend on one.
@@ -89,7 +123,7 @@ Result<> cook_map(cook::Context& context, const Target& target) {
   GRANARY_TRY(MapSource source, load_map(context, folder, context.diagnostics()));
   GRANARY_TRY(const PropertyIndex properties, index_properties(context));
   if (source.map.shows_ground && hides_ground(context, source, properties)) source.map.shows_ground = false;
-  for (const auto& [id, file] : properties) context.publish(property_part(id), to_bytes(file));
+  publish_properties(context, properties);
   context.publish(kSectorsPart, write_sector_source(source.sectors));
 
   std::vector<std::string> sectors;
@@ -122,9 +156,8 @@ Result<> write_gltf_sector(cook::Context& context, const Target& target, Sector 
 
 Result<> cook_sector(cook::Context& context, const Target& target) {
   GRANARY_TRY(const Bytes shared, context.result(context.source_name(), kSectorsPart));
-  const auto find_property = [&](uint32_t id) {
-    return std::string(as_text(context.result(context.source_name(), property_part(id)).value_or(Bytes())));
-  };
+  PublishedProperties properties(context);
+  const auto find_property = [&](uint32_t id) { return properties.find(id); };
   const SectorPlace place = *parse_sector_name(file_name_of(context.name()));
   GRANARY_TRY(Sector sector,
               load_sector(context, read_sector_source(shared), place, find_property, context.diagnostics()));

@@ -13,6 +13,7 @@
 #include "kinds/game_folders.hpp"
 #include "kinds/library.hpp"
 #include "kinds/map/codes.hpp"
+#include "kinds/map/parents.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -85,12 +86,14 @@ void load_environment(const FileSource& files, std::string_view setting, const R
   }
 }
 
-// Empty if it names none.
-std::string parent_of(const FileSource& files, std::string_view folder, Diagnostics& warnings) {
-  const std::string properties = join_name(folder, "mapproperty.txt");
-  if (!files.contains(properties)) return {};
-  std::string parent = package_name(read_or_warn(metin2::read_parent_map, files, properties, warnings).path);
-  return is_safe_name(parent) ? parent : std::string();
+// The folder that holds a map's sectors.
+std::string home_of_sectors(const FileSource& files, std::string_view folder, Purpose purpose, Diagnostics& problems) {
+  if (has_ground(files, folder)) return std::string(folder);
+  const auto has_it = [&](const std::string& parent) { return has_ground(files, parent); };
+  Result<std::string> parent = find_parent(files, folder, has_it, problems);
+  if (parent && !parent->empty()) return std::move(*parent);
+  if (!parent) problems.push_back(std::move(parent.error()).as(severity_for(purpose)));
+  return std::string(folder);
 }
 
 class SectorLoader {
@@ -104,7 +107,7 @@ class SectorLoader {
         sector_{.place = place, .height_scale = source.height_scale} {}
 
   Result<Sector> load(const FindProperty& find_property) {
-    sector_.heights = read(metin2::read_heights, "height.raw", {}).value_or(std::vector<uint16_t>());
+    sector_.heights = read(metin2::read_heights, kHeightsFile, {}).value_or(std::vector<uint16_t>());
     sector_.tiles = read(metin2::read_tiles, "tile.raw", "its ground takes the first texture", severity_for(purpose_))
                         .value_or(Bytes(size_t{kTileSide} * kTileSide, 1));
     sector_.layers = layers_in(sector_.tiles);
@@ -183,14 +186,14 @@ class SectorLoader {
   void place(std::span<const metin2::AreaObject> objects, const FindProperty& find_property) {
     std::map<uint32_t, std::vector<const metin2::AreaObject*>> by_property;
     for (const metin2::AreaObject& object : objects) by_property[object.property].push_back(&object);
+    size_t unknown_ids = 0;
     for (const auto& [id, placed] : by_property) {
       std::optional<Prop> prop = load_prop(find_property(id));
       if (!prop) {
-        problems_.push_back(warning(kUnknownProperty, "no property has the id {}, which {} here", id,
-                                    count_of(placed.size(), "object has", "objects have"))
-                                .in(package(kObjectsFile))
-                                .at_line(placed.front()->line)
-                                .as(severity_for(purpose_)));
+        if (++unknown_ids > kMaxUnknownIds) continue;
+        report_objects(warning(kUnknownProperty, "no property has the id {}, which {} here", id,
+                               count_of(placed.size(), "object has", "objects have"))
+                           .at_line(placed.front()->line));
         continue;
       }
       for (const metin2::AreaObject* object : placed) {
@@ -199,6 +202,15 @@ class SectorLoader {
       }
       sector_.props.push_back(std::move(*prop));
     }
+    if (unknown_ids > kMaxUnknownIds) {
+      report_objects(warning(kUnknownProperty,
+                             "objects here have {} ids that no property has; the lowest {} are listed", unknown_ids,
+                             kMaxUnknownIds));
+    }
+  }
+
+  void report_objects(Diagnostic problem) {
+    problems_.push_back(std::move(problem).in(package(kObjectsFile)).as(severity_for(purpose_)));
   }
 
   const FileSource& files_;
@@ -230,6 +242,12 @@ bool is_map(const FileSource& files, std::string_view folder) {
   return sectors && !sectors->empty();
 }
 
+bool has_ground(const FileSource& files, std::string_view folder) {
+  const SectorSource source{.folder = std::string(folder)};
+  return std::ranges::any_of(list_sectors(files, folder).value_or(std::vector<SectorPlace>()),
+                             [&](SectorPlace place) { return files.contains(source.file(place, kHeightsFile)); });
+}
+
 Result<MapSource> load_map(const FileSource& files, std::string_view folder, Diagnostics& problems, Purpose purpose) {
   const std::string file = join_name(folder, kMapSettingFile);
   GRANARY_TRY(const metin2::MapSetting setting, read_with(metin2::read_map_setting, files, file, problems));
@@ -237,16 +255,12 @@ Result<MapSource> load_map(const FileSource& files, std::string_view folder, Dia
                            .rows = setting.rows,
                            .base_position = setting.base_position,
                            .shows_ground = setting.shows_ground},
-                   .sectors = {.folder = std::string(folder), .height_scale = setting.height_scale}};
+                   .sectors = {.height_scale = setting.height_scale}};
   load_layers(files, file, setting.texture_set, purpose, source, problems);
   load_environment(files, file, setting.environment, source, problems);
 
-  GRANARY_TRY(std::vector<SectorPlace> places, list_sectors(files, folder));
-  const std::string parent = places.empty() ? parent_of(files, folder, problems) : "";
-  if (!parent.empty()) {
-    GRANARY_TRY(places, list_sectors(files, parent));
-    source.sectors.folder = parent;
-  }
+  source.sectors.folder = home_of_sectors(files, folder, purpose, problems);
+  GRANARY_TRY(const std::vector<SectorPlace> places, list_sectors(files, source.sectors.folder));
   for (const SectorPlace place : places) {
     if (place.column < setting.columns && place.row < setting.rows) {
       source.map.sectors.push_back(place);

@@ -13,12 +13,16 @@
 namespace granary::kinds {
 
 inline constexpr std::string_view kMapSettingFile = "setting.txt";
+inline constexpr std::string_view kHeightsFile = "height.raw";
 inline constexpr std::string_view kObjectsFile = "areadata.txt";
 
 bool is_setting_name(std::string_view package);
 
 // Whether the folder's setting.txt is a map's: by its keys, or by the sectors beside it.
 bool is_map(const FileSource& files, std::string_view folder);
+
+// Whether some sector in the folder has heights.
+bool has_ground(const FileSource& files, std::string_view folder);
 
 // Why a map is read. That decides how bad it is if something that players would miss is not there.
 enum class Purpose : uint8_t {
@@ -28,7 +32,7 @@ enum class Purpose : uint8_t {
 
 // All that a sector needs to know of its map.
 struct SectorSource {
-  std::string folder;  // Holds the sectors' folders: the map's own, or its parent's if it has none.
+  std::string folder;  // Holds the sectors' folders: the map's own, or its parent's if it has no ground.
   float height_scale = 0.5f;
 
   std::string file(SectorPlace place, std::string_view name) const;
@@ -52,6 +56,9 @@ Need need_of(const metin2::Property& property);
 // The package of each id under property/. Of files with one id, the first by name counts.
 using PropertyIndex = std::map<uint32_t, std::string>;
 Result<PropertyIndex> index_properties(const FileSource& files);
+
+// A sector lists this many of its unknown ids, and sums up the rest.
+inline constexpr size_t kMaxUnknownIds = 100;
 
 // Gives the package of an id, or "".
 using FindProperty = std::function<std::string(uint32_t id)>;

@@ -7,6 +7,7 @@
 #include "formats/granny/reader.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/model/lods.hpp"
+#include "kinds/model/untextured.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -30,7 +31,9 @@ void check_stand_in_texture(Checking& checking, GrannyFacts& facts) {
 }
 
 void check_models(Checking& checking, const granny::Document& document, GrannyFacts& facts) {
-  for (const Model& model : granny::make_models(document, granny::Rules::Metin2, checking.findings)) {
+  std::vector<Model> models = granny::make_models(document, granny::Rules::Metin2, checking.findings);
+  drop_collision_shapes(models, checking.package);
+  for (const Model& model : models) {
     if (model.meshes.empty()) continue;
     facts.has_meshes = true;
     facts.skeletons.push_back(name_set(model.skeleton.bones));
@@ -40,6 +43,10 @@ void check_models(Checking& checking, const granny::Document& document, GrannyFa
       if (!slot.image) checking.follow({slot.path}, kNeedTexture);
     }
   }
+  if (checking.files.contains(texture_named_after(checking.package))) {
+    std::erase_if(models, [](const Model& model) { return model.textures.empty(); });
+  }
+  if (std::optional<Diagnostic> white = find_untextured(models)) checking.findings.push_back(std::move(*white));
   drop_embedded_warnings(checking.findings);
   for (int lod = 1; lod <= kMaxLod; ++lod) checking.use(lod_name(checking.package, lod));
   checking.use(std::string(without_extension(checking.package)) + ".mdatr");

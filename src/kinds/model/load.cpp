@@ -11,6 +11,7 @@
 #include "kinds/game_folders.hpp"
 #include "kinds/model/codes.hpp"
 #include "kinds/model/remaps.hpp"
+#include "kinds/model/untextured.hpp"
 #include "kinds/resolver.hpp"
 #include "kinds/texture/load.hpp"
 
@@ -121,6 +122,8 @@ Result<std::vector<Model>> load_models(const Library& library, std::string_view 
   Diagnostics found;
   GRANARY_TRY(std::vector<Model> models, read_models(library, package, options.decoded, found));
   if (!options.model.empty()) GRANARY_CHECK(in_file(file, keep_only(models, options.model)));
+  drop_collision_shapes(models, package);
+  if (std::optional<Diagnostic> white = find_untextured(models)) found.push_back(std::move(*white));
 
   const std::vector<std::string> paths = slot_paths(models);
   // A cooked variant lists the slots of all its levels of detail.
@@ -150,8 +153,10 @@ Result<std::vector<Model>> load_models(const Library& library, std::string_view 
 
 std::vector<Model> load_rigs(const Library& library, std::string_view package) {
   Diagnostics ignored;
+  std::vector<Model> models = read_models(library, package, nullptr, ignored).value_or(std::vector<Model>());
+  drop_collision_shapes(models, package);
   std::vector<Model> rigs;
-  for (const Model& model : read_models(library, package, nullptr, ignored).value_or(std::vector<Model>())) {
+  for (const Model& model : models) {
     if (!model.meshes.empty()) rigs.push_back(cooked::rig_of(model));
   }
   return rigs;

@@ -30,6 +30,7 @@ struct ModelOptions {
 };
 
 // Empty for a file with only animations. A texture that is missing or broken is a warning, and draws white.
+// Collision shapes are left out, unless `options.model` names one.
 Result<std::vector<Model>> load_models(const Library& library, std::string_view package, const ModelOptions& options,
                                        Diagnostics& warnings);
 

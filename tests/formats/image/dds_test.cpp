@@ -64,7 +64,9 @@ TEST(Dds, MasksGiveTheLayoutAndItsName) {
       {"R5G6B5", {0x40, 0, 16, 0xf800, 0x7e0, 0x1f}, {0x00, 0x04}, {0, 130, 0, 255}},
       {"A4R4G4B4", {0x41, 0, 16, 0xf00, 0xf0, 0xf, 0xf000}, {0x21, 0x43}, {51, 34, 17, 68}},
       {"R8G8B8", {0x40, 0, 24, 0xff0000, 0xff00, 0xff}, {1, 2, 3}, {3, 2, 1, 255}},
-      {"A2B10G10R10", {0x41, 0, 32, 0x3ff, 0xffc00, 0x3ff00000, 0xc0000000}, {255, 3, 0, 0x60}, {255, 0, 128, 85}},
+      // These two as D3DX writes them.
+      {"A2R10G10B10", {0x41, 0, 32, 0x3ff, 0xffc00, 0x3ff00000, 0xc0000000}, {255, 3, 0, 0x60}, {128, 0, 255, 85}},
+      {"A2B10G10R10", {0x41, 0, 32, 0x3ff00000, 0xffc00, 0x3ff, 0xc0000000}, {255, 3, 0, 0x60}, {255, 0, 128, 85}},
       {"L16", {0x20000, 0, 16, 0xffff}, {0x34, 0x12}, {0x12, 0x12, 0x12, 255}},
       {"A4L4", {0x20001, 0, 8, 0x0f, 0, 0, 0xf0}, {0x21}, {17, 17, 17, 34}},
       {"A8", {0x2, 0, 8, 0, 0, 0, 0xff}, {9}, {0, 0, 0, 9}},
@@ -74,6 +76,43 @@ TEST(Dds, MasksGiveTheLayoutAndItsName) {
     EXPECT_EQ(must(describe_image(file)).encoding, each.name);
     EXPECT_EQ(pixels_of(file), each.expected) << each.name;
   }
+}
+
+TEST(Dds, TenBitColourIsNotSwappedUnderADx10Header) {
+  EXPECT_EQ(pixels_of(dx10_header(1, 24) + Bytes{255, 3, 0, 0x60}), (Bytes{255, 0, 128, 85}));
+}
+
+TEST(Dds, AHeaderThatContradictsItselfGoesByItsMasksAndTheSizeOfItsData) {
+  constexpr uint32_t kDxt1 = 0x31545844, kRed = 0xff0000, kGreen = 0xff00, kBlue = 0xff, kAlpha = 0xff000000;
+  struct Case {
+    const char* fault;
+    std::array<uint32_t, 7> loose, sound;
+    size_t size;
+  };
+  const std::vector<Case> cases{
+      {"a code with no flags", {0, kDxt1}, {4, kDxt1}, 8},
+      {"a code under the flag of masks", {0x40, kDxt1, 32, kRed, kGreen, kBlue}, {4, kDxt1}, 8},
+      {"masks with a stale code", {0x40, kDxt1, 24, kRed, kGreen, kBlue}, {0x40, 0, 24, kRed, kGreen, kBlue}, 48},
+      {"masks under the flag of a code", {4, kDxt1, 24, kRed, kGreen, kBlue}, {0x40, 0, 24, kRed, kGreen, kBlue}, 48},
+      {"masks with an unknown code", {0x44, 20, 24, kRed, kGreen, kBlue}, {0x40, 0, 24, kRed, kGreen, kBlue}, 48},
+      {"alpha of 0 bits", {2, 0, 0, 0, 0, 0, 0xff}, {2, 0, 8, 0, 0, 0, 0xff}, 16},
+      {"alpha with no mask", {2, 0, 8}, {2, 0, 8, 0, 0, 0, 0xff}, 16},
+      {"0 bits with a spare byte", {0x40, 0, 0, kRed, kGreen, kBlue}, {0x40, 0, 32, kRed, kGreen, kBlue}, 64},
+      {"15 bits", {0x40, 0, 15, 0x7c00, 0x3e0, 0x1f}, {0x40, 0, 16, 0x7c00, 0x3e0, 0x1f}, 32},
+      {"too few bits", {0x41, 0, 24, kRed, kGreen, kBlue, kAlpha}, {0x41, 0, 32, kRed, kGreen, kBlue, kAlpha}, 64},
+      {"no flags", {0, 0, 32, kRed, kGreen, kBlue, kAlpha}, {0x41, 0, 32, kRed, kGreen, kBlue, kAlpha}, 64},
+      {"colour called grey", {0x20000, 0, 24, kRed, kGreen, kBlue}, {0x40, 0, 24, kRed, kGreen, kBlue}, 48},
+  };
+  for (const Case& each : cases) {
+    Bytes data(each.size);
+    for (size_t i = 0; i < data.size(); ++i) data[i] = static_cast<uint8_t>(37 * i + 5);
+    SCOPED_TRACE(each.fault);
+    EXPECT_EQ(pixels_of(header(4, 4, each.loose) + data), pixels_of(header(4, 4, each.sound) + data));
+  }
+}
+
+TEST(Dds, ASoundHeaderWithTooLittleDataIsStillTruncated) {
+  EXPECT_EQ(code_of(try_read(header(4, 4, {0x40, 0, 32, 0xff0000, 0xff00, 0xff}) + Bytes(48))), kTruncated.id);
 }
 
 TEST(Dds, ReadsAPalette) {

@@ -138,6 +138,18 @@ TEST(Tga, UndeclaredAlphaCountsUnlessItIsAllZero) {
   EXPECT_EQ(pixels_of(tga(2, 1, 1, 32, 8) + Bytes{1, 2, 3, 0}), (Bytes{3, 2, 1, 0}));
 }
 
+TEST(Tga, AnExtensionAreaMaySayThatThereIsNoAlpha) {
+  const auto alpha_under = [](uint8_t meaning, uint32_t extension_offset = 22) {
+    const Bytes extension = patched(patched(Bytes(495), 0, uint16_t{495}), 494, meaning);
+    const Bytes footer = patched(Bytes(8), 0, extension_offset) + to_bytes("TRUEVISION-XFILE.") + Bytes{0};
+    return pixels_of(tga(2, 1, 1, 32, 8) + Bytes{1, 2, 3, 9} + extension + footer).at(3);
+  };
+  EXPECT_EQ(alpha_under(0), 255);
+  EXPECT_EQ(alpha_under(1), 255);
+  EXPECT_EQ(alpha_under(3), 9);
+  for (const uint32_t nowhere : {0U, 23U, UINT32_MAX}) EXPECT_EQ(alpha_under(0, nowhere), 9);
+}
+
 TEST(Tga, ReadsSixteenBitPixels) {
   EXPECT_EQ(pixels_of(tga(2, 2, 1, 16, 1) + Bytes{0x00, 0xfc, 0x1f, 0x00}), (Bytes{255, 0, 0, 255, 0, 0, 255, 0}));
   EXPECT_EQ(pixels_of(tga(3, 1, 1, 16, 8) + Bytes{10, 20}), (Bytes{10, 10, 10, 20}));

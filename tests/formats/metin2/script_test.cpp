@@ -109,6 +109,24 @@ TEST_F(Scripts, JoinEachVariantsPathsToItsFolder) {
   EXPECT_THAT(codes_of(warnings), ElementsAre(kRepeated.id, kWrongCount.id, kRepeated.id));
 }
 
+TEST_F(Scripts, AddUpTheSkinsOfBlocksWithOneIndexAndOneModel) {
+  std::string text = "BaseModelFileName d:/toy/A.gr2\nGroup ShapeData\n{\nPathName d:/toy/\nShapeDataCount 5\n";
+  for (char number = '0';
+       const char* lines :
+       {"SourceSkin body.dds\nTargetSkin red.dds", "Model a.GR2\nSourceSkin sword.dds\nTargetSkin gold.dds",
+        "SourceSkin BODY.dds\nTargetSkin Red.dds", "SourceSkin body.dds\nTargetSkin blue.dds",
+        "Model b.gr2\nSourceSkin hat.dds"}) {
+    text += std::string("Group ShapeData0") + number++ + "\n{\nShapeIndex 7\n" + lines + "\n}\n";
+  }
+  const RaceScript race = must(read_race_script(as_bytes(text + "}\n"), warnings));
+  ASSERT_EQ(race.shapes.size(), 1U);
+  EXPECT_THAT(paths_of(files_of(race.shapes[0])),
+              ElementsAre("d:/toy/body.dds", "d:/toy/red.dds", "d:/toy/sword.dds", "d:/toy/gold.dds"));
+  EXPECT_THAT(paths_of(race.extras),
+              ElementsAre("d:/toy/body.dds", "d:/toy/blue.dds", "d:/toy/b.gr2", "d:/toy/hat.dds"));
+  EXPECT_THAT(codes_of(warnings), ElementsAre(kRepeated.id, kRepeated.id));
+}
+
 TEST_F(Scripts, ReadHitsInTheOldFormAndTheNew) {
   const std::string hit = "AttackingStartTime 0.25\nAttackingBone \"b\"\nList HitPosition\n{\n0.5 1 2 3 4 5 6\n}\n";
   for (const std::string& inside : {hit, "Group HitData00\n{\n" + hit + "}\n"}) {

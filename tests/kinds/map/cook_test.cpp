@@ -29,6 +29,21 @@ class CookedFarm : public MapClient {
   nlohmann::json report;
 };
 
+TEST_F(CookedFarm, ASectorWithAFloodOfUnknownIdsStillNoticesOneThatArrives) {
+  edit_objects("farm/000000", [](Objects& objects) {
+    for (uint32_t id = 1; id <= 5000; ++id) objects.push_back({.property = id});
+  });
+  const Bytes before = read_bytes(output("farm/000000"));
+  recook();
+  EXPECT_TRUE(read_bytes(output("farm/000000")) == before);
+  EXPECT_LT(std::ranges::count(report["err"].get<std::string>(), '\n'), 300);
+
+  write_text(at("property/late.prb"),
+             "YPRT\n4000\npropertytype Building\nbuildingfile \"d:/ymir work/zone/farm/oak.gr2\"\n");
+  EXPECT_TRUE(std::ranges::contains(recook(), "farm/000000"));
+  EXPECT_FALSE(read_bytes(output("farm/000000")) == before);
+}
+
 TEST_F(CookedFarm, MovingAnObjectWithinASectorRewritesThatSectorAlone) {
   edit_objects("farm/000000", [](Objects& objects) { objects[0].position.x -= 500; });
   EXPECT_EQ(recook(), Names{"farm/000000"});

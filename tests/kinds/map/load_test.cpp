@@ -202,9 +202,74 @@ TEST_F(Farm, BrokenSetsEnvironmentsAndCollisionAreErrors) {
 
 TEST_F(Farm, AMapWithNoSectorsTakesItsParents) {
   files->put("night/setting.txt", must(files->read("farm/setting.txt")));
-  files->put("night/mapproperty.txt", "ScriptType MapProperty\nParentMapName \"Farm\"\n");
+  files->put("night/mapproperty.txt", "ScriptType MapProperty\nMapType Outdoor\nParentMapName \"Farm\"\n");
   EXPECT_EQ(must(load("night")).sectors.size(), 4);
   EXPECT_THAT(check(), IsEmpty());
+}
+
+TEST_F(Farm, AMapWithOnlyAParentOpensAsThatOrNamesIt) {
+  const auto name_parent = [&](const std::string& child, const std::string& parent) {
+    files->put(child + "/mapproperty.txt", "ScriptType MapProperty\nMapType Outdoor\nParentMapName " + parent);
+  };
+  tasks::Opener opener;
+  const auto open = [&](const char* folder) {
+    return opener.open({.files = files, .package = folder, .is_folder = true}, {}, {}, problems);
+  };
+  name_parent("child", "Farm");
+  name_parent("grandchild", "child");
+  for (const char* folder : {"child", "grandchild"}) {
+    EXPECT_EQ(std::get<World>(must(open(folder)).content).sectors.size(), 4);
+  }
+  EXPECT_THAT(check(), IsEmpty());
+
+  for (const char* parent : {"gone", "grandchild", "../farm"}) {
+    name_parent("child", parent);
+    ASSERT_EQ(code_of(open("child")), "missing-parent-map");
+    EXPECT_THAT(open("child").error().message, HasSubstr(parent));
+  }
+  EXPECT_THAT(check(), ElementsAre("warning missing-parent-map child/mapproperty.txt",
+                                   "warning missing-parent-map grandchild/mapproperty.txt"));
+}
+
+TEST_F(Farm, AMapWhoseSectorsHaveNoGroundTakesItsParents) {
+  files->put("night/setting.txt", must(files->read("farm/setting.txt")));
+  files->put("night/000000/attr.atr", must(files->read("farm/000000/attr.atr")));
+  files->put("night/mapproperty.txt", "ScriptType MapProperty\nMapType Outdoor\nParentMapName farm\n");
+  EXPECT_EQ(must(load("night")).sectors.size(), 4);
+  remove_below("farm");
+  EXPECT_THAT(check(), testing::Contains("error missing-parent-map night/mapproperty.txt"));
+}
+
+TEST_F(Farm, WithNoSettingIsAnErrorAndNotJustAFolder) {
+  for (const char* name : {"farm/setting.txt", "farm/mapproperty.txt"}) {
+    files->remove(name);
+    EXPECT_THAT(check(), ElementsAre("error missing-map-setting farm/setting.txt"));
+    EXPECT_EQ(code_of(tasks::Opener().open({.files = files, .package = "farm", .is_folder = true}, {}, {}, problems)),
+              "missing-map-setting");
+  }
+}
+
+TEST_F(Farm, WhatOnlyTheGameNeedsIsCheckedAndStopsNothing) {
+  replace("farm/setting.txt", "ScriptType", "Type");
+  replace("farm/setting.txt", "ViewRadius", "Radius");
+  files->remove("farm/mapproperty.txt");
+  replace("farm/000001/areaproperty.txt", "AreaProperty", "Area");
+  files->remove("farm/001001/areaproperty.txt");
+  EXPECT_EQ(must(load()).sectors.size(), 4);
+  EXPECT_THAT(problems, IsEmpty());
+  EXPECT_THAT(
+      check(),
+      ElementsAre("warning map-required-key farm/setting.txt", "warning map-required-key farm/setting.txt",
+                  "warning missing-file farm/mapproperty.txt", "warning map-required-key farm/000001/areaproperty.txt",
+                  "warning missing-sector-file farm/001001/areaproperty.txt"));
+}
+
+TEST_F(Farm, AFloodOfUnknownIdsIsSummedUp) {
+  std::vector<metin2::AreaObject> objects(1000);
+  for (uint32_t i = 0; i < objects.size(); ++i) objects[i].property = i;
+  files->put("farm/000000/areadata.txt", metin2::write_area_objects(objects));
+  ASSERT_EQ(check().size(), kMaxUnknownIds + 1);
+  EXPECT_THAT(problems.back().message, HasSubstr("1000 ids"));
 }
 
 TEST_F(Farm, IsFoundByItsFolderItsSettingOrASector) {
