@@ -255,7 +255,7 @@ std::vector<Header> masked_readings(Header header) {
   std::vector<Header> readings;
   if (has_size || masked == 0) readings.push_back(header);
   for (uint32_t bits = masked; bits != 0 && bits <= 32; bits += 8) {
-    const bool has_that_pitch = header.pitch == uint64_t{header.width} * bits / 8;
+    const bool has_that_pitch = header.flags & kHasPitch && header.pitch == uint64_t{header.width} * bits / 8;
     if (!has_size || masked > header.bits || has_that_pitch) readings.emplace_back(header).bits = bits;
   }
   return readings;
