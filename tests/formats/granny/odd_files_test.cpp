@@ -76,13 +76,15 @@ TEST(PackedVertices, OfARealFileHaveNormalsThatAgreeWithTheirFaces) {
   const Mesh mesh = test::must(read_document(test::read_bytes(file), warnings)).meshes.at(0).mesh;
   ASSERT_EQ(mesh.indices.size(), 3 * 156);
   EXPECT_TRUE(warnings.empty());
-  float agreement = 0;
+  // So coarse a mesh has normals far from its faces', but on one side of them. Misread ones would split evenly.
+  int in_front = 0;
   for (size_t i = 0; i < mesh.indices.size(); i += 3) {
     const auto corner = [&](size_t k) { return mesh.positions[mesh.indices[i + k]]; };
     const vec3 face = glm::normalize(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
-    agreement += glm::dot(face, mesh.normals[mesh.indices[i]]) / 156;
+    const auto normal = [&](size_t k) { return mesh.normals[mesh.indices[i + k]]; };
+    if (glm::dot(face, normal(0) + normal(1) + normal(2)) > 0) ++in_front;
   }
-  EXPECT_GT(std::abs(agreement), 0.6f);
+  EXPECT_GT(in_front, 140);
 }
 
 TEST(UnknownVertices, AreAWarningBesideOtherMeshesAndElseUnsupported) {
