@@ -167,7 +167,7 @@ std::vector<cook::Recipe> model_recipes(const Target& target) {
                                     ? image::library_versions()
                                     : fmt::format("meshoptimizer {}", MESHOPTIMIZER_VERSION);
   return {{.name = "model",
-           .version = 3,
+           .version = 4,
            .libraries = libraries,
            .claims = is_granny_name,
            .cook = [target](cook::Context& context) { return cook_model(context, target); },
