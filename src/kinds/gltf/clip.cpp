@@ -8,6 +8,7 @@
 #include "asset/pose.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "base/virtual_path.hpp"
 #include "kinds/gltf/codes.hpp"
 #include "kinds/gltf/curves.hpp"
 #include "kinds/gltf/player.hpp"
@@ -28,13 +29,13 @@ constexpr double kShortestTravel = 5;       // In centimetres.
 
 // ---- Which animation, and when.
 
-// Blender adds the object's name to that of a clip that it imports: "general/run_Armature".
-bool is_called(std::string_view name, std::string_view wanted) {
+// From 0, for not at all, to 3. Blender adds the object's name to that of a clip that it imports, as in
+// "general/run_Armature".
+int likeness(std::string_view name, std::string_view wanted) {
+  if (name == wanted) return 3;
+  if (equal_ignoring_case(name, wanted) || equal_ignoring_case(file_name_of(name), wanted)) return 2;
   const std::string start = to_lower(wanted) + "_";
-  for (const std::string& form : {to_lower(name), to_lower(name.substr(name.rfind('/') + 1))}) {
-    if ((form + "_").starts_with(start)) return true;
-  }
-  return false;
+  return wanted.empty() || to_lower(name).starts_with(start) || to_lower(file_name_of(name)).starts_with(start) ? 1 : 0;
 }
 
 std::string name_of(const Document& document, const Animation& animation) {
@@ -43,13 +44,13 @@ std::string name_of(const Document& document, const Animation& animation) {
 
 Result<const Animation*> find_animation(const Document& document, std::string_view wanted) {
   if (document.animations.empty()) return fail(kImportUnknownClip, "it has no clips");
-  std::vector<const Animation*> near;
   const std::vector<std::string> names = clip_names(document);
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (names[i] == wanted) return &document.animations[i];
-    if (wanted.empty() || is_called(names[i], wanted)) near.push_back(&document.animations[i]);
+  const auto likeness_of = [&](const std::string& name) { return likeness(name, wanted); };
+  const auto best = std::ranges::max_element(names, {}, likeness_of);
+  const int score = likeness_of(*best);
+  if (*best == wanted || (score > 0 && std::ranges::count(names, score, likeness_of) == 1)) {
+    return &document.animations[best - names.begin()];
   }
-  if (near.size() == 1) return near[0];
   if (wanted.empty()) return fail(kImportUnknownClip, "it has no mesh, and several clips: {}", join(names, ", "));
   return fail(kImportUnknownClip, "it has no one clip called '{}'; it has {}", wanted, join(names, ", "));
 }
@@ -206,8 +207,8 @@ bool is_sound(const Transform& transform) {
 // `moments` are in the animation's own seconds.
 Result<std::vector<Track>> key_bones(const Retargeting& retargeting, const Skeleton& skeleton,
                                      std::span<const float> moments) {
-  std::vector<float> times;
-  for (const float moment : moments) times.push_back(moment - moments[0]);
+  std::vector<float> times(moments.begin(), moments.end());
+  for (float& time : times) time -= moments[0];
   std::vector poses(skeleton.bones.size(), std::vector<Transform>(times.size()));
   parallel_for(times.size(), [&](size_t i) {
     const std::vector<Transform> pose = retargeting.pose(moments[i], i == 0 ? 0 : double{times[i]} / times.back());
@@ -229,6 +230,7 @@ Result<std::vector<Track>> key_bones(const Retargeting& retargeting, const Skele
 
 std::vector<std::string> clip_names(const Document& document) {
   std::vector<std::string> names;
+  names.reserve(document.animations.size());
   for (const Animation& animation : document.animations) names.push_back(name_of(document, animation));
   return names;
 }

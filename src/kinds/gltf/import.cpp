@@ -43,6 +43,10 @@ Result<std::vector<Model>> read_original(ByteView gr2, Diagnostics& warnings) {
   return models;
 }
 
+bool has_meshes(const gltf::read::Document& document) {
+  return std::ranges::any_of(document.nodes, [](const gltf::read::Node& node) { return node.mesh.has_value(); });
+}
+
 std::string game_folder_of(std::string_view folder) {
   const std::string name = "/" + package_name(folder) + "/";
   const size_t start = name.rfind("/" + std::string(kAssetFolder));
@@ -52,8 +56,7 @@ std::string game_folder_of(std::string_view folder) {
 Result<ImportedFiles> import_gltf(const gltf::read::Document& document, const ImportOptions& options,
                                   std::string_view source, Diagnostics& warnings) {
   ImportedFiles files;
-  const bool has_meshes = std::ranges::any_of(document.nodes, [](const auto& node) { return node.mesh.has_value(); });
-  if (!options.clip.empty() || (!has_meshes && !document.animations.empty())) {
+  if (!options.clip.empty() || (!has_meshes(document) && !document.animations.empty())) {
     GRANARY_TRY(Clip clip, import_clip(document, options, warnings));
     GRANARY_TRY(files.gr2, granny::write_stock({}, {std::move(clip)}, source, warnings));
     return files;

@@ -46,6 +46,7 @@ std::string game_folder_of(std::string_view folder);
 // same picture_file_name.
 Result<Model> import_model(const gltf::read::Document& document, const ImportOptions& options, Diagnostics& warnings);
 
+bool has_meshes(const gltf::read::Document& document);
 // One with no name is called by its number.
 std::vector<std::string> clip_names(const gltf::read::Document& document);
 

@@ -92,6 +92,7 @@ class MaterialImport {
     for (const auto& [old_name, new_path] : options_.textures) {
       if (std::ranges::contains(renamed_, old_name)) continue;
       std::vector<std::string> paths;
+      paths.reserve(model_.textures.size());
       for (const TextureSlot& slot : model_.textures) paths.push_back(slot.path);
       return fail(granny::kUnknownPart, "it has no texture {}; it has {}", old_name,
                   paths.empty() ? "none" : join(paths, ", "));

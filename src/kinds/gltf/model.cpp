@@ -142,6 +142,7 @@ class MeshImport {
     if (!rig_.original) return std::max(bone_above(joint), 0);
     const std::string_view name = document_.nodes[joint].name;
     std::vector<std::string_view> names;
+    names.reserve(bones_.size());
     for (const Bone& bone : bones_) names.push_back(bone.name);
     const bool is_copy = std::ranges::contains(names, without_number(name));
     return fail(kImportUnknownBone, "mesh {} has weights for the bone '{}', which the original does not have{}",
@@ -154,7 +155,7 @@ class MeshImport {
     size_t count = 0;
     for (Influences& influences : mesh.influences) {
       const bool is_neutral = document_.nodes[skin.joints[influences.bindings[0]]].name == kNeutralBone;
-      if (influences.weights[0] > 0 && !(is_neutral && influences.weights[0] == 1)) continue;
+      if (influences.weights[0] > 0 && (!is_neutral || influences.weights[0] < 1)) continue;
       influences = {.bindings = {spare}, .weights = {1, 0, 0, 0}};
       ++count;
     }

@@ -45,6 +45,7 @@ class Gltf : public testing::Test {
   std::vector<vec3> corners() {
     const Mesh mesh = imported().meshes.at(0);
     std::vector<vec3> places;
+    places.reserve(mesh.indices.size());
     for (const uint32_t index : mesh.indices) places.push_back(mesh.positions[index]);
     return places;
   }
@@ -90,6 +91,7 @@ class Gltf : public testing::Test {
     EXPECT_THAT(import({"--clip", "act"}), IsEmpty()) << report_;
     const SplineMotion motion(clip_in(output()));
     std::vector<vec3> places;
+    places.reserve(times.size());
     for (const float time : times) places.emplace_back(motion.pose(model, time, Playback::InPlace).back()[3]);
     return places;
   }
@@ -290,6 +292,19 @@ TEST_F(Gltf, AnUnknownClipIsRefusedWithTheNamesOfTheOthers) {
   animate(0, "translation", {0, 1}, {0, 0, 0, 0, 0, 2});
   EXPECT_THAT(import({"--clip", "dance"}), ElementsAre("import-unknown-clip"));
   EXPECT_THAT(message(), HasSubstr("it has act"));
+}
+
+TEST_F(Gltf, AClipIsFoundByTheLastPartOfItsNameOrWithoutBlendersEnding) {
+  animate(0, "translation", {0, 1}, {0, 0, 0, 0, 0, 2});
+  json animation = scene_.root["animations"][0];
+  for (const char* name : {"general/wait_1", "general/wait", "run_Armature"}) {
+    animation["name"] = name;
+    scene_.add("animations", animation);
+  }
+  import({"--clip", "wait"});
+  EXPECT_EQ(report_["clips"][0]["name"], "general/wait");
+  import({"--clip", "run"});
+  EXPECT_EQ(report_["clips"][0]["name"], "run_Armature");
 }
 
 TEST_F(Gltf, NothingOutsideItsFolderIsRead) {

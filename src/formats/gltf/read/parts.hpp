@@ -22,6 +22,6 @@ std::vector<UvChoice> read_materials(const Json& root, Storage& storage, Documen
 Shape read_shape(const Json& mesh, std::span<const UvChoice> materials, Storage& storage);
 
 // `places` has, for each of the file's nodes, its index in the document if it is in the scene.
-Animation read_animation(const Json& animation, std::span<const Index> places, Storage& storage);
+Animation read_animation(const Json& source, std::span<const Index> places, Storage& storage);
 
 }  // namespace granary::gltf::read
