@@ -6,6 +6,8 @@
 
 #include <iconv.h>
 
+#include "base/unicode.hpp"
+
 namespace granary {
 namespace {
 
@@ -105,11 +107,11 @@ std::string to_utf8(std::string_view bytes) {
 std::string repair_file_name(std::string_view bytes) {
   if (is_ascii(bytes)) return std::string(bytes);
   // A few CP949 names happen to be valid UTF-8 too. Those stay as they are, and so must their misread twins.
-  std::string text = to_utf8(bytes);
+  std::string text = to_composed(to_utf8(bytes));
   while (auto misread = to_western_bytes(text)) {
     std::string repaired = to_utf8(*misread);
-    if (repaired == text || (!is_utf8(*misread) && repaired == from_windows_1252(*misread))) break;
-    text = std::move(repaired);
+    if (to_composed(repaired) == text || (!is_utf8(*misread) && repaired == from_windows_1252(*misread))) break;
+    text = to_composed(repaired);
   }
   return text;
 }

@@ -157,7 +157,12 @@ void FolderSource::explore(Branch& branch, std::span<const uint64_t> excluded) c
   auto entries = disk_.list(branch.place.path, true);
   if (!entries) {
     // A folder that went away while the tree was being listed is merely absent.
-    if (is_root || !entries.error().is(kFileNotFound)) branch.failure = std::move(entries.error());
+    if (is_root) {
+      branch.failure = std::move(entries.error());
+    } else if (!entries.error().is(kFileNotFound)) {
+      entries.error().file = folder_of(branch.prefix);
+      branch.problems.push_back(std::move(entries.error()));
+    }
     return;
   }
   if (!is_root && std::ranges::contains(*entries, kCookStateName, &FolderEntry::name)) {
@@ -206,6 +211,7 @@ void FolderSource::drop_clashes(std::vector<FileEntry>& files, Diagnostics& prob
 
 Result<std::vector<FileEntry>> FolderSource::list(std::string_view folder, Diagnostics& problems) const {
   GRANARY_TRY(std::vector<Place> places, find(folder, FileKind::Folder));
+  if (places.empty()) return {};
   const std::vector<uint64_t> excluded = excluded_identities();
   std::vector<FileEntry> files;
   for (Place& place : places) {

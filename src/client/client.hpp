@@ -36,7 +36,8 @@ struct ShadowedFile {
 
 // Within each root, loose files win, then folders that each stand for a pack, then the packs of pack/ in the order of
 // pack/Index. The packs' own files are not listed, nor are entries that cannot be read for want of a key.
-// Packs' indexes are read once, when the client is opened; loose files are seen as they change.
+// Packs' indexes are read once, when the client is opened; loose files are seen as they change, and for pack folders
+// see forget_places.
 // A loose file that hides a packed one has the provenance of that one, whose place it takes in the game.
 class Client : public FileSource {
  public:
@@ -47,21 +48,17 @@ class Client : public FileSource {
 
   // Whether a pack, pack/Index or the set of pack folders has changed, so that the client must be opened again.
   virtual bool is_stale() const = 0;
+
+  // Among many pack folders it remembers which holds each name, and may miss a file that arrives until this is called.
+  virtual void forget_places() const = 0;
+
+  // Whether some name is more than a file's path less a pack folder at its start.
+  virtual bool moves_names() const = 0;
 };
 
 // Fails if a root or the keys cannot be read. A pack that cannot be is left out, and named once in `problems`: as a
-// warning if it only lacks a key, else as an error.
+// warning if it lacks a key or its other half, is of a kind that is not read, or is not in the Index; else as an
+// error.
 Result<std::shared_ptr<const Client>> open_client(const ClientOptions& options, Diagnostics& problems);
-
-// Where a file or folder stands in its client.
-struct Location {
-  Path root;            // Absolute.
-  std::string package;  // Empty for the root itself.
-  Path own_pack;        // The pack folder to search before the rest of the root, if no Index gives an order.
-};
-
-// The root is the nearest folder above `input` that holds granary.toml, `ymir work/` or `pack/`, or the folder of
-// pack folders above that one; else the input's own folder. `input` need not exist, since it may be in a pack.
-Location find_root(const Path& input);
 
 }  // namespace granary::client

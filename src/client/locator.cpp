@@ -9,7 +9,8 @@
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
-#include "client/root_layout.hpp"
+#include "client/layers.hpp"
+#include "client/root_finder.hpp"
 #include "formats/metin2/codes.hpp"
 
 namespace granary::client {
@@ -39,6 +40,7 @@ class PinnedFile final : public FileSource {
   }
 
   std::string origin(std::string_view name) const override { return name == name_ ? path_ : rest_->origin(name); }
+  Provenance provenance(std::string_view name) const override { return rest_->provenance(name); }
 
  private:
   std::shared_ptr<const FileSource> rest_;
@@ -59,6 +61,7 @@ class PinnedFolder final : public FileSource {
   std::optional<FileVersion> version(std::string_view name) const override { return holder(name).version(name); }
   Result<Bytes> read(std::string_view name) const override { return holder(name).read(name); }
   std::string origin(std::string_view name) const override { return holder(name).origin(name); }
+  Provenance provenance(std::string_view name) const override { return holder(name).provenance(name); }
 
  private:
   const FileSource& holder(std::string_view name) const {
@@ -69,6 +72,49 @@ class PinnedFolder final : public FileSource {
   std::string name_;
   std::shared_ptr<const FileSource> own_;
 };
+
+using Clients = std::vector<std::shared_ptr<const Client>>;
+
+// Clients that are open already, of which the first to hold a name wins.
+class Chain final : public FileSource {
+ public:
+  explicit Chain(Clients clients) : clients_(std::move(clients)) {}
+
+  Result<std::vector<FileEntry>> list(std::string_view folder, Diagnostics& problems) const override {
+    std::vector<std::vector<FileEntry>> listings;
+    for (const auto& client : clients_) {
+      GRANARY_TRY(listings.emplace_back(), client->list(folder, problems));
+    }
+    return merge_listings(std::move(listings));
+  }
+
+  std::optional<FileVersion> version(std::string_view name) const override {
+    for (const auto& client : clients_) {
+      if (const auto found = client->version(name)) return found;
+    }
+    return std::nullopt;
+  }
+
+  Result<Bytes> read(std::string_view name) const override { return holder(name).read(name); }
+  std::string origin(std::string_view name) const override { return holder(name).origin(name); }
+  Provenance provenance(std::string_view name) const override { return holder(name).provenance(name); }
+
+ private:
+  // Failing that, one that can say why the name is locked.
+  const Client& holder(std::string_view name) const {
+    auto found = std::ranges::find_if(clients_, [&](const auto& client) { return client->contains(name); });
+    if (found != clients_.end()) return **found;
+    found = std::ranges::find_if(clients_, [&](const auto& client) { return client->is_locked(name); });
+    return found != clients_.end() ? **found : *clients_.front();
+  }
+
+  Clients clients_;
+};
+
+std::shared_ptr<const FileSource> chain_of(Clients clients) {
+  if (clients.size() == 1) return clients[0];
+  return std::make_shared<Chain>(std::move(clients));
+}
 
 // A pack that cannot be read fails only the inputs in it. A client has hundreds, so those that lack a key share a line.
 void report_briefly(Diagnostics found, Diagnostics& problems) {
@@ -98,26 +144,31 @@ bool has_files_below(const FileSource& files, std::string_view folder) {
 }  // namespace
 
 struct Locator::State {
-  // The roots to search for an input, and where it stands in them.
+  // Where an input stands, and whether that is in one of the roots that were given.
   struct Place {
-    std::vector<Path> roots;
     Location location;
+    bool is_given = false;
   };
+
+  Result<> read_given_roots() {
+    while (given.size() < options.roots.size()) {
+      GRANARY_TRY(RootLayout layout, read_layout(options.roots[given.size()], options.excluded));
+      given.push_back(std::make_shared<const RootLayout>(std::move(layout)));
+    }
+    return {};
+  }
 
   Result<Place> find_place(const Path& path) {
     std::error_code ignored;
-    const Path real_path = std::filesystem::weakly_canonical(path, ignored);
-    for (const Path& root : options.roots) {
-      GRANARY_TRY(const RootLayout layout, read_layout(root, options.excluded));
-      const Path within = real_path.lexically_relative(std::filesystem::weakly_canonical(root, ignored));
-      for (const Path& spelling : {path, normal_path(layout.root / within)}) {
-        if (auto package = layout.package_of(spelling)) return Place{options.roots, {layout.root, std::move(*package)}};
+    for (const auto& layout : given) {
+      const Path real_root = std::filesystem::weakly_canonical(layout->root, ignored);
+      const Path within = std::filesystem::weakly_canonical(path, ignored).lexically_relative(real_root);
+      for (const Path& spelling : {path, normal_path(layout->root / within)}) {
+        if (layout->package_of(spelling)) return Place{.location = location_in(layout, spelling), .is_given = true};
       }
     }
-    Place place{options.roots, find_root(path)};
-    if (!place.location.own_pack.empty()) place.roots.push_back(place.location.own_pack);
-    place.roots.push_back(place.location.root);
-    return place;
+    GRANARY_TRY(Location location, finder.find(path));
+    return Place{.location = std::move(location)};
   }
 
   // Files of one kind in one folder have one root, which a batch need find only once.
@@ -131,95 +182,156 @@ struct Locator::State {
     }
     Place place = known->second;
     std::string& package = place.location.package;
-    package = join_name(folder_of(package), package_name("./" + to_text(path.filename())));
+    package = join_name(folder_of(package), name_of(path));
     return place;
   }
 
-  Result<std::shared_ptr<const Client>> client_of(const std::vector<Path>& roots, Diagnostics& problems) {
-    if (const auto known = clients.find(roots); known != clients.end()) return known->second;
+  Result<std::shared_ptr<const Client>> client_of(const RootLayout& layout) {
+    if (const auto known = clients.find(layout.root); known != clients.end()) return known->second;
     Diagnostics found;
-    GRANARY_TRY(auto client, open_client({roots, options.keys, options.excluded, options.on_root}, found));
-    report_briefly(std::move(found), problems);
-    return clients[roots] = std::move(client);
+    GRANARY_TRY(auto client, open_root(layout, options, found));
+    if (options.on_root) options.on_root(summarise(layout));
+    report_briefly(std::move(found), pack_problems);
+    return clients[layout.root] = std::move(client);
   }
 
-  Result<Input> pin(const Place& place, const Path& path, FileKind kind, Diagnostics& problems) {
-    const auto& [root, package, own_pack] = place.location;
-    GRANARY_TRY(std::shared_ptr<const FileSource> files, client_of(place.roots, problems));
+  // The pack folder of a location, alone.
+  Result<std::shared_ptr<const Client>> pack_of(const Location& location) {
+    if (const auto known = packs.find(location.pack_folder); known != packs.end()) return known->second;
+    Diagnostics none;
+    GRANARY_TRY(auto pack, open_root(location.layout->only(location.pack_folder), options, none));
+    return packs[location.pack_folder] = std::move(pack);
+  }
+
+  static bool prefers_own_pack(const Place& place) {
+    return !place.is_given && !place.location.pack_folder.empty() && !place.location.layout->has_index;
+  }
+
+  // In the order of the search.
+  Result<Clients> clients_of(const Place& place) {
+    Clients all;
+    for (const auto& layout : given) {
+      GRANARY_TRY(all.emplace_back(), client_of(*layout));
+    }
+    if (prefers_own_pack(place)) {
+      GRANARY_TRY(all.emplace_back(), pack_of(place.location));
+    }
+    if (!place.is_given) {
+      GRANARY_TRY(all.emplace_back(), client_of(*place.location.layout));
+    }
+    return all;
+  }
+
+  Result<Input> pin(const Place& place, const Path& path, FileKind kind) {
+    const auto& [layout, package, pack_folder] = place.location;
+    GRANARY_TRY(const Clients all, clients_of(place));
+    std::shared_ptr<const FileSource> files = chain_of(all);
     if (kind != FileKind::Folder) {
       files = std::make_shared<PinnedFile>(std::move(files), package, to_text(path));
-    } else if (place.roots.size() > 1) {
-      Diagnostics reported_already;
-      GRANARY_TRY(auto own, client_of({own_pack.empty() ? root : own_pack}, reported_already));
+    } else if (const bool in_pack = prefers_own_pack(place) || path == pack_folder; in_pack || all.size() > 1) {
+      GRANARY_TRY(auto own, in_pack ? pack_of(place.location) : client_of(*layout));
       files = std::make_shared<PinnedFolder>(std::move(files), package, std::move(own));
     }
-    return Input{.files = std::move(files), .package = package, .is_folder = kind == FileKind::Folder, .root = root};
+    return Input{
+        .files = std::move(files), .package = package, .is_folder = kind == FileKind::Folder, .root = layout->root};
   }
 
   // For a name that is not on the disk. Nothing if the client does not hold it either.
-  Result<std::optional<Input>> find_within(const Place& place, Diagnostics& problems) {
-    if (kind_of(place.location.root) != FileKind::Folder) return std::nullopt;
-    GRANARY_TRY(const auto client, client_of(place.roots, problems));
+  Result<std::optional<Input>> find_within(const Place& place) {
     const std::string& package = place.location.package;
     if (package.empty() || !is_safe_name(package)) return std::nullopt;
-    if (client->is_locked(package)) GRANARY_CHECK(client->read(package));
-    const bool is_file = client->contains(package);
-    if (!is_file && !has_files_below(*client, package)) return std::nullopt;
-    return Input{.files = client, .package = package, .is_folder = !is_file, .root = place.location.root};
+    GRANARY_TRY(const Clients all, clients_of(place));
+    const std::shared_ptr<const FileSource> files = chain_of(all);
+    const bool is_file = files->contains(package);
+    if (!is_file && std::ranges::any_of(all, [&](const auto& client) { return client->is_locked(package); })) {
+      GRANARY_CHECK(files->read(package));
+    }
+    if (!is_file && !has_files_below(*files, package)) return std::nullopt;
+    return Input{.files = files, .package = package, .is_folder = !is_file, .root = place.location.layout->root};
   }
 
-  Result<Input> find(const Path& path, Diagnostics& problems) {
-    const Path whole = normal_path(path);
-    const FileKind kind = kind_of(whole);
-    const std::scoped_lock lock(mutex);
-    GRANARY_TRY(const Place place, place_of(whole, kind));
-    if (kind != FileKind::Absent) return pin(place, whole, kind, problems);
-
+  Result<Input> find_absent(const Path& path, const Path& whole) {
     std::vector<Place> candidates;
-    if (!options.roots.empty()) {
-      const Location virtual_path{.root = normal_path(options.roots[0]), .package = package_name(to_text(path))};
-      candidates.push_back({.roots = options.roots, .location = virtual_path});
+    if (!given.empty()) {
+      candidates.push_back(
+          {.location = {.layout = given[0], .package = package_name(to_text(path))}, .is_given = true});
     }
-    candidates.push_back(place);
+    if (Result<Place> place = place_of(whole, FileKind::Absent)) candidates.push_back(std::move(*place));
     for (const Place& candidate : candidates) {
-      GRANARY_TRY(std::optional<Input> input, find_within(candidate, problems));
+      GRANARY_TRY(std::optional<Input> input, find_within(candidate));
+      if (input) return std::move(*input);
+    }
+    for (Location& location : finder.find_above_absent(whole)) {
+      GRANARY_TRY(std::optional<Input> input, find_within({.location = std::move(location)}));
       if (input) return std::move(*input);
     }
     return Failure(error(kFileNotFound, "there is no such file").in(to_text(path)));
   }
 
+  Result<Input> find(const Path& path) {
+    const Path whole = normal_path(path);
+    const FileKind kind = kind_of(whole);
+    const std::scoped_lock lock(mutex);
+    GRANARY_CHECK(read_given_roots());
+    if (kind == FileKind::Absent) return find_absent(path, whole);
+    GRANARY_TRY(const Place place, place_of(whole, kind));
+    return pin(place, whole, kind);
+  }
+
   ClientOptions options;
   std::mutex mutex;
+  RootFinder finder{options.excluded};
+  std::vector<std::shared_ptr<const RootLayout>> given;
   std::map<std::pair<Path, Path>, Place> places;
-  std::map<std::vector<Path>, std::shared_ptr<const Client>> clients;
+  std::map<Path, std::shared_ptr<const Client>> clients;  // By root.
+  std::map<Path, std::shared_ptr<const Client>> packs;    // By pack folder.
+  Diagnostics pack_problems;                              // Those not yet told.
 };
 
-Locator::Locator(ClientOptions options) : state_(std::make_unique<State>()) { state_->options = std::move(options); }
+Locator::Locator(ClientOptions options) : state_(std::make_unique<State>(std::move(options))) {}
 
 Locator::~Locator() = default;
 
 Result<Input> Locator::locate(const Path& path, Diagnostics& problems) {
-  GRANARY_TRY(Input input, state_->find(path, problems));
-  input.path = path;
-  input.name = repair_file_name(to_text(normal_path(path).filename()));
+  Result<Input> input = state_->find(path);
+  if (!input) {
+    if (input.error().is(kFileNotFound)) mention_packs(problems);
+    return input;
+  }
+  input->path = path;
+  input->name = repair_file_name(to_text(normal_path(path).filename()));
   return input;
 }
 
 Result<Input> Locator::locate_below(const Input& folder, const std::string& package, Diagnostics& problems) {
-  const std::string relative = package.substr(join_name(folder.package, "").size());
-  // Packages are in lower case, and files need not be.
-  const std::string origin = folder.files->origin(package);
-  const bool is_loose = file_name_of(package_name(origin)) == file_name_of(package);
-  GRANARY_TRY(Input input, locate(is_loose ? to_path(origin) : folder.path / to_path(relative), problems));
-  input.name = relative;
+  GRANARY_TRY(Input input, locate(path_of(folder, package), problems));
+  input.name = package.substr(join_name(folder.package, "").size());
   input.is_listed = true;
   return input;
 }
 
+void Locator::mention_packs(Diagnostics& problems) {
+  const std::scoped_lock lock(state_->mutex);
+  append(problems, std::exchange(state_->pack_problems, {}), {});
+}
+
 void Locator::refresh() {
   const std::scoped_lock lock(state_->mutex);
+  state_->finder = RootFinder(state_->options.excluded);
+  state_->given.clear();
   state_->places.clear();
-  std::erase_if(state_->clients, [](const auto& entry) { return entry.second->is_stale(); });
+  const size_t stale = std::erase_if(state_->clients, [](const auto& entry) { return entry.second->is_stale(); });
+  if (stale != 0) state_->packs.clear();
+  for (const auto* open : {&state_->clients, &state_->packs}) {
+    for (const auto& [path, client] : *open) client->forget_places();
+  }
+}
+
+Path path_of(const Input& near, const std::string& package) {
+  // Packages are in lower case, and files need not be.
+  const std::string origin = near.files->origin(package);
+  const bool is_loose = file_name_of(package_name(origin)) == file_name_of(package) && is_file_on_disk(to_path(origin));
+  return is_loose ? to_path(origin) : near.root / to_path(package);
 }
 
 bool is_file_on_disk(const Path& path) { return real_disk().status(to_text(path)).kind == FileKind::File; }

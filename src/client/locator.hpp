@@ -26,11 +26,15 @@ class Locator {
   ~Locator();
 
   // `path` is on the disk, or runs on from a root into its packs ("client/ymir work/pc/x.gr2"), or is a virtual path
-  // in the roots that were given. The problems of a client's packs are reported with its first input.
+  // in the roots that were given. If there is no such file, it mentions the packs that could not be read.
   Result<Input> locate(const Path& path, Diagnostics& problems);
 
   // A package that `folder.files` lists below that folder. It gets its own root, since a folder may hold many clients.
   Result<Input> locate_below(const Input& folder, const std::string& package, Diagnostics& problems);
+
+  // Adds a warning for each pack, of the clients opened so far, that is locked or broken. Each is added once. Call it
+  // when something was not found: until then those packs were not needed.
+  void mention_packs(Diagnostics& problems);
 
   // Forgets clients whose packs have changed. It reads their folders, so it may take a while.
   void refresh();
@@ -39,6 +43,9 @@ class Locator {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// A path that locates a package of the client around `near`, whatever the client's layout.
+Path path_of(const Input& near, const std::string& package);
 
 // Whether the path is a file on the disk, and not a folder.
 bool is_file_on_disk(const Path& path);

@@ -11,6 +11,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
+#include "client/codes.hpp"
 #include "formats/metin2/codes.hpp"
 
 namespace granary::client {
@@ -22,19 +23,6 @@ std::string_view partner_extension(std::string_view own) {
   if (own == ".eix") return ".epk";
   if (own == ".epk") return ".eix";
   return own == ".index" ? ".data" : ".index";
-}
-
-// The other file of the pair, whatever its letter case.
-Result<std::string> partner_of(const Path& path) {
-  const std::string name = to_text(path.filename());
-  const std::string wanted = std::string(stem_of(name)).append(partner_extension(to_lower(extension_of(name))));
-  std::string as_spelled = to_text(path.parent_path() / to_path(wanted));
-  if (real_disk().status(as_spelled).kind != FileKind::Absent) return as_spelled;
-  const Path folder = path.has_parent_path() ? path.parent_path() : ".";
-  for (const FolderEntry& entry : real_disk().list(to_text(folder), false).value_or(std::vector<FolderEntry>())) {
-    if (equal_ignoring_case(entry.name, wanted)) return to_text(folder / to_path(entry.name));
-  }
-  return fail(metin2::kPackCorrupt, "its other half, {}, is not beside it", wanted);
 }
 
 template <class T>
@@ -82,16 +70,31 @@ bool is_pack_data_name(std::string_view name) {
   return equal_ignoring_case(extension_of(name), ".epk") || equal_ignoring_case(extension_of(name), ".data");
 }
 
+bool is_unsupported_pack_name(std::string_view name) { return equal_ignoring_case(extension_of(name), ".pck"); }
+
+Result<std::string> other_half_of_pack(const Path& path) {
+  const std::string name = to_text(path.filename());
+  if (!is_pack_index_name(name) && !is_pack_data_name(name)) {
+    return fail(kPackUnsupported,
+                "it is not read: the packs that Granary reads are .eix and .epk, or .index and .data");
+  }
+  const std::string wanted = std::string(stem_of(name)).append(partner_extension(to_lower(extension_of(name))));
+  std::string as_spelled = to_text(path.parent_path() / to_path(wanted));
+  if (real_disk().status(as_spelled).kind != FileKind::Absent) return as_spelled;
+  const Path folder = path.has_parent_path() ? path.parent_path() : ".";
+  for (const FolderEntry& entry : real_disk().list(to_text(folder), false).value_or(std::vector<FolderEntry>())) {
+    if (equal_ignoring_case(entry.name, wanted)) return to_text(folder / to_path(entry.name));
+  }
+  return fail(metin2::kPackCorrupt, "its other half, {}, is not beside it", wanted);
+}
+
 Result<PackFile> PackFile::open(const Path& path, const metin2::PackKeys& keys) {
   Disk& disk = real_disk();
   PackFile pack;
   pack.keys_ = keys;
   pack.index_path_ = to_text(path);
   if (disk.status(pack.index_path_).kind == FileKind::Absent) return fail(kFileNotFound, "there is no such file");
-  if (!is_pack_index_name(pack.index_path_) && !is_pack_data_name(pack.index_path_)) {
-    return fail(metin2::kPackCorrupt, "it is not named like a pack: .eix and .epk, or .index and .data");
-  }
-  GRANARY_TRY(pack.data_path_, partner_of(path));
+  GRANARY_TRY(pack.data_path_, other_half_of_pack(path));
   if (is_pack_data_name(pack.index_path_)) pack.index_path_.swap(pack.data_path_);
 
   const FileVersion index = disk.status(pack.index_path_).version;

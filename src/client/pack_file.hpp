@@ -16,6 +16,11 @@ namespace granary::client {
 // Whether a name ends like a pack's index (.eix, .index) or its data (.epk, .data), in any case.
 bool is_pack_index_name(std::string_view name);
 bool is_pack_data_name(std::string_view name);
+// Whether it ends like the packs of some forks, which are not read (.pck).
+bool is_unsupported_pack_name(std::string_view name);
+
+// The path of the other file of a pair, whatever its letter case. The error says why `path` is no pack to be read.
+Result<std::string> other_half_of_pack(const Path& path);
 
 // It keeps no file open, since a client has hundreds. Any thread may read from it. Its diagnostics name no file.
 class PackFile {

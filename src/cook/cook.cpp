@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "base/codes.hpp"
 #include "base/parallel.hpp"
 #include "base/virtual_path.hpp"
 #include "cook/codes.hpp"
@@ -223,6 +224,9 @@ Result<CookReport> cook(const Project& project, const CookOptions& options) {
   const std::atomic<bool> never = false;
   const std::atomic<bool>& stop = options.stop != nullptr ? *options.stop : never;
   Run run{.project = project, .options = options, .sources = *start.sources, .stop = stop};
+  for (const Diagnostic& problem : start.listing->problems) {
+    if (problem.is(kFileUnreadable)) run.unlisted.push_back(problem.file);
+  }
   std::optional<BoundedStore> local_store;
   std::optional<Cache> local;
   std::optional<Cache> shared;

@@ -12,6 +12,8 @@ std::optional<size_t> Checking::follow(const Reference& reference, const Need& n
 
   const auto is_locked = [&](const std::string& name) { return files.is_locked(name); };
   const bool is_fault = found.how != Found::AsNamed && std::ranges::none_of(found.searched, is_locked);
+  ++result_.references;
+  if (is_fault && !found.searched.empty()) result_.missed.push_back(found.searched.front());
   if (is_fault && is_first_mention(reference.path)) findings.push_back(files.fault(need, reference, found, package));
   return index;
 }

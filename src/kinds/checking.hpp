@@ -15,8 +15,10 @@ namespace granary::kinds {
 // What is left of a file after the first pass. Its bytes are gone by then.
 struct CheckedFile {
   Diagnostics findings;
-  std::vector<size_t> uses;  // The files that it names, as places in the index.
-  std::any kept;             // Whatever its kind needs in the second pass.
+  std::vector<size_t> uses;         // The files that it names, as places in the index.
+  size_t references = 0;            // How many it has,
+  std::vector<std::string> missed;  // and the packages wanted by those that fail or need a fall-back.
+  std::any kept;                    // Whatever its kind needs in the second pass.
 };
 
 // The first pass, for one file.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/codes.hpp"
+#include "base/disk.hpp"
 #include "base/parallel.hpp"
 #include "base/virtual_path.hpp"
 #include "kinds/codes.hpp"
@@ -23,6 +25,19 @@ std::set<std::string> parts_among(Opener& opener, const client::Input& folder, s
     for (const std::string& part : kind->parts(library, package)) parts.insert(library.file_of(part));
   }
   return parts;
+}
+
+Result<Outcome> run_if_it_fits(const Batch::Job& job, const client::Input& input, Diagnostics& problems) {
+  try {
+    return job(input, problems);
+  } catch (const std::bad_alloc&) {
+    return fail(kOutOfMemory, "there is not enough memory for it");
+  }
+}
+
+// Whether it is a whole client, or a folder that only packs hold.
+bool may_reach_into_packs(const client::Input& folder) {
+  return folder.package.empty() || real_disk().status(to_text(folder.path)).kind == FileKind::Absent;
 }
 
 }  // namespace
@@ -61,6 +76,9 @@ Result<bool> Batch::add(const Path& path) {
   Result<std::vector<client::Input>> found =
       is_collection ? list_inputs(opener_, *input, problems)
                     : input.transform([](const client::Input& one) { return std::vector{one}; });
+  if (is_collection && (may_reach_into_packs(*input) || (found && found->empty()))) {
+    opener_.locator().mention_packs(problems);
+  }
   if (found) {
     inputs_.append_range(*found);
   } else {
@@ -75,7 +93,7 @@ Result<bool> Batch::add(const Path& path) {
 
 Result<Outcome> Batch::run(const client::Input& input, const Job& job) {
   Diagnostics problems;
-  Result<Outcome> outcome = in_file(input.name, job(input, problems));
+  Result<Outcome> outcome = in_file(input.name, opener_.explained(run_if_it_fits(job, input, problems), problems));
   if (!outcome) {
     const bool has_nothing = outcome.error().unsupported || outcome.error().is(kinds::kNothingToShow);
     if (input.is_listed && has_nothing) {

@@ -31,7 +31,7 @@ struct BatchSummary {
 
 enum class Outcome : uint8_t { Done, Skipped };
 
-// An input that fails does so alone. Any thread may call it.
+// An input that fails does so alone, even for want of memory. Any thread may call it.
 class Batch {
  public:
   using Job = std::function<Result<Outcome>(const client::Input& input, Diagnostics& problems)>;

@@ -74,7 +74,11 @@ class ProjectHost final : public cook::WatchHost {
 
   bool is_stale(bool touched) override {
     started_ = Clock::now();
-    return config_version() != config_version_ || (touched && opened_ && opened_->client->is_stale());
+    if (config_version() != config_version_) return true;
+    if (!touched || !opened_) return false;
+    opened_->client->forget_places();
+    // The watch works out names from paths, and knows only of pack folders.
+    return opened_->client->moves_names() || opened_->client->is_stale();
   }
 
   void report(const Result<cook::CookReport>& outcome) override {

@@ -118,7 +118,7 @@ Result<kinds::Description> describe(Opener& opener, const DescribeRequest& reque
   description.json.object([&] { status = Describer(opener, request, description, found).run(); });
   const std::string file = to_text(request.input);
   append(warnings, std::move(found), file);
-  GRANARY_CHECK(in_file(file, std::move(status)));
+  GRANARY_CHECK(in_file(file, opener.explained(std::move(status), warnings)));
   return description;
 }
 

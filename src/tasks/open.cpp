@@ -9,6 +9,7 @@
 #include "kinds/actor/dress.hpp"
 #include "kinds/clip/fit.hpp"
 #include "kinds/clip/lists.hpp"
+#include "kinds/map/codes.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/table/weapons.hpp"
 
@@ -23,6 +24,11 @@ using kinds::Opened;
 bool is_bare(std::string_view name) { return name.find_first_of("/\\.") == std::string_view::npos; }
 
 bool names_file_on_disk(std::string_view name) { return client::is_file_on_disk(to_path(name)); }
+
+bool says_not_found(const Diagnostic& problem) {
+  return problem.code.starts_with("missing-") || problem.is(kFileNotFound) || problem.is(kinds::kUnknownProperty) ||
+         problem.is(kinds::kUnknownMotion) || problem.is(kinds::kNothingToShow);
+}
 
 Identified identify_folder(const LibraryFile& folder) {
   for (const kinds::Library& library : {kinds::cooked_library(folder.library), folder.library}) {
@@ -65,6 +71,17 @@ bool Opener::is_collection(const client::Input& input) {
 
 Result<Opened> Opener::open(const client::Input& input, const kinds::Outfit& outfit, const kinds::OpenOptions& options,
                             Diagnostics& problems) {
+  return explained(open_unexplained(input, outfit, options, problems), problems);
+}
+
+void Opener::explain(const Diagnostic* failure, Diagnostics& problems) {
+  if ((failure != nullptr && says_not_found(*failure)) || std::ranges::any_of(problems, says_not_found)) {
+    locator_.mention_packs(problems);
+  }
+}
+
+Result<Opened> Opener::open_unexplained(const client::Input& input, const kinds::Outfit& outfit,
+                                        const kinds::OpenOptions& options, Diagnostics& problems) {
   const auto sources = std::make_shared<const NotingSource>(input.files);
   client::Input noted = input;
   noted.files = sources;
@@ -92,7 +109,7 @@ Result<Opened> Opener::open(const Path& path, const kinds::Outfit& outfit, const
 }
 
 Result<kinds::LoadedClip> Opener::clip(const Opened& opened, std::string_view name_or_file, Diagnostics& warnings) {
-  GRANARY_TRY(kinds::LoadedClip loaded, find_clip(opened, name_or_file, warnings));
+  GRANARY_TRY(kinds::LoadedClip loaded, explained(find_clip(opened, name_or_file, warnings), warnings));
   kinds::warn_of_misfit(loaded, std::get<Actor>(opened.content), warnings);
   return loaded;
 }

@@ -52,7 +52,18 @@ class Opener {
   Result<std::shared_ptr<const Motion>> motion(const kinds::Opened& opened, std::string_view name_or_file,
                                                Diagnostics& warnings);
 
+  // Mentions the packs that could not be read, if `problems` or the result's error say that something is missing.
+  // `open`, `clip` and a Batch do it themselves.
+  template <class T>
+  Result<T> explained(Result<T> result, Diagnostics& problems) {
+    explain(result ? nullptr : &result.error(), problems);
+    return result;
+  }
+
  private:
+  void explain(const Diagnostic* failure, Diagnostics& problems);
+  Result<kinds::Opened> open_unexplained(const client::Input& input, const kinds::Outfit& outfit,
+                                         const kinds::OpenOptions& options, Diagnostics& problems);
   Result<kinds::LibraryFile> find_beside(const kinds::Opened& opened, std::string_view name, Diagnostics& warnings);
   Result<kinds::LibraryFile> find_weapon(const kinds::Opened& opened, std::string_view name, Diagnostics& warnings);
   Result<kinds::LoadedClip> find_clip(const kinds::Opened& opened, std::string_view name, Diagnostics& warnings);

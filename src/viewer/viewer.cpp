@@ -183,7 +183,7 @@ class Viewer {
 
   void show_files() {
     const std::string clicked = tree_.show();
-    if (!clicked.empty()) open(loader_.input().root / to_path(clicked));
+    if (!clicked.empty() && loader_.input().files) open(client::path_of(loader_.input(), clicked));
   }
 
   void show_middle() {

@@ -7,6 +7,7 @@
 #include "client/locator.hpp"
 #include "client/pack_file.hpp"
 #include "client/pack_keys.hpp"
+#include "client/root_finder.hpp"
 #include "formats/metin2/codes.hpp"
 #include "support/checks.hpp"
 #include "support/pack_writer.hpp"
@@ -191,8 +192,8 @@ TEST_F(Clients, GoStaleWhenAPackChangesButNotWhenALooseFileDoes) {
 TEST_F(Clients, AreFoundFromAnyFileInside) {
   const auto expect_place = [&](std::string_view input, std::string_view root, std::string_view package) {
     put(input);
-    const Location location = find_root(folder / input);
-    EXPECT_EQ(location.root, folder / root) << input;
+    const Location location = must(RootFinder().find(folder / input));
+    EXPECT_EQ(location.layout->root, folder / root) << input;
     EXPECT_EQ(location.package, package) << input;
   };
   expect_place("a/merged/YMIR WORK/pc/X.GR2", "a/merged", "ymir work/pc/x.gr2");

@@ -371,10 +371,13 @@ TEST_F(Scenario, AnOutputInsideTheSourcesIsNoInput) {
 TEST_F(Scenario, AMissingEmptyOrUnreadableRootDeletesNothing) {
   start({{"d/a.tex", "a"}, {"b.tex", "b"}});
   const Tree before = read_tree(disk, "out");
-  for (const char* folder : {"src", "src/d"}) {
-    disk.unreadable = {folder};
-    EXPECT_EQ(code_of(try_cook()), "file-unreadable");
-  }
+  disk.unreadable = {"src"};
+  EXPECT_EQ(code_of(try_cook()), "file-unreadable");
+  disk.unreadable = {"src/d"};
+  const cook::CookReport report = must(try_cook());
+  EXPECT_TRUE(report.failed());
+  EXPECT_THAT(codes_of(report.diagnostics), ElementsAre("file-unreadable"));
+  EXPECT_EQ(report.platforms[0].unchanged, 1U);
   disk.unreadable.clear();
   disk.move("src", "away");
   EXPECT_EQ(code_of(try_cook()), "file-not-found");

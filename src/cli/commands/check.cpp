@@ -35,6 +35,12 @@ void print_as_json(const tasks::CheckReport& report) {
     json.field("errors", report.count(Severity::Error));
     json.field("warnings", report.count(Severity::Warning));
     json.field("silenced", report.silenced);
+    json.field("layout", report.roots.front().layout);
+    if (report.likely_cause.empty()) {
+      json.key("likely_cause").null();
+    } else {
+      json.field("likely_cause", report.likely_cause);
+    }
   });
   print_json(json);
 }

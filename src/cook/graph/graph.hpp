@@ -24,6 +24,7 @@ struct Run {
   const std::atomic<bool>& stop;
   Cache* local = nullptr;
   Cache* shared = nullptr;
+  std::vector<std::string> unlisted;  // Folders that the scan could not read; "" if any name may be in one.
 
   bool writes() const { return !options.dry_run && !options.shard; }
   bool selects(std::string_view name) const { return options.only.empty() || matches_any(options.only, name); }

@@ -4,6 +4,7 @@
 
 #include "base/codes.hpp"
 #include "base/parallel.hpp"
+#include "base/virtual_path.hpp"
 #include "cook/codes.hpp"
 
 namespace granary::cook {
@@ -50,6 +51,11 @@ PlatformCook::PlatformCook(const Run& run, const Platform& platform, Registry* r
 }
 
 bool PlatformCook::selects(const Record& record) const {
+  // What could not be listed is not known to be gone.
+  const auto holds_it = [&](const std::string& folder) {
+    return (record.name + '/').starts_with(join_name(folder, ""));
+  };
+  if (std::ranges::any_of(run_.unlisted, holds_it)) return false;
   return run_.selects(record.name) || (!record.generator.empty() && run_.selects(record.generator));
 }
 

@@ -23,6 +23,8 @@ struct CheckReport {
   Diagnostics findings;  // By file, line and code, whatever the number of threads.
   size_t files = 0;
   size_t silenced = 0;
+  std::vector<client::RootSummary> roots;
+  std::string likely_cause;  // Some sentences, if most references fail; else empty.
 
   size_t count(Severity severity) const;
 };

@@ -61,8 +61,13 @@ std::vector<std::string> summarise(const CheckReport& report, bool all) {
   std::vector<std::string> lines;
   for (const auto& [key, group] : groups) add_group(lines, group, all);
 
+  for (const client::RootSummary& root : report.roots) {
+    lines.push_back(fmt::format("Layout: {} is read as {}", to_text(root.path), root.description));
+  }
   const auto is_lock = [](const Diagnostic& d) { return d.is(metin2::kPackNoKey) || d.is(metin2::kPackWrongKey); };
-  if (report.count(Severity::Error) != 0 && std::ranges::any_of(report.findings, is_lock)) {
+  if (!report.likely_cause.empty()) {
+    lines.push_back("Likely cause: " + report.likely_cause);
+  } else if (report.count(Severity::Error) != 0 && std::ranges::any_of(report.findings, is_lock)) {
     lines.emplace_back("Files that seem to be missing may be in the packs that could not be opened.");
   }
   const std::string verdict = report.findings.empty()

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace granary {
+
+// The text in Unicode's composed form, NFC, which Windows and the game use. macOS stores a Korean syllable or an
+// accented letter as its parts. Bytes that are not UTF-8 stay as they are.
+std::string to_composed(std::string_view text);
+
+}  // namespace granary

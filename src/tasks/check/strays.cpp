@@ -1,0 +1,70 @@
+#include "tasks/check/strays.hpp"
+
+#include <algorithm>
+
+#include "base/virtual_path.hpp"
+#include "client/game_names.hpp"
+#include "kinds/game_folders.hpp"
+#include "kinds/kind.hpp"
+#include "kinds/model/load.hpp"
+
+namespace granary::tasks {
+namespace {
+
+constexpr std::string_view kMapFile = "setting.txt";
+
+// The code also plays effects and players' clips by their names, and the trees, which are not read, name textures.
+bool may_have_unseen_user(std::string_view package) {
+  const std::string_view inner = package.substr(kinds::kAssetFolder.size());
+  if (inner.starts_with("pc") && package.ends_with(".msa")) return true;
+  return package.ends_with(".mse") || package.ends_with(".msf") || inner.starts_with("tree/") ||
+         inner.starts_with("guild/");
+}
+
+bool is_in_a_map(const kinds::NameIndex& files, std::string_view package) {
+  const std::string_view folder = folder_of(package);
+  return files.contains(join_name(folder, kMapFile)) || files.contains(join_name(folder_of(folder), kMapFile));
+}
+
+// macOS leaves ._NAME beside each file that it copies to another system's disk.
+bool is_left_by_a_system(std::string_view package) {
+  return file_name_of(package).starts_with("._") || client::is_system_folder_name(package.substr(0, package.find('/')));
+}
+
+bool needs_a_referrer(const kinds::NameIndex& files, const kinds::KindTable& kinds, std::string_view package) {
+  const kinds::Kind* kind = kinds.claiming(package);
+  if (kind == nullptr || !kind->needs_referrer) return false;
+  if (package.starts_with(kinds::kAssetFolder)) return !is_loaded_by_name(package) && !may_have_unseen_user(package);
+  return !client::is_client_folder_name(package.substr(0, package.find('/'))) && !is_in_a_map(files, package);
+}
+
+bool has_users(const kinds::NameIndex& files) {
+  const auto is_asset = [](const FileEntry& file) { return file.name.starts_with(kinds::kAssetFolder); };
+  const auto is_user = [](const FileEntry& file) {
+    return file.name.ends_with(".msm") || file_name_of(file.name) == kMapFile;
+  };
+  return std::ranges::any_of(files.entries(), is_asset) && std::ranges::any_of(files.entries(), is_user);
+}
+
+}  // namespace
+
+bool is_loaded_by_name(std::string_view package) {
+  if (package.starts_with(kinds::kItemFolder)) return kinds::is_granny_name(package);
+  return !package.starts_with(kinds::kAssetFolder) || package.starts_with(kinds::kInterfaceFolder) ||
+         package.starts_with(kinds::kSpecialFolder);
+}
+
+void excuse_strays(kinds::CrossChecking& checking, const kinds::KindTable& kinds) {
+  const bool knows_users = has_users(checking.files);
+  for (Diagnostic& finding : checking.findings) {
+    if (finding.severity != Severity::Error || finding.code.starts_with("missing-")) continue;
+    const std::optional<size_t> index = checking.files.index_of(finding.file);
+    if (!index || checking.is_used(*index)) continue;
+    if (is_left_by_a_system(finding.file) || (knows_users && needs_a_referrer(checking.files, kinds, finding.file))) {
+      finding.severity = Severity::Warning;
+      finding.message += "; no file names it";
+    }
+  }
+}
+
+}  // namespace granary::tasks
