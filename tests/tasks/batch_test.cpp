@@ -31,9 +31,9 @@ class Batches : public test::SampleClient {
 
 TEST_F(Batches, SkipWhatHasNothingToShowOnlyIfTheUserDidNotNameIt) {
   Batch batch(opener, listener);
-  EXPECT_TRUE(batch.add(at(keeper("hair"))));
-  EXPECT_FALSE(batch.add(at(sample::kKeeperModel)));
-  EXPECT_FALSE(batch.add(at("gone.gr2")));
+  EXPECT_TRUE(must(batch.add(at(keeper("hair")))));
+  EXPECT_FALSE(must(batch.add(at(sample::kKeeperModel))));
+  EXPECT_EQ(code_of(batch.add(at("gone.gr2"))), kFileNotFound.id);
   batch.run_all([](const client::Input& input, Diagnostics&) -> Result<Outcome> {
     if (input.name == "beard.gr2") return Outcome::Done;
     return fail(kinds::kNothingToShow, "there is nothing");
