@@ -32,6 +32,12 @@ constexpr std::array<Group, 6> kGroups{{
 constexpr size_t kMaxNamed = 8;
 constexpr size_t kSlowest = 3;
 
+void print_writer(const std::string& platform, const cook::WriterReport& writer) {
+  if (!writer.written.empty()) print_line(fmt::format("{}: wrote {}", platform, some_files(writer.written)));
+  for (const std::string& remark : writer.remarks) print_line(fmt::format("{}: {}", platform, remark));
+  if (!writer.left_out.empty()) print_line(fmt::format("{}: left out {}", platform, some_files(writer.left_out)));
+}
+
 void print_platform(const PlatformReport& platform, bool dry_run) {
   std::vector<std::string> counts;
   for (const Group& group : kGroups) {
@@ -41,6 +47,7 @@ void print_platform(const PlatformReport& platform, bool dry_run) {
     if (names.size() > kMaxNamed && !dry_run && group.key != "failed") continue;
     for (const std::string& name : names) print_line(fmt::format("{}: {} {}", platform.platform, word, name));
   }
+  if (platform.writer) print_writer(platform.platform, *platform.writer);
   counts.push_back(fmt::format("{} unchanged", platform.unchanged));
   if (platform.skipped != 0) counts.push_back(fmt::format("{} skipped", platform.skipped));
   const std::string mode =
@@ -55,6 +62,12 @@ void print_platform(const PlatformReport& platform, bool dry_run) {
 
 }  // namespace
 
+std::string some_files(std::span<const std::string> names) {
+  const size_t named = std::min(names.size(), kMaxNamed);
+  const std::string rest = named < names.size() ? fmt::format(" and {} more", names.size() - named) : "";
+  return fmt::format("{}: {}{}", count_of(names.size(), "file"), join(names.first(named), ", "), rest);
+}
+
 void print_cook_json(const cook::CookReport& report, const Diagnostics& diagnostics, double seconds) {
   JsonWriter json;
   const auto write_platform = [&](const PlatformReport& platform) {
@@ -63,6 +76,10 @@ void print_cook_json(const cook::CookReport& report, const Diagnostics& diagnost
     for (const Group& group : kGroups) json.key(group.key).values(platform.*group.names);
     json.field("unchanged", platform.unchanged);
     json.field("skipped", platform.skipped);
+    if (platform.writer) {
+      json.key("written").values(platform.writer->written);
+      json.key("left_out").values(platform.writer->left_out);
+    }
     json.key("seconds").object([&] {
       for (const cook::Timing& timing : platform.timings) {
         json.field(timing.package, static_cast<float>(timing.seconds));

@@ -204,7 +204,7 @@ struct Locator::State {
   }
 
   static bool prefers_own_pack(const Place& place) {
-    return !place.is_given && !place.location.pack_folder.empty() && !place.location.layout->has_index;
+    return !place.is_given && !place.location.pack_folder.empty() && place.location.layout->index.empty();
   }
 
   // In the order of the search.

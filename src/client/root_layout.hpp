@@ -49,9 +49,9 @@ struct RootLayout {
   std::vector<Path> pack_folders;        // Sorted.
   std::map<Path, std::string> packages;  // The package name of each mount's folder.
   bool has_assets = false;               // `ymir work/` is directly in the root.
-  bool has_index = false;
-  bool lacks_prefix = false;          // Some folders were put below `ymir work/`.
-  bool is_nested = false;             // Some of the client was found further down than in the root's subfolders.
+  Path index;                            // The first Index; empty if there is none.
+  bool lacks_prefix = false;             // Some folders were put below `ymir work/`.
+  bool is_nested = false;                // Some of the client was found further down than in the root's subfolders.
   Diagnostics passed_over;            // Files among the packs that are not read. Their names are relative to the root.
   std::vector<FileVersion> versions;  // Of the packs' files and the Index.
 

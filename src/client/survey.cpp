@@ -89,7 +89,7 @@ class Survey {
     sort_by_index(layout_.packs, name_of_pack);
     for (PackPlace& pack : layout_.packs) {
       const std::string name = name_of_pack(pack);
-      pack.is_stray = layout_.has_index && name != "root" && !ranks_.contains(name);
+      pack.is_stray = !layout_.index.empty() && name != "root" && !ranks_.contains(name);
     }
     return {};
   }
@@ -303,7 +303,7 @@ class Survey {
   Result<> read_index(const DiskFolder& folder) {
     const std::optional<Path> index = folder.file("index");
     if (!index) return {};
-    layout_.has_index = true;
+    if (layout_.index.empty()) layout_.index = *index;
     layout_.versions.push_back(status_of(*index).version);
     GRANARY_TRY(const Bytes bytes, read_file(*index));
     GRANARY_TRY(const std::vector<std::string> order, in_file(to_text(*index), metin2::read_pack_order(bytes)));

@@ -227,6 +227,7 @@ Result<CookReport> cook(const Project& project, const CookOptions& options) {
   for (const Diagnostic& problem : start.listing->problems) {
     if (problem.is(kFileUnreadable)) run.unlisted.push_back(problem.file);
   }
+  run.scan_problems = start.listing->problems;
   std::optional<BoundedStore> local_store;
   std::optional<Cache> local;
   std::optional<Cache> shared;

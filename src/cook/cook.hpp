@@ -74,7 +74,8 @@ struct PlatformReport {
   size_t unchanged = 0;
   size_t skipped = 0;  // Its recipe had nothing to write, or does not support it.
   Diagnostics diagnostics;
-  std::vector<Timing> timings;  // Of the recipes that ran, slowest first.
+  std::vector<Timing> timings;         // Of the recipes that ran, slowest first.
+  std::optional<WriterReport> writer;  // Of one that replaces the client. Its diagnostics are among those above.
 };
 
 struct CookReport {

@@ -90,6 +90,21 @@ class OutputFolder {
 // Call when the cook ends. Drops the stamp of a file so fresh that a change to it might not show.
 void settle(Stamp& stamp, int64_t now_ns);
 
+// The sources that a cook could not ship, or was not to. Both lists are sorted.
+struct Omissions {
+  std::vector<std::string> faulty;  // They have an error. Of two files with one name, the first ships all the same.
+  std::vector<std::string> unused;  // No recipe makes anything of them, or they match never_cook.
+};
+
+// What a writer adds to the cook's report.
+struct WriterReport {
+  std::vector<std::string> written;   // Containers.
+  std::vector<std::string> left_out;  // Sources that are in no container.
+  std::vector<std::string> refused;   // Packages that no container can take, sorted. They count as failed.
+  std::vector<std::string> remarks;   // Clauses for the summary.
+  Diagnostics diagnostics;
+};
+
 // Stores each output either as a file of its name, or in containers of the writer's own, such as packs.
 // Any thread may call the first three, for different names. A dry run calls only `holds` and `read`.
 class PackageWriter {
@@ -104,7 +119,10 @@ class PackageWriter {
   // Whether `finish` has work to do even if no record has changed.
   virtual bool is_unfinished() const = 0;
 
-  // For the last two, `shipped` is sorted by name, and is all that the platform consists of.
+  // Below, `shipped` is sorted by name, and is all that the platform consists of.
+
+  // Called before `containers`, and only if its kind `replaces_client`. An error leaves the folder as it is.
+  virtual Result<> prepare(std::span<const OutputFile> /*shipped*/, const Omissions& /*omissions*/) { return {}; }
 
   // The files of the folder that it owns once it has finished, in any order; none if each output is a file. The cook
   // checks that nothing of the user's is in their way and notes them before it calls `finish`, and afterwards removes
@@ -112,12 +130,15 @@ class PackageWriter {
   virtual std::vector<std::string> containers(std::span<const OutputFile> shipped) const = 0;
   // Brings the containers up to date, each by a rename. The next cook must mend what a kill between two leaves.
   virtual Result<> finish(std::span<const OutputFile> shipped) = 0;
+  virtual WriterReport report() { return {}; }
 };
 
 struct WriterKind {
   std::string name;  // One word, which the registry and the manifest store.
   // The registry keeps `containers` from cook to cook.
   std::function<std::unique_ptr<PackageWriter>(OutputFolder& folder, Stamp& containers)> open;
+  // Its containers take the place of the client's own. So `roots` may not thin them out, nor another writer stand in.
+  bool replaces_client = false;
 };
 
 // One file for each output. Every other writer keeps its outputs in containers.

@@ -6,6 +6,7 @@
 #include "base/codes.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
+#include "tasks/game_cook.hpp"
 #include "tasks/written_folders.hpp"
 
 namespace granary::tasks {
@@ -84,6 +85,7 @@ Result<OpenProject> open_project(const ProjectOptions& options, std::span<const 
   GRANARY_CHECK(check_apart(client.roots, project, options.cache_folder));
   GRANARY_TRY(opened.client, client::open_client(client, opened.problems));
   project.source = opened.client.get();
+  GRANARY_CHECK(add_pack_writer(project, client));
   return opened;
 }
 

@@ -85,6 +85,7 @@ Exit cook_once(const CookFlags& flags, tasks::CookRequest request) {
 }
 
 bool did_work(const cook::PlatformReport& report) {
+  if (report.writer && !report.writer->written.empty()) return true;
   return !report.cooked.empty() || !report.from_cache.empty() || !report.restored.empty() || !report.removed.empty();
 }
 

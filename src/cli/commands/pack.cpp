@@ -4,10 +4,12 @@
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
+#include "cli/cook_report.hpp"
 #include "cli/input_options.hpp"
 #include "cli/output.hpp"
 #include "client/pack_file.hpp"
 #include "client/pack_keys.hpp"
+#include "tasks/create_pack.hpp"
 
 namespace granary::cli {
 namespace {
@@ -19,6 +21,7 @@ struct PackFlags {
   std::string file;
   std::string keys;
   std::string output;
+  int code_page = 0;
   bool json = false;
 };
 
@@ -96,6 +99,65 @@ Exit extract(const PackFlags& flags) {
   return totals.failed != 0 || (totals.written == 0 && totals.locked != 0) ? Exit::Failed : Exit::Done;
 }
 
+Result<tasks::CreatedPack> create_with_bar(const PackFlags& flags, Diagnostics& problems) {
+  ProgressBar bar("Packing");
+  const tasks::PackRequest request{.folder = to_path(flags.file),
+                                   .output = to_path(flags.output),
+                                   .keys = to_path(flags.keys),
+                                   .code_page = flags.code_page,
+                                   .progress = [&](size_t done, size_t total) { bar.update(done, total); }};
+  return tasks::create_pack(request, problems);
+}
+
+Exit create(const PackFlags& flags) {
+  Diagnostics problems;
+  const Result<tasks::CreatedPack> pack = create_with_bar(flags, problems);
+  report(problems);
+  if (flags.json) {
+    JsonWriter json;
+    json.object([&] {
+      if (pack) {
+        json.field("entries", pack->entries);
+        json.field("size", pack->data_size);
+        json.field("index_encrypted", pack->index_encrypted);
+        json.key("left_out").values(pack->left_out);
+      } else {
+        json.field("error", pack.error());
+      }
+      json.key("diagnostics").values(problems);
+    });
+    print_json(json);
+  }
+  if (!pack) return give_up(pack.error());
+  if (flags.json) return Exit::Done;
+  print_line(
+      fmt::format("Packed {} into {} and {}", count_of(pack->entries, "file"), pack->index_path, pack->data_path));
+  if (!pack->index_encrypted) print_line("The index is not encrypted, since no index key was given");
+  if (!pack->left_out.empty()) print_line("Left out " + some_files(pack->left_out));
+  return Exit::Done;
+}
+
+Command create_command(const std::shared_ptr<PackFlags>& flags) {
+  return {.name = "create",
+          .summary = "Pack a folder",
+          .examples = {"granary pack create unpacked/item -o pack/item.eix",
+                       "granary pack create unpacked/root -o pack/root.eix --keys keys.toml"},
+          .options = {{.names = "DIR", .target = &flags->file, .help = "The folder to pack", .required = true},
+                      {.names = "-o,--output",
+                       .target = &flags->output,
+                       .help = "The .eix to write; its .epk goes beside it",
+                       .value_name = "FILE",
+                       .required = true},
+                      keys_option(flags->keys),
+                      {.names = "--code-page",
+                       .target = &flags->code_page,
+                       .help = "The Windows code page for names that are neither ASCII nor Korean, such as 1250",
+                       .value_name = "N",
+                       .range = std::pair(437, 65001)},
+                      {"--json", &flags->json, "Print the result as JSON"}},
+          .run = [flags] { return create(*flags); }};
+}
+
 std::vector<Option> common_options(PackFlags& flags) {
   return {{.names = "FILE", .target = &flags.file, .help = "The pack's .eix or .epk", .required = true},
           keys_option(flags.keys),
@@ -124,9 +186,9 @@ void add_pack_command(Command& program) {
                                .value_name = "DIR",
                                .required = true});
   program.subcommands.push_back({.name = "pack",
-                                 .summary = "List or unpack an .eix/.epk pair",
+                                 .summary = "List, unpack or create an .eix/.epk pair",
                                  .examples = {lister.examples[0], extractor.examples[1]},
-                                 .subcommands = {lister, extractor}});
+                                 .subcommands = {lister, extractor, create_command(flags)}});
 }
 
 }  // namespace granary::cli

@@ -173,7 +173,7 @@ void Graph::evaluate(Node& node, Decoded& decoded) {
 
 // A dry run runs a recipe, in memory, only where what else would be cooked depends on what it gives.
 bool Graph::can_predict(Node& node) {
-  if (node.recipe->generates || !run_.project.config.roots.empty()) return false;
+  if (node.recipe->generates || !roots().empty()) return false;
   const std::optional<History> reason = reason_to_cook(node);
   if (!reason) return false;
   if (reason->cause == Cause::FullCook) return true;

@@ -25,6 +25,7 @@ struct Run {
   Cache* local = nullptr;
   Cache* shared = nullptr;
   std::vector<std::string> unlisted;  // Folders that the scan could not read; "" if any name may be in one.
+  std::span<const Diagnostic> scan_problems;
 
   bool writes() const { return !options.dry_run && !options.shard; }
   bool selects(std::string_view name) const { return options.only.empty() || matches_any(options.only, name); }
@@ -69,6 +70,8 @@ class Graph {
   Graph(const Run& run, const Platform& platform, Registry* registry, PackageWriter* writer, OutputFolder* loose);
 
   const Platform& platform() const { return platform_; }
+  // Empty if everything ships.
+  std::span<const Glob> roots() const;
   uint64_t cook_number() const { return cook_number_; }
   // In the order of Sources.
   std::span<Node> sources() { return sources_; }

@@ -11,6 +11,7 @@ namespace granary::cook {
 namespace {
 
 WriterKind writer_for(const Platform& platform, const CookOptions& options) {
+  if (platform.writer && platform.writer->replaces_client) return *platform.writer;
   if (options.writer) return *options.writer;
   return platform.writer ? *platform.writer : loose_writer();
 }
@@ -150,6 +151,20 @@ bool PlatformCook::has_changes() const {
   });
 }
 
+Omissions PlatformCook::find_omissions() const {
+  Omissions omissions;
+  for (const Diagnostic& problem : run_.scan_problems) {
+    if (problem.severity == Severity::Error) omissions.faulty.push_back(problem.file);
+  }
+  for (const Row& row : rows_) {
+    if (row.node == nullptr || row.after == nullptr || is_shipped(row.after)) continue;
+    const bool failed = row.node->obstacle || row.node->trouble || row.after->work.failed();
+    (failed ? omissions.faulty : omissions.unused).emplace_back(row.name);
+  }
+  std::ranges::sort(omissions.faulty);
+  return omissions;
+}
+
 void PlatformCook::find_spared() {
   std::vector<CurrentPackage> current;
   current.reserve(rows_.size());
@@ -192,7 +207,7 @@ void PlatformCook::report_row(const Row& row) {
     if (node->seconds > 0) report_.timings.push_back({.package = std::string(row.name), .seconds = node->seconds});
     failed = trouble != nullptr || (node->record != nullptr && node->record->work.failed());
   }
-  if (failed) {
+  if (failed || (report_.writer && std::ranges::binary_search(report_.writer->refused, row.name))) {
     report_.failed.emplace_back(row.name);
   } else if (row.shipped_before && !is_shipped(row.after)) {
     report_.removed.emplace_back(row.name);
@@ -224,7 +239,7 @@ Result<> PlatformCook::save(bool changed) {
   settle(header_.container, now);
   if (run_.options.only.empty()) {
     header_.roots.clear();
-    for (const Glob& root : run_.project.config.roots) header_.roots.push_back(root.text());
+    for (const Glob& root : graph_.roots()) header_.roots.push_back(root.text());
   }
   if (!changed && !header_.worked && header_ == registry_->header()) return {};
 
@@ -252,6 +267,8 @@ Result<PlatformReport> PlatformCook::finish() {
   const bool publishes = run_.writes() && (changed || !manifest_intact_ || has_unfinished_files());
   const std::vector<OutputFile> shipped = publishes ? ship_blocked(list_outputs()) : std::vector<OutputFile>();
 
+  if (publishes && writer_kind_.replaces_client) GRANARY_CHECK(writer_->prepare(shipped, find_omissions()));
+
   // Sparing writes only the records' histories and checksums, which publishing does not read.
   Result<> published;
   parallel_for(2, [&](size_t task) {
@@ -262,7 +279,9 @@ Result<PlatformReport> PlatformCook::finish() {
   if (run_.writes()) GRANARY_CHECK(save(changed));
   // Only here, since the registry has to know of any container that could not be removed.
   if (publishes) GRANARY_CHECK(ledger_->close(containers_));
+  if (publishes && writer_kind_.replaces_client) report_.writer = writer_->report();
   for (const Row& row : rows_) report_row(row);
+  if (report_.writer) append(report_.diagnostics, std::move(report_.writer->diagnostics), {});
   std::ranges::stable_sort(report_.timings, std::greater<>(), &Timing::seconds);
   return std::move(report_);
 }

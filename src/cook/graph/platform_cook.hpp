@@ -34,6 +34,7 @@ class PlatformCook {
   void decide(Row& row);
   Record* bare_record(const Row& row, Kind kind, Hash content, uint64_t token);
   bool has_changes() const;
+  Omissions find_omissions() const;
   void find_spared();
   void report_row(const Row& row);
   void report_outcome(const Node& node);

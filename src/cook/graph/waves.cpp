@@ -54,6 +54,11 @@ void Graph::describe_sources(size_t first, size_t end) {
   }
 }
 
+std::span<const Glob> Graph::roots() const {
+  if (platform_.writer && platform_.writer->replaces_client) return {};
+  return run_.project.config.roots;
+}
+
 Node* Graph::find_source(std::string_view name) {
   const std::optional<size_t> index = run_.sources.find(name);
   return index ? &sources_[*index] : nullptr;
@@ -77,10 +82,9 @@ std::vector<Node*> Graph::first_wave() {
     return wave;
   }
 
-  const std::vector<Glob>& roots = run_.project.config.roots;
   const bool partial = !run_.options.only.empty();
   for (Node& node : sources_) {
-    const bool is_start = partial ? node.selected : (roots.empty() || matches_any(roots, node.name));
+    const bool is_start = partial ? node.selected : (roots().empty() || matches_any(roots(), node.name));
     if (is_start) enqueue(node, true, wave);
   }
   if (!partial) return wave;
@@ -120,7 +124,7 @@ void Graph::generate(Node& generator, std::vector<Node*>& wave) {
 }
 
 std::vector<Node*> Graph::next_wave(std::span<Node* const> wave) {
-  const bool follows_edges = !run_.project.config.roots.empty() && run_.options.only.empty() && !run_.options.shard;
+  const bool follows_edges = !roots().empty() && run_.options.only.empty() && !run_.options.shard;
   std::vector<Node*> next;
   for (Node* node : wave) {
     if (node->record == nullptr) continue;

@@ -20,5 +20,10 @@ inline constexpr Code kPackWrongKey{"pack-wrong-key", "Correct that key in the f
 inline constexpr Code kPackServerKey{"pack-server-key", "Use an unpacked copy: only the game server has this key.",
                                      true};
 inline constexpr Code kPackUnsafeName{"pack-unsafe-name", "Pack the file again under a plain relative name."};
+inline constexpr Code kPackNameTooLong{"pack-name-too-long", "Give the file or its folders shorter names."};
+inline constexpr Code kPackNameSpelling{"pack-name-spelling",
+                                        "Rename it in ASCII, or give the code page that other files name it in."};
+inline constexpr Code kPackNameClash{"pack-name-clash", "Rename or remove one of the two."};
+inline constexpr Code kPackTooLarge{"pack-too-large", "Put some of its files into another pack."};
 
 }  // namespace granary::metin2

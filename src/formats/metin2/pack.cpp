@@ -14,7 +14,6 @@ namespace {
 
 constexpr size_t kIndexHeaderSize = 12;
 constexpr size_t kIndexEntrySize = 192;
-constexpr uint32_t kIndexVersion = 2;
 constexpr uint64_t kMaxUnpackedSize = uint64_t{1} << 30;
 constexpr uint64_t kMaxRatio = 256;  // No byte of either compression stands for more.
 
@@ -93,9 +92,11 @@ Result<std::vector<PackEntry>> read_plain_index(ByteView bytes) {
   return entries;
 }
 
+enum class Direction : uint8_t { Encrypt, Decrypt };
+
 // Blocks are independent, so several at once fill the vector registers.
-template <size_t kLanes>
-void decrypt_blocks(uint8_t* bytes, const XteaKey& key) {
+template <Direction kDirection, size_t kLanes>
+void xtea_blocks(uint8_t* bytes, const XteaKey& key) {
   constexpr uint32_t kDelta = 0x9E3779B9;
   constexpr uint32_t kCycles = 32;
   std::array<uint32_t, kLanes> left{};
@@ -105,13 +106,18 @@ void decrypt_blocks(uint8_t* bytes, const XteaKey& key) {
     right[i] = load<uint32_t>(bytes + 8 * i + 4);
   }
   const auto mix = [](uint32_t word) { return (word << 4 ^ word >> 5) + word; };
-  for (uint32_t cycle = kCycles; cycle > 0; --cycle) {
-    const uint32_t sum = cycle * kDelta;
-    const uint32_t first = sum + key[sum >> 11 & 3];
-    const uint32_t second = sum - kDelta + key[(sum - kDelta) & 3];
+  for (uint32_t cycle = 0; cycle < kCycles; ++cycle) {
+    const uint32_t sum = (kDirection == Direction::Encrypt ? cycle + 1 : kCycles - cycle) * kDelta;
+    const uint32_t for_right = sum + key[sum >> 11 & 3];
+    const uint32_t for_left = sum - kDelta + key[(sum - kDelta) & 3];
     for (size_t i = 0; i < kLanes; ++i) {
-      right[i] -= mix(left[i]) ^ first;
-      left[i] -= mix(right[i]) ^ second;
+      if constexpr (kDirection == Direction::Encrypt) {
+        left[i] += mix(right[i]) ^ for_left;
+        right[i] += mix(left[i]) ^ for_right;
+      } else {
+        right[i] -= mix(left[i]) ^ for_right;
+        left[i] -= mix(right[i]) ^ for_left;
+      }
     }
   }
   for (size_t i = 0; i < kLanes; ++i) {
@@ -120,13 +126,19 @@ void decrypt_blocks(uint8_t* bytes, const XteaKey& key) {
   }
 }
 
+template <Direction kDirection>
+void xtea(std::span<uint8_t> bytes, const XteaKey& key) {
+  constexpr size_t kLanes = 16;
+  for (; bytes.size() >= 8 * kLanes; bytes = bytes.subspan(8 * kLanes)) {
+    xtea_blocks<kDirection, kLanes>(bytes.data(), key);
+  }
+  for (; bytes.size() >= 8; bytes = bytes.subspan(8)) xtea_blocks<kDirection, 1>(bytes.data(), key);
+}
+
 }  // namespace
 
-void xtea_decrypt(std::span<uint8_t> bytes, const XteaKey& key) {
-  constexpr size_t kLanes = 16;
-  for (; bytes.size() >= 8 * kLanes; bytes = bytes.subspan(8 * kLanes)) decrypt_blocks<kLanes>(bytes.data(), key);
-  for (; bytes.size() >= 8; bytes = bytes.subspan(8)) decrypt_blocks<1>(bytes.data(), key);
-}
+void xtea_encrypt(std::span<uint8_t> bytes, const XteaKey& key) { xtea<Direction::Encrypt>(bytes, key); }
+void xtea_decrypt(std::span<uint8_t> bytes, const XteaKey& key) { xtea<Direction::Decrypt>(bytes, key); }
 
 bool key_fits(ByteView wrapper, const XteaKey& key) {
   if (wrapper.size() < kKeyProbeSize) return true;
@@ -140,6 +152,25 @@ Result<std::vector<PackEntry>> read_pack_index(ByteView bytes, const PackKeys& k
   if (is_plain_index(bytes)) return read_plain_index(bytes);
   GRANARY_TRY(const Bytes plain, unwrap(to_bytes(bytes), keys.index, "index"));
   return read_plain_index(plain);
+}
+
+PackMagics read_pack_magics(ByteView index, ByteView first_wrapper, const PackKeys& keys) {
+  const bool is_plain = is_plain_index(index);
+  const std::string_view wrapper = as_text(is_plain ? first_wrapper : index).substr(0, 4);
+  const Bytes plain = is_plain ? to_bytes(index) : unwrap(to_bytes(index), keys.index, "index").value_or(Bytes{});
+  PackMagics magics;
+  if (wrapper.size() == 4 && wrapper != "MCSP") magics.wrapper = wrapper;
+  if (plain.size() >= 4) magics.index = as_text(plain).substr(0, 4);
+  return magics;
+}
+
+size_t stored_length(const PackEntry& entry, ByteView stored) {
+  uint64_t length = entry.stored_size;
+  if (entry.storage != Storage::Plain && !entry.needs_server() && stored.size() >= sizeof(Wrapper)) {
+    const auto wrapper = load<Wrapper>(stored.data());
+    length = std::max(length, sizeof wrapper + std::max<uint64_t>(wrapper.body_size(), wrapper.encrypted_size));
+  }
+  return std::min<uint64_t>(length, stored.size());
 }
 
 Result<Bytes> unpack_entry(const PackEntry& entry, Bytes stored, const PackKeys& keys) {

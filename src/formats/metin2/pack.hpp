@@ -21,6 +21,8 @@
 
 namespace granary::metin2 {
 
+inline constexpr uint32_t kIndexVersion = 2;
+
 using XteaKey = std::array<uint32_t, 4>;
 
 // The user's own keys. Granary holds none.
@@ -43,8 +45,20 @@ struct PackEntry {
   bool needs_server() const { return storage > Storage::Encrypted && storage != Storage::EncryptedSnappy; }
 };
 
+// The four letters that start a wrapper, and a plain index. Servers change them.
+struct PackMagics {
+  std::string wrapper = "MCOZ";
+  std::string index = "EPKD";
+};
+
 // Deleted entries are left out.
 Result<std::vector<PackEntry>> read_pack_index(ByteView bytes, const PackKeys& keys);
+
+// What an index shows of the magics that go with LZO. `first_wrapper` starts any wrapped entry, or is empty.
+PackMagics read_pack_magics(ByteView index, ByteView first_wrapper, const PackKeys& keys);
+
+// How many of the bytes at an entry's offset are its own, for moving it to another pack unopened.
+size_t stored_length(const PackEntry& entry, ByteView stored);
 
 // `stored` is the data file from the entry's offset, for its size or up to the file's end.
 Result<Bytes> unpack_entry(const PackEntry& entry, Bytes stored, const PackKeys& keys);
@@ -54,6 +68,7 @@ inline constexpr size_t kKeyProbeSize = 24;
 bool key_fits(ByteView wrapper, const XteaKey& key);
 
 // Standard XTEA with little-endian words, on each whole block of 8 bytes.
+void xtea_encrypt(std::span<uint8_t> bytes, const XteaKey& key);
 void xtea_decrypt(std::span<uint8_t> bytes, const XteaKey& key);
 
 // The pack names of pack/Index in order, in lower case. Takes the form with prefixes and the form without.

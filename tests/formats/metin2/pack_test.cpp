@@ -5,7 +5,9 @@
 #include <gmock/gmock.h>
 
 #include "formats/metin2/codes.hpp"
+#include "formats/metin2/compress.hpp"
 #include "formats/metin2/decompress.hpp"
+#include "formats/metin2/pack_writer.hpp"
 #include "support/checks.hpp"
 #include "support/pack_writer.hpp"
 
@@ -151,6 +153,74 @@ TEST(Pack, ReadsBothFormsOfTheIndexFile) {
        {"PACK\r\n*\r\nPatch\r\nd:/ymir work/ui/\r\nETC\r\npack/\r\npack\r\n", "pack\npatch\netc\nPack"}) {
     EXPECT_THAT(must(read_pack_order(as_bytes(text))), testing::ElementsAre("patch", "etc", "pack"));
   }
+}
+
+void expect_liblzo_decodes(const Bytes& bytes) {
+  const Bytes stream = compress_lzo(bytes);
+  Bytes decoded(bytes.size() + 1);
+  lzo_uint size = decoded.size();
+  ASSERT_EQ(lzo1x_decompress_safe(stream.data(), stream.size(), decoded.data(), &size, nullptr), LZO_E_OK);
+  decoded.resize(size);
+  ASSERT_TRUE(decoded == bytes) << bytes.size();
+  ASSERT_LE(stream.size(), bytes.size() + bytes.size() / 16 + 8);
+}
+
+Bytes noise(std::mt19937& random, size_t size) {
+  Bytes bytes(size);
+  std::ranges::generate(bytes, std::ref(random));
+  return bytes;
+}
+
+TEST(LzoCompressor, GivesWhatLiblzoDecodes) {
+  std::mt19937 random(15);
+  for (size_t size = 0; size < 800; ++size) {
+    for (const Bytes& bytes : {noise(random, size), Bytes(size), compressible(random, size)}) {
+      expect_liblzo_decodes(bytes);
+    }
+  }
+  for (int round = 0; round < 40; ++round) expect_liblzo_decodes(compressible(random, random() % 200'000));
+}
+
+TEST(LzoCompressor, CopiesAtTheEdgesOfEachInstructionsReach) {
+  std::mt19937 random(16);
+  for (const size_t distance : {0x7FF, 0x800, 0x801, 0x4000, 0x4001, 0x7FFF, 0x8000, 0xBFFF, 0xC000, 0x10000}) {
+    for (const size_t length : {4, 8, 9, 10, 33, 34, 264, 265, 288, 289}) {
+      // Zeros lie between the two, so that the search does not hurry past the second.
+      const Bytes repeated = noise(random, length);
+      Bytes bytes(1 + distance + length + 20);
+      std::ranges::copy(repeated, bytes.begin() + 1);
+      const size_t without = compress_lzo(bytes).size();
+      std::ranges::copy(repeated, &bytes[1 + distance]);
+      expect_liblzo_decodes(bytes);
+      if (distance < 0xC000 && length > 30) EXPECT_LT(compress_lzo(bytes).size(), without + length / 2);
+    }
+  }
+}
+
+TEST(PackWriter, EncryptsAsTheReferenceDoesWithTheStockPadding) {
+  std::mt19937 random(17);
+  for (size_t size = 0; size < 300; ++size) {
+    const Bytes stream = noise(random, size);
+    Bytes body = to_bytes("MCOZ");
+    body.append_range(stream);
+    body.resize((size + 19 + 7) / 8 * 8);
+    test::xtea_encrypt(body, test::kDataKey);
+    ByteWriter expected;
+    expected.text("MCOZ");
+    for (const size_t field : {body.size(), size, size_t{7}}) expected.write(static_cast<uint32_t>(field));
+    expected.bytes(body);
+    expected.zeros(4);
+    EXPECT_EQ(wrap_lzo(stream, 7, test::kDataKey, "MCOZ"), expected.take());
+  }
+}
+
+TEST(PackWriter, AddsToAnIndexHoweverItWasSaved) {
+  const std::array first{std::string("new")};
+  const std::array last{std::string("end")};
+  EXPECT_EQ(extend_pack_order("", first, {}), "PACK\r\n*\r\nnew\r\n");
+  EXPECT_EQ(extend_pack_order("\xEF\xBB\xBFPACK\npack/\na\n\n", first, last), "PACK\n*\nnew\npack/\na\n*\nend\n");
+  EXPECT_EQ(extend_pack_order("pack \ra", first, last), "PACK\rnew\ra\rend\r");
+  EXPECT_EQ(extend_pack_order("a\r\n", first, {}), "PACK\r\nnew\r\na\r\n");
 }
 
 }  // namespace

@@ -1,0 +1,28 @@
+#pragma once
+
+// Which files enter a pack, under what name and with what bytes. Names here are package names.
+
+#include <string>
+
+#include "base/bytes.hpp"
+#include "base/result.hpp"
+
+namespace granary::game {
+
+// Settings, version control, artists' sources, and the client's own programs and logs.
+bool is_left_out(std::string_view name);
+// Keys and programs, whatever they are called.
+bool is_left_out(std::string_view name, ByteView bytes);
+
+// The file as the game wants it, which for a property is with CRLF.
+Bytes shipped_form(std::string_view name, Bytes bytes);
+
+// For a file that comes from no pack: `root` for the top, else its first folder, not counting `ymir work/`.
+std::string default_pack(std::string_view name);
+// Whether a user may call a pack that.
+bool is_pack_name(std::string_view pack);
+
+// The name that the game asks for. `on_disk` is the file's Provenance::spelling, and `code_page` may be 0.
+Result<std::string> entry_path(std::string_view name, std::string_view on_disk, int code_page);
+
+}  // namespace granary::game

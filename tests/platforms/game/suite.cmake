@@ -1,0 +1,3 @@
+include(support/lzo.cmake)
+target_link_libraries(${suite} PRIVATE granary_tasks granary_sample)
+add_dependencies(${suite} granary)
