@@ -197,18 +197,38 @@ class PackWriter final : public cook::PackageWriter {
     return staged.index.append_file(source.index_path);
   }
 
+  static bool is_in_place(const Item& item, uint64_t offset, uint64_t size) {
+    return item.output == nullptr && item.folder == nullptr && item.twin->entry->offset == offset &&
+           item.twin->entry->stored_size == size;
+  }
+
+  // For a plan whose entries all lie where they did. Real indexes have rubbish in their padding and are compressed
+  // in other ways, so only a copy spares players the download. Nothing if it has other entries, or is to be encrypted.
+  std::optional<Bytes> source_index(const PackPlan& plan) const {
+    const Target& target = *plan.target;
+    if (target.sources.size() != 1 || target.sources[0]->entries.size() != plan.items.size()) return std::nullopt;
+    Result<Bytes> index = folder_.disk().read(target.sources[0]->index_path);
+    if (!index || (target.keys.index && metin2::read_pack_index(*index, {}))) return std::nullopt;
+    return std::move(*index);
+  }
+
   // Also notes where each output lies.
   Result<> fill(const PackPlan& plan, StagedPack& staged, PackNotes& notes) const {
     std::map<std::string_view, uint64_t> offsets;
+    size_t in_place = 0;
     for (const Item& item : plan.items) {
       GRANARY_TRY(const std::optional<metin2::StoredEntry> stored, stored_form(item, *plan.target));
       if (!stored) continue;
       GRANARY_TRY(const uint64_t offset, staged.add(item.path, *stored));
       if (item.output != nullptr) offsets[item.name] = offset;
+      if (is_in_place(item, offset, stored->bytes.size())) ++in_place;
     }
     // Outputs with one name and equal bytes share an entry.
     for (Placed& output : notes.outputs) {
       if (!output.same_as_twin) output.offset = offsets.at(output.label.name);
+    }
+    if (const std::optional<Bytes> own = in_place == plan.items.size() ? source_index(plan) : std::nullopt) {
+      return staged.index.append(*own);
     }
     return staged.write_index(plan.target->keys.index, plan.target->magics);
   }

@@ -192,7 +192,8 @@ TEST(LzoCompressor, CopiesAtTheEdgesOfEachInstructionsReach) {
       const size_t without = compress_lzo(bytes).size();
       std::ranges::copy(repeated, &bytes[1 + distance]);
       expect_liblzo_decodes(bytes);
-      if (distance < 0xC000 && length > 30) EXPECT_LT(compress_lzo(bytes).size(), without + length / 2);
+      if (distance >= 0xC000 || length < 30) continue;
+      EXPECT_LT(compress_lzo(bytes).size(), without + length / 2);
     }
   }
 }

@@ -111,7 +111,8 @@ class History : public Server {
     cook();
     expect_clean();
     expect_the_same_files_as_the_source();
-    if (chance(6)) EXPECT_THAT(cook(), testing::IsEmpty());
+    if (!chance(6)) return;
+    EXPECT_THAT(cook(), testing::IsEmpty());
   }
 
  private:

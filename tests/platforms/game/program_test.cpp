@@ -141,13 +141,20 @@ TEST_F(GameProgram, RewritesARealPackFromItsStreams) {
   EXPECT_EQ(read_bytes(shipped("OutdoorA1.epk")), data);
   EXPECT_EQ(read_bytes(shipped("OutdoorA1.eix")), index);
 
+  // The index above is a copy. The one written from the streams differs only where the real one has rubbish.
   size_t streams = 0;
-  for (const StockEntry& entry : read_stock_pack(real)) {
+  metin2::IndexWriter written;
+  for (const metin2::PackEntry& entry : must(metin2::read_pack_index(index, {}))) {
+    const ByteView stored = ByteView(data).subspan(entry.offset, entry.stored_size);
+    must(written.add(entry.path, entry.storage, stored));
     if (entry.storage != metin2::Storage::Compressed) continue;
-    EXPECT_EQ(as_text(metin2::wrap_lzo(as_bytes(entry.stored).subspan(20), entry.file.size(), {}, "MCOZ")),
-              entry.stored);
+    EXPECT_EQ(metin2::wrap_lzo(stored.subspan(20), load<uint32_t>(&stored[12]), {}, "MCOZ"), to_bytes(stored));
     ++streams;
   }
+  for (size_t entry = 12; entry < index.size(); entry += 192) {
+    for (const size_t padding : {165, 189}) std::fill_n(&index[entry + padding], 3, 0);
+  }
+  EXPECT_EQ(written.finish({}, {}), index);
   EXPECT_GT(streams, 50);
 }
 
