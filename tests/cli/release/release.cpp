@@ -38,6 +38,7 @@ std::map<std::string, std::string> manifest_of(const Path& folder) {
   const std::vector<std::string> lines = lines_of(read_text(folder / "granary.manifest"));
   std::map<std::string, std::string> outputs;
   for (size_t i = kHeaderLines; i < lines.size(); ++i) {
+    if (lines[i].starts_with("container ")) continue;
     const size_t size_end = lines[i].find(' ', lines[i].find(' ') + 1);
     outputs[lines[i].substr(size_end + 1)] = lines[i].substr(0, size_end);
   }
