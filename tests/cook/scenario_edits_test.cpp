@@ -368,16 +368,25 @@ TEST_F(Scenario, AnOutputInsideTheSourcesIsNoInput) {
   EXPECT_EQ(cook_partly(), "cooked a.toy b.toy");
 }
 
-TEST_F(Scenario, AMissingEmptyOrUnreadableRootDeletesNothing) {
+TEST_F(Scenario, AnUnreadableFolderKeepsItsOutputsAndTheRestIsCooked) {
   start({{"d/a.tex", "a"}, {"b.tex", "b"}});
-  const Tree before = read_tree(disk, "out");
-  disk.unreadable = {"src"};
-  EXPECT_EQ(code_of(try_cook()), "file-unreadable");
+  const Tree before = read_tree(disk, "out/pc");
+  ASSERT_TRUE(before.contains("d/a.tex.out"));
   disk.unreadable = {"src/d"};
   const cook::CookReport report = must(try_cook());
   EXPECT_TRUE(report.failed());
   EXPECT_THAT(codes_of(report.diagnostics), ElementsAre("file-unreadable"));
   EXPECT_EQ(report.platforms[0].unchanged, 1U);
+  EXPECT_EQ(read_tree(disk, "out/pc"), before);
+  disk.unreadable.clear();
+  EXPECT_EQ(cook(), "");
+}
+
+TEST_F(Scenario, AMissingEmptyOrUnreadableRootDeletesNothing) {
+  start({{"d/a.tex", "a"}, {"b.tex", "b"}});
+  const Tree before = read_tree(disk, "out");
+  disk.unreadable = {"src"};
+  EXPECT_EQ(code_of(try_cook()), "file-unreadable");
   disk.unreadable.clear();
   disk.move("src", "away");
   EXPECT_EQ(code_of(try_cook()), "file-not-found");
