@@ -1,4 +1,5 @@
 #include "kinds/library.hpp"
+#include "platforms/game/gltf.hpp"
 #include "platforms/game/parcel.hpp"
 #include "platforms/game/rules.hpp"
 
@@ -21,7 +22,7 @@ cook::Platform game_platform(const kinds::KindTable& /*kinds*/) {
                           .claims = [](std::string_view name) { return !game::is_left_out(name); },
                           .cook = cook_file,
                           .settings = game::shipping_settings()};
-  return {.name = "game", .recipes = {file}};
+  return {.name = "game", .recipes = {game::gltf_recipe(file), file}};
 }
 
 }  // namespace granary::platforms
