@@ -1,0 +1,248 @@
+#include "tasks/patch.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "base/codes.hpp"
+#include "base/folder_source.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "base/virtual_path.hpp"
+#include "client/root_layout.hpp"
+#include "platforms/game/rules.hpp"
+#include "tasks/codes.hpp"
+#include "tasks/outputs.hpp"
+
+namespace granary::tasks {
+namespace {
+
+using metin2::PatchEntry;
+
+// Shows that the folder is a patch's, so that files in it may be replaced.
+constexpr std::string_view kMarkName = ".granary-patch";
+constexpr std::string_view kMark = "granary patch 1\n";
+
+// Files beyond this take turns, so that memory does not grow with the number of threads.
+constexpr uint64_t kLargeFile = uint64_t{128} << 20;
+
+struct Source {
+  std::string path;  // Below the client's folder, as the disk spells it.
+  FileVersion version;
+};
+
+struct Served {
+  PatchEntry entry;
+  uint64_t size = 0;
+  bool is_changed = false;
+};
+
+FileStatus status_of(const Path& path) { return real_disk().status(to_text(path)); }
+
+// Packs may be larger than read_file allows.
+Result<Bytes> read_large_file(const Path& path) {
+  GRANARY_TRY(const std::unique_ptr<OpenFile> file, real_disk().open(to_text(path), OpenMode::Read));
+  return file->read_exactly(0, file->size());
+}
+
+bool holds(const Path& path, ByteView bytes) {
+  if (status_of(path).version.size != bytes.size()) return false;
+  const Result<Bytes> present = read_large_file(path);
+  return present && std::ranges::equal(*present, bytes);
+}
+
+class Patcher {
+ public:
+  Patcher(const PatchRequest& request, Diagnostics& problems)
+      : request_(request), format_(request.format), problems_(problems) {
+    report_.list = request.output / metin2::patch_list_name(format_);
+  }
+
+  Result<PatchReport> run() && {
+    GRANARY_CHECK(find_sources());
+    read_old_list();
+    check_pairs();
+    for (const Source& source : sources_) check_source(source);
+    GRANARY_CHECK(stop_at_errors());
+    if (!is_marked()) GRANARY_CHECK(outputs_.write(request_.output / kMarkName, as_bytes(kMark)));
+
+    const std::vector<PatchEntry> entries = serve_all();
+    GRANARY_CHECK(stop_at_errors());
+    remove_what_is_gone();
+    const std::string list = metin2::write_patch_list(format_, entries);
+    if (!holds(report_.list, as_bytes(list))) GRANARY_CHECK(outputs_.write(report_.list, as_bytes(list)));
+    return std::move(report_);
+  }
+
+ private:
+  Path source_path(std::string_view path) const { return request_.folder / to_path(path); }
+  Path served_path(std::string_view path) const { return request_.output / to_path(metin2::served_name(format_, path)); }
+  bool is_marked() const { return status_of(request_.output / kMarkName).kind == FileKind::File; }
+
+  Result<> stop_at_errors() const {
+    if (!has_errors(problems_)) return {};
+    return Failure(error(kPatchUnfinished, "the list was not written").in(to_text(report_.list)));
+  }
+
+  Result<> find_sources() {
+    if (is_within(request_.output, request_.folder) || is_within(request_.folder, request_.output)) {
+      return fail(kUsage, "-o must be a folder apart from {}", to_text(request_.folder));
+    }
+    const Path root = client::normal_path(request_.folder);
+    const FolderSource files(to_text(root));
+    Diagnostics passed_over;
+    GRANARY_TRY(const std::vector<FileEntry> entries, files.list("", passed_over));
+    // A file that is missing from the list would never reach the players.
+    for (Diagnostic& problem : passed_over) problems_.push_back(std::move(problem).as(Severity::Error));
+    for (const FileEntry& entry : entries) {
+      const Path origin = to_path(files.origin(entry.name));
+      outputs_.protect(origin);
+      std::string path = to_text(origin.lexically_relative(root));
+      if (is_for_players(entry, origin)) {
+        sources_.push_back({.path = std::move(path), .version = entry.version});
+      } else if (entry.name != "granary.manifest") {
+        report_.left_out.push_back(std::move(path));
+      }
+    }
+    if (sources_.empty()) {
+      return Failure(error(kEmptyClient, "there are no files for players in it").in(to_text(request_.folder)));
+    }
+    std::ranges::sort(sources_, {}, &Source::path);
+    std::ranges::sort(report_.left_out);
+    return {};
+  }
+
+  static bool is_for_players(const FileEntry& entry, const Path& origin) {
+    if (game::is_private(entry.name)) return false;
+    if (entry.version.size > game::kMaxKeyFileSize) return true;
+    return !game::is_key_file(entry.name, read_file(origin).value_or(Bytes()));
+  }
+
+  void read_old_list() {
+    const Result<Bytes> text = read_file(report_.list);
+    report_.is_first = !text;
+    if (!text) return;
+    list_changed_ns_ = status_of(report_.list).version.changed_ns;
+    for (PatchEntry& entry : metin2::read_patch_list(format_, as_text(*text))) old_[entry.path] = std::move(entry);
+    if (!is_marked()) refuse_to_replace(report_.list);
+  }
+
+  // One half of a pack is of no use to the game.
+  void check_pairs() {
+    std::set<std::string> names;
+    for (const Source& source : sources_) names.insert(to_lower(source.path));
+    for (const std::string& name : names) {
+      if (!name.ends_with(".eix") && !name.ends_with(".epk")) continue;
+      const std::string other = std::string(without_extension(name)) + (name.ends_with(".eix") ? ".epk" : ".eix");
+      if (names.contains(other)) continue;
+      problems_.push_back(warning(kPatchHalfPack, "there is no {} beside it", file_name_of(other)).in(name));
+    }
+  }
+
+  void check_source(const Source& source) {
+    if (Result<> named = metin2::check_patch_path(format_, source.path); !named) {
+      problems_.push_back(std::move(named.error()).in(source.path));
+    } else if (source.version.size > metin2::kMaxPatchFileSize) {
+      problems_.push_back(error(kFileTooLarge, "it has {} bytes; a patcher takes less than 2 GiB", source.version.size)
+                              .in(source.path));
+    } else if (!is_marked() && status_of(served_path(source.path)).kind != FileKind::Absent) {
+      refuse_to_replace(served_path(source.path));
+    } else if (!is_within(served_path(source.path).parent_path(), request_.output)) {
+      problems_.push_back(error(kPatchForeignFile, "a link leads from here to outside the output folder")
+                              .in(to_text(served_path(source.path))));
+    }
+  }
+
+  void refuse_to_replace(const Path& path) {
+    problems_.push_back(error(kPatchForeignFile, "Granary did not write this file, and will not replace it").in(to_text(path)));
+  }
+
+  std::vector<PatchEntry> serve_all() {
+    std::vector<Result<Served>> results(sources_.size());
+    std::mutex large_files;
+    std::atomic<size_t> done = 0;
+    parallel_for(sources_.size(), [&](size_t i) {
+      std::unique_lock turn(large_files, std::defer_lock);
+      if (sources_[i].version.size > kLargeFile) turn.lock();
+      results[i] = in_file(sources_[i].path, serve(sources_[i]));
+      if (request_.progress) request_.progress(++done, sources_.size());
+    });
+
+    std::vector<PatchEntry> entries;
+    for (Result<Served>& served : results) {
+      if (!served) {
+        problems_.push_back(std::move(served.error()));
+        continue;
+      }
+      report_.total_size += served->size;
+      if (served->is_changed) {
+        report_.download_size += served->size;
+        report_.changed.push_back(served->entry.path);
+      }
+      entries.push_back(std::move(served->entry));
+    }
+    report_.files = entries.size();
+    return entries;
+  }
+
+  Result<Served> serve(const Source& source) const {
+    GRANARY_TRY(Bytes bytes, read_large_file(source_path(source.path)));
+    Served served{.entry = metin2::patch_entry(format_, source.path, bytes, source.version.changed_ns)};
+    const auto old = old_.find(source.path);
+    served.is_changed = old == old_.end() || !old->second.has_contents_of(served.entry);
+    // A file that was only saved again keeps its line, time and all.
+    if (!served.is_changed) served.entry = old->second;
+
+    // The list is written last, so it vouches for every file that is older than it.
+    const Path path = served_path(source.path);
+    const FileStatus present = status_of(path);
+    if (!served.is_changed && present.kind == FileKind::File && present.version.changed_ns < list_changed_ns_) {
+      served.size = present.version.size;
+      return served;
+    }
+    const Bytes wanted = metin2::served_form(format_, std::move(bytes));
+    served.size = wanted.size();
+    if (present.kind != FileKind::File || !holds(path, wanted)) GRANARY_CHECK(outputs_.write(path, wanted));
+    return served;
+  }
+
+  void remove_what_is_gone() {
+    // On a disk that ignores case, a file that was renamed so is the same file still.
+    std::set<uint64_t> served;
+    for (const Source& source : sources_) {
+      old_.erase(source.path);
+      served.insert(status_of(served_path(source.path)).identity);
+    }
+    for (const auto& [name, entry] : old_) {
+      report_.removed.push_back(name);
+      const Path path = served_path(name);
+      if (served.contains(status_of(path).identity) || !is_within(path.parent_path(), request_.output)) continue;
+      if (Result<> removed = real_disk().remove_file(to_text(path)); !removed) {
+        problems_.push_back(std::move(removed.error()).as(Severity::Warning));
+      }
+      // The mark keeps the output folder itself from being empty.
+      Path folder = path.parent_path();
+      while (real_disk().remove_empty_folder(to_text(folder))) folder = folder.parent_path();
+    }
+  }
+
+  const PatchRequest& request_;
+  metin2::PatchFormat format_;
+  Diagnostics& problems_;
+  Outputs outputs_;
+  std::vector<Source> sources_;
+  std::map<std::string, PatchEntry> old_;
+  int64_t list_changed_ns_ = 0;
+  PatchReport report_;
+};
+
+}  // namespace
+
+Result<PatchReport> write_patch(const PatchRequest& request, Diagnostics& problems) {
+  if (request.folder.empty() || request.output.empty()) return fail(kUsage, "DIR and --output must not be empty");
+  return Patcher(request, problems).run();
+}
+
+}  // namespace granary::tasks
