@@ -84,6 +84,8 @@ struct Opened {
 
   // Notes all that `library` is asked for, later too, under the files' own names. Set by tasks::Opener.
   std::shared_ptr<const NotingSource> sources;
+  // The same for a weapon that was named by its place on the disk, and so has a library of its own. May be null.
+  std::shared_ptr<const NotingSource> weapon_sources;
 
   // The rest is for actors.
   Wardrobe wardrobe;

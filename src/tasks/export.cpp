@@ -58,7 +58,7 @@ class Exporter {
  private:
   Result<> export_folder() {
     const std::string extension = extension_of_path(request_.output);
-    if (extension == ".glb" || extension == ".gltf" || extension == ".png") {
+    if (std::ranges::contains(std::array{".glb", ".gltf", ".png", ".dds", ".tga"}, extension)) {
       return fail(kUsage, "-o must name a folder, since {} is one", to_text(request_.input));
     }
     if (batch_.inputs().empty() && !batch_.summary().has_errors) {

@@ -96,7 +96,11 @@ Result<Opened> Opener::open_unexplained(const client::Input& input, const kinds:
   GRANARY_CHECK(in_file(input.package, kind->open(opened, outfit, options, problems)));
   Actor* actor = std::get_if<Actor>(&opened.content);
   if (actor != nullptr && !outfit.weapon.empty()) {
-    GRANARY_TRY(const LibraryFile weapon, find_weapon(opened, outfit.weapon, problems));
+    GRANARY_TRY(LibraryFile weapon, find_weapon(opened, outfit.weapon, problems));
+    if (weapon.library.files != opened.library.files) {
+      opened.weapon_sources = std::make_shared<const NotingSource>(weapon.library.files);
+      weapon.library.files = opened.weapon_sources;
+    }
     GRANARY_CHECK(kinds::hold(*actor, weapon, outfit, options, problems));
   }
   return opened;
@@ -163,15 +167,20 @@ Result<kinds::LoadedClip> Opener::find_clip(const Opened& opened, std::string_vi
 
   Result<kinds::LoadedClip> named = kinds::load_named_clip(opened, name, warnings);
   const bool is_unknown = !named && named.error().is(kinds::kUnknownMotion);
-  if (is_unknown && is_bare(name) && names_file_on_disk(name)) {
-    return find_beside(opened, name, warnings).and_then(load_file);
-  }
+  if (!is_unknown || !is_bare(name)) return named;
+  // An animation that no script names.
+  const std::string beside = join_name(folder_of(opened.package), package + ".gr2");
+  if (beside != opened.package && opened.library.files->contains(beside)) return load_file({opened.library, beside});
+  if (names_file_on_disk(name)) return find_beside(opened, name, warnings).and_then(load_file);
   return named;
 }
 
 std::vector<Path> source_paths(const Opened& opened) {
   std::vector<Path> paths;
-  for (const std::string& name : opened.sources->names_read()) paths.push_back(to_path(opened.sources->origin(name)));
+  for (const auto& sources : {opened.sources, opened.weapon_sources}) {
+    if (!sources) continue;
+    for (const std::string& name : sources->names_read()) paths.push_back(to_path(sources->origin(name)));
+  }
   return paths;
 }
 

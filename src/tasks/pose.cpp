@@ -6,7 +6,7 @@
 
 namespace granary::tasks {
 
-Result<Posed> pose_input(Opener& opener, const PoseRequest& request, Diagnostics& warnings) {
+Result<PosedModel> pose_input(Opener& opener, const PoseRequest& request, Diagnostics& warnings) {
   const kinds::OpenOptions options{.decode_textures = false, .allow_bare_skeleton = true};
   GRANARY_TRY(const kinds::Opened opened, opener.open(request.input, request.outfit, options, warnings));
   std::erase_if(warnings, [](const Diagnostic& problem) { return problem.is(kinds::kMissingTexture); });
@@ -19,7 +19,7 @@ Result<Posed> pose_input(Opener& opener, const PoseRequest& request, Diagnostics
 
   const std::vector<Part>& parts = actor->parts;
   const std::vector<Pose> poses = pose_actor(*actor, motion.get(), request.time, request.playback);
-  Posed posed{.model = parts[0].model, .pose = poses[0]};
+  PosedModel posed{.model = parts[0].model, .pose = poses[0]};
   posed.model_count = std::ranges::count(parts, Attachment::Body, &Part::attachment);
   for (size_t i = 0; i < parts.size(); ++i) {
     const bool is_other_model = i > 0 && parts[i].attachment == Attachment::Body;

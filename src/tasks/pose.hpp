@@ -14,13 +14,13 @@ struct PoseRequest {
 };
 
 // The first model of the input, in the file's units and axes.
-struct Posed {
+struct PosedModel {
   std::shared_ptr<const Model> model;
   Pose pose;
   Bounds bounds;           // With whatever it wears and holds.
   size_t model_count = 1;  // That the input has.
 };
 
-Result<Posed> pose_input(Opener& opener, const PoseRequest& request, Diagnostics& warnings);
+Result<PosedModel> pose_input(Opener& opener, const PoseRequest& request, Diagnostics& warnings);
 
 }  // namespace granary::tasks

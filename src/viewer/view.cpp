@@ -30,7 +30,9 @@ struct ViewMaker {
   Result<OpenedView> operator()(Actor& actor) const {
     GRANARY_TRY(auto motion, in_file(opened.package, opener.motion(opened, request.appearance.motion, warnings)));
     auto view = ActorView::of_figure(opened, render::ActorDrawable(std::move(actor), std::move(motion)), request);
-    return OpenedView{.view = std::move(view), .watched = opened.sources->names_asked()};
+    std::vector<std::string> watched = opened.sources->names_asked();
+    if (opened.weapon_sources) watched.append_range(opened.weapon_sources->names_asked());
+    return OpenedView{.view = std::move(view), .watched = std::move(watched)};
   }
 
   Result<OpenedView> operator()(World& world) const {

@@ -18,7 +18,7 @@ struct PoseFlags {
   ActorFlags actor;
 };
 
-void print_as_json(const tasks::Posed& posed) {
+void print_as_json(const tasks::PosedModel& posed) {
   JsonWriter json;
   const auto point = [&](std::string_view key, vec3 value) {
     json.key(key).values(std::array{value.x, value.y, value.z});
@@ -46,7 +46,7 @@ void print_as_json(const tasks::Posed& posed) {
   print_json(json);
 }
 
-void print_as_text(const tasks::Posed& posed) {
+void print_as_text(const tasks::PosedModel& posed) {
   const auto row = [](vec3 point, std::string_view name) {
     print_line(fmt::format("{:12.4f} {:12.4f} {:12.4f}  {}", point.x, point.y, point.z, name));
   };
@@ -66,7 +66,7 @@ Exit run_pose(const PoseFlags& flags) {
                                    .playback = flags.root_motion ? Playback::WithRootMotion : Playback::InPlace};
   tasks::Opener opener(flags.client.options());
   Diagnostics warnings;
-  const Result<tasks::Posed> posed = tasks::pose_input(opener, request, warnings);
+  const Result<tasks::PosedModel> posed = tasks::pose_input(opener, request, warnings);
   report(warnings);
   if (!posed) return give_up(posed.error(), flags.json);
   if (posed->model_count > 1) {

@@ -10,6 +10,7 @@
 #include "formats/granny/reader.hpp"
 #include "formats/granny/split_mesh.hpp"
 #include "formats/granny/writer_checks.hpp"
+#include "formats/granny/writer_forms.hpp"
 
 namespace granary::granny {
 namespace {
@@ -63,6 +64,7 @@ void fit_model(Model& model, Diagnostics& warnings) {
       model.meshes.push_back(std::move(mesh));
       continue;
     }
+    writing::give_group(mesh, model.materials);
     std::vector<Mesh> pieces = split_mesh(mesh, kMaxMeshVertices, kMaxMeshBones);
     if (pieces.size() > 1) {
       warnings.push_back(warning(kSplitMesh, "mesh \"{}\" has {} vertices and {}, and becomes {} meshes", mesh.name,

@@ -9,12 +9,7 @@
 namespace granary::granny::writing {
 namespace {
 
-void sort_groups(Mesh& mesh, std::vector<Material>& materials) {
-  if (mesh.groups.empty() && !mesh.indices.empty()) {
-    mesh.groups.push_back({.material = static_cast<uint32_t>(materials.size()),
-                           .triangle_count = static_cast<uint32_t>(mesh.indices.size() / 3)});
-    materials.emplace_back();
-  }
+void sort_groups(Mesh& mesh) {
   std::vector<TriangleGroup> groups = std::exchange(mesh.groups, {});
   const std::vector<uint32_t> indices = std::exchange(mesh.indices, {});
   std::ranges::stable_sort(groups, {}, &TriangleGroup::material);
@@ -66,6 +61,14 @@ void make_constant_if_one_key(Curve& curve) {
 
 }  // namespace
 
+void give_group(Mesh& mesh, std::vector<Material>& materials) {
+  if (mesh.groups.empty() && !mesh.indices.empty()) {
+    mesh.groups.push_back({.material = static_cast<uint32_t>(materials.size()),
+                           .triangle_count = static_cast<uint32_t>(mesh.indices.size() / 3)});
+    materials.emplace_back();
+  }
+}
+
 Model in_stock_form(Model model) {
   for (Mesh& mesh : model.meshes) {
     mesh.normals.resize(mesh.positions.size(), vec3(0, 0, 1));
@@ -74,7 +77,8 @@ Model in_stock_form(Model model) {
       mesh.influences.clear();
       mesh.bindings.resize(std::min<size_t>(mesh.bindings.size(), 1));
     }
-    sort_groups(mesh, model.materials);
+    give_group(mesh, model.materials);
+    sort_groups(mesh);
   }
   bind_to_known_bones(model);
   return model;

@@ -1,6 +1,7 @@
 #include "kinds/actor/plan.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include <fmt/format.h>
 
@@ -114,7 +115,9 @@ Figure lone_figure(std::string_view model) {
 }
 
 Figure variant_figure(std::string_view package, VariantPlan variant) {
-  const Choice only{.id = 0, .package = std::string(package)};
+  Choice only{.package = std::string(package)};
+  const std::string_view number = file_name_of(package);
+  std::from_chars(std::to_address(number.begin()), std::to_address(number.end()), only.id);
   const auto give_it = [variant = std::move(variant)](const VariantList&, const Choice&, Diagnostics&) {
     return variant;
   };

@@ -7,6 +7,8 @@
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/metin2/tables.hpp"
+#include "kinds/actor/plan.hpp"
+#include "kinds/clip/model_search.hpp"
 #include "kinds/cooked_file.hpp"
 #include "kinds/model/load.hpp"
 
@@ -68,7 +70,17 @@ std::vector<ClipEntry> clips_in_list(const FileSource& files, std::string_view l
 std::vector<ClipEntry> clips_around(const Library& library, std::string_view model, Diagnostics& warnings) {
   const std::string list = join_name(folder_of(model), kMotionListFile);
   if (library.files->contains(list)) return clips_in_list(*library.files, list, warnings);
-  return clips_in_folder(library, folder_of(model), warnings);
+  std::vector<ClipEntry> clips = clips_in_folder(library, folder_of(model), warnings);
+  const std::string script = library.is_cooked ? find_script_for(library, model, model) : "";
+  if (script.empty()) return clips;
+
+  // The cooked actor remembers the names that the motion list gave.
+  Diagnostics ignored;
+  std::vector<ClipEntry> named = load_figure(library, script, ignored).value_or(Figure()).plan.clips;
+  for (ClipEntry& clip : clips) {
+    if (!std::ranges::contains(named, clip.name, &ClipEntry::name)) named.push_back(std::move(clip));
+  }
+  return named;
 }
 
 void add_clips(std::vector<ClipEntry>& clips, std::vector<ClipEntry> more) {

@@ -72,7 +72,7 @@ class Search {
 
   FoundModel run() && {
     const std::vector<std::string_view> folders = folders_around(clip_package_);
-    for (const auto step : {&Search::try_named_models, &Search::try_named_scripts, &Search::try_all_files}) {
+    for (const auto step : {&Search::try_named_files, &Search::try_all_files}) {
       for (const std::string_view folder : folders) {
         (this->*step)(folder);
         if (most_matched_ > 0) return std::move(best_);
@@ -82,13 +82,10 @@ class Search {
   }
 
  private:
-  void try_named_models(std::string_view folder) {
+  void try_named_files(std::string_view folder) {
     for (const std::string& model : models_named_after(folder)) {
       if (most_matched_ == 0 && library_.files->contains(model)) try_model(model, true);
     }
-  }
-
-  void try_named_scripts(std::string_view folder) {
     for (const std::string& script : scripts_named_after(folder)) {
       if (most_matched_ == 0 && library_.files->contains(script)) try_model(model_of_script(library_, script), true);
     }
@@ -159,6 +156,15 @@ std::string find_script_for(const Library& library, std::string_view around, std
     scripts.append_range(files_in(library, folder, is_script_name));
     for (const std::string& script : scripts) {
       if (!script.empty() && model_of_script(library, script) == model) return script;
+    }
+  }
+  return {};
+}
+
+std::string find_script_that_fits(const Library& library, std::string_view clip_package, const Clip& clip) {
+  for (const std::string& script : files_in(library, folder_of(clip_package), is_script_name)) {
+    for (const Model& rig : load_rigs(library, model_of_script(library, script))) {
+      if (const ClipFit fit = clip_fit(clip, rig); fit.matched > 0 && fit.fits()) return script;
     }
   }
   return {};

@@ -14,7 +14,7 @@ Result<> open_motion_script(Opened& opened, const Outfit& outfit, const OpenOpti
   FoundModel model = find_model_for(opened.library, opened.package, loaded.clip);
   if (model.package.empty()) model = find_model_for(opened.library, loaded.package, loaded.clip);
   if (model.package.empty()) return Failure(no_model_found());
-  GRANARY_CHECK(open_on_model(opened, model.package, outfit, options, warnings));
+  GRANARY_CHECK(open_on_model(opened, loaded.clip, model.package, outfit, options, warnings));
 
   if (!std::ranges::contains(opened.clips, opened.package, &ClipEntry::package)) {
     add_clips(opened.clips, {{.name = loaded.name, .package = opened.package}});
@@ -23,9 +23,10 @@ Result<> open_motion_script(Opened& opened, const Outfit& outfit, const OpenOpti
   return {};
 }
 
-Result<> open_on_model(Opened& opened, std::string_view model, const Outfit& outfit, const OpenOptions& options,
+Result<> open_on_model(Opened& opened, const Clip& clip, std::string_view model, const Outfit& outfit, const OpenOptions& options,
                        Diagnostics& warnings) {
   std::string script = find_script_for(opened.library, opened.package, model);
+  if (script.empty()) script = find_script_that_fits(opened.library, opened.package, clip);
   if (script.empty()) script = find_script_for(opened.library, model, model);
   if (script.empty()) return open_figure(opened, lone_figure(model), outfit, options, warnings);
   GRANARY_TRY(const Figure figure, load_figure(opened.library, script, warnings));

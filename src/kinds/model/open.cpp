@@ -48,8 +48,9 @@ Result<> open_granny(Opened& opened, const Outfit& outfit, const OpenOptions& op
   }
   if (!file.has_meshes && !opened.own_clips.empty()) {
     opened.default_clip = opened.clips[0].name;
-    const FoundModel model = find_model_for(opened.library, opened.package, opened.own_clips[0]->clip);
-    if (!model.package.empty()) return open_on_model(opened, model.package, outfit, options, warnings);
+    const Clip& clip = opened.own_clips[0]->clip;
+    const FoundModel model = find_model_for(opened.library, opened.package, clip);
+    if (!model.package.empty()) return open_on_model(opened, clip, model.package, outfit, options, warnings);
   }
 
   Figure figure = lone_figure(opened.package);

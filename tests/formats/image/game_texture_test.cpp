@@ -43,6 +43,14 @@ TEST(GameDds, StretchesOtherSizesToTheNearestPowerOfTwoAndSaysSo) {
   EXPECT_THAT(test::codes_of(warnings), testing::ElementsAre(kResizedForGame.id, kResizedForGame.id));
 }
 
+TEST(GameDds, SaysThatACubeMapLosesFiveFaces) {
+  Texture cube = plain(4, 4, 255);
+  cube.other_faces.assign(5, cube.levels);
+  Diagnostics warnings;
+  EXPECT_EQ(must(describe_image(write_game_dds(cube, true, warnings))).faces, 1);
+  EXPECT_THAT(test::codes_of(warnings), testing::ElementsAre(kOneFaceForGame.id));
+}
+
 TEST(GameDds, NeverHasAFormatThatTheGameLacks) {
   Diagnostics warnings;
   for (const PixelFormat format : {PixelFormat::Bc4, PixelFormat::Bc5, PixelFormat::Bc7, PixelFormat::Etc2Rgb}) {

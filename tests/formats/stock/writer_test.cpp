@@ -141,6 +141,8 @@ TEST(GrannyWriter, SplitsAMeshOfTooManyVerticesOrBonesAndLosesNoTriangle) {
     EXPECT_EQ(warnings.at(0).code, kSplitMesh.id);
     EXPECT_EQ(read.meshes.size(), bones == 2 ? 2 : 3);
     EXPECT_TRUE(corners_of(read) == corners_of(model));
+    mesh.groups.clear();
+    EXPECT_EQ(corners_of(fitted(model, warnings)).at("").size(), vertices);
   }
 }
 

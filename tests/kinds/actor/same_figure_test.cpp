@@ -206,6 +206,7 @@ class AwkwardClient : public testing::Test {
       copy(sample::kKeeperIdle, beast + "attack.gr2");
     }
     script("ymir work/monster/wolf/wolf.msm", "ymir work/monster/wolf/body.gr2", "");
+    test::write_text(at("ymir work/monster/wolf/motlist.txt"), "GENERAL NORMAL_ATTACK attack.gr2 100\n");
     copy(sample::kKeeperWalk, "ymir work/monster/lost/lost.gr2");
     copy(sample::kKeeperIdle, "ymir work/monster/lost/lost_novice.gr2");
     const test::Outcome cook = test::run_granary({"cook", at(""), "-o", *folder / "out", "--platform", "desktop,gltf"});
@@ -274,6 +275,19 @@ TEST_F(AwkwardClient, AClipFindsItsModelThroughAScriptOrBesideItOnEveryPlatform)
         must(cooked::open_file(test::read_bytes(*folder / "out/desktop" / (beast + "run.gr2.cooked"))));
     EXPECT_GT(granary_file_clip(&scene.view, 0).error, 0) << "no model was found to measure it on";
   }
+}
+
+TEST_F(AwkwardClient, ALoneModelPlaysTheClipsAroundItByTheSameNames) {
+  for (const auto& [model, clip] : {std::pair("ymir work/monster/wolf/body.gr2", "normal_attack"), {"ymir work/monster/bear/body.gr2", "attack"}}) {
+    for (const Opened& opened : {must(both.source(model)), must(both.cooked(model))}) {
+      Diagnostics warnings;
+      EXPECT_THAT(must(both.opener().clip(opened, clip, warnings)).package, testing::EndsWith("/attack.gr2"));
+    }
+  }
+}
+
+TEST_F(AwkwardClient, ACookedShapeOpensByItselfUnderItsOwnNumber) {
+  EXPECT_EQ(must(both.cooked(std::string(sample::kKeeperActor) + "/shape/1", {.shape = 1})).wardrobe.shape, 1);
 }
 
 TEST_F(AwkwardClient, ClipsThatAreNamedLikeModelsDoNotWaitForEachOther) {
