@@ -52,6 +52,17 @@ Result<> Outputs::write(const Path& path, ByteView bytes) const {
   return write_file(path, bytes);
 }
 
+Path real_path(const Path& path) {
+  std::error_code ignored;
+  const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+  return real.has_filename() ? real : real.parent_path();
+}
+
+bool is_within(const Path& path, const Path& folder) {
+  const Path relative = path.lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
 bool names_folder(const Path& output) { return !output.has_filename() || status_of(output).kind == FileKind::Folder; }
 
 std::string extension_of_path(const Path& path) { return to_lower(to_text(path.extension())); }

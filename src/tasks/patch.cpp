@@ -79,6 +79,7 @@ class Patcher {
  private:
   Path source_path(std::string_view path) const { return request_.folder / to_path(path); }
   Path served_path(std::string_view path) const { return request_.output / to_path(metin2::served_name(format_, path)); }
+  bool leads_outside(const Path& file) const { return !is_within(real_path(file.parent_path()), real_output_); }
   bool is_marked() const { return status_of(request_.output / kMarkName).kind == FileKind::File; }
 
   Result<> stop_at_errors() const {
@@ -87,7 +88,8 @@ class Patcher {
   }
 
   Result<> find_sources() {
-    if (is_within(request_.output, request_.folder) || is_within(request_.folder, request_.output)) {
+    const Path source = real_path(request_.folder);
+    if (is_within(real_output_, source) || is_within(source, real_output_)) {
       return fail(kUsage, "-o must be a folder apart from {}", to_text(request_.folder));
     }
     const Path root = client::normal_path(request_.folder);
@@ -149,7 +151,7 @@ class Patcher {
                               .in(source.path));
     } else if (!is_marked() && status_of(served_path(source.path)).kind != FileKind::Absent) {
       refuse_to_replace(served_path(source.path));
-    } else if (!is_within(served_path(source.path).parent_path(), request_.output)) {
+    } else if (leads_outside(served_path(source.path))) {
       problems_.push_back(error(kPatchForeignFile, "a link leads from here to outside the output folder")
                               .in(to_text(served_path(source.path))));
     }
@@ -218,7 +220,7 @@ class Patcher {
     for (const auto& [name, entry] : old_) {
       report_.removed.push_back(name);
       const Path path = served_path(name);
-      if (served.contains(status_of(path).identity) || !is_within(path.parent_path(), request_.output)) continue;
+      if (served.contains(status_of(path).identity) || leads_outside(path)) continue;
       if (Result<> removed = real_disk().remove_file(to_text(path)); !removed) {
         problems_.push_back(std::move(removed.error()).as(Severity::Warning));
       }
@@ -230,6 +232,7 @@ class Patcher {
 
   const PatchRequest& request_;
   metin2::PatchFormat format_;
+  Path real_output_ = real_path(request_.output);
   Diagnostics& problems_;
   Outputs outputs_;
   std::vector<Source> sources_;

@@ -5,25 +5,12 @@
 #include "base/codes.hpp"
 #include "base/cook_folders.hpp"
 #include "base/virtual_path.hpp"
+#include "tasks/outputs.hpp"
 
 namespace granary::tasks {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::array<std::string_view, 2> kCacheAreas{"ac", "cas"};
-
-Path real_path(const Path& path) {
-  std::error_code ignored;
-  const Path real = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-  return real.has_filename() ? real : real.parent_path();
-}
-
-// Both are real paths.
-bool is_within(const Path& path, const Path& folder) {
-  const Path relative = path.lexically_relative(folder);
-  return !relative.empty() && *relative.begin() != "..";
-}
 
 // Hidden files do not count, since a folder that is kept for outputs often has a .gitignore.
 bool holds_sources(const std::string& folder) {

@@ -26,4 +26,6 @@ inline constexpr Code kPackNameSpelling{"pack-name-spelling",
 inline constexpr Code kPackNameClash{"pack-name-clash", "Rename or remove one of the two."};
 inline constexpr Code kPackTooLarge{"pack-too-large", "Put some of its files into another pack."};
 
+inline constexpr Code kPatchName{"patch-name", "Rename the file, or choose another --format."};
+
 }  // namespace granary::metin2

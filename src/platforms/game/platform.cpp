@@ -2,6 +2,7 @@
 #include "platforms/game/gltf.hpp"
 #include "platforms/game/parcel.hpp"
 #include "platforms/game/rules.hpp"
+#include "platforms/game/texture_recipe.hpp"
 
 namespace granary::platforms {
 namespace {
@@ -22,7 +23,7 @@ cook::Platform game_platform(const kinds::KindTable& /*kinds*/) {
                           .claims = [](std::string_view name) { return !game::is_left_out(name); },
                           .cook = cook_file,
                           .settings = game::shipping_settings()};
-  return {.name = "game", .recipes = {game::gltf_recipe(file), file}};
+  return {.name = "game", .recipes = {game::gltf_recipe(file), game::texture_recipe(), file}};
 }
 
 }  // namespace granary::platforms

@@ -17,16 +17,19 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-constexpr auto kLeftOutExtensions = std::to_array<std::string_view>({
-    ".toml", ".eix", ".epk",                                                               // Settings, keys and packs.
-    ".psd",  ".psb", ".xcf", ".kra", ".blend", ".blend1", ".max", ".fbx",                  // Artists' sources.
-    ".exe",  ".dll", ".pyd", ".pdb", ".asi",   ".m3d",    ".flt", ".bat", ".cmd", ".lnk",  // Programs.
-});
-constexpr auto kLeftOutFileNames = std::to_array<std::string_view>({"thumbs.db", "desktop.ini"});
-// The client reads and writes these beside its program, never in a pack.
-constexpr auto kLeftOutAtTop = std::to_array<std::string_view>(
-    {"granary.manifest", "granary.archive", "syserr.txt", "log.txt", "errorlog.txt", "pack/index"});
-constexpr auto kLeftOutFolders = std::to_array<std::string_view>({"lib/", "miles/", "hshield/", "screenshot/"});
+// The first holds settings and keys; the others are artists' sources.
+constexpr auto kPrivateExtensions =
+    std::to_array<std::string_view>({".toml", ".psd", ".psb", ".xcf", ".kra", ".blend", ".blend1", ".max", ".fbx"});
+constexpr auto kPrivateFileNames = std::to_array<std::string_view>({"thumbs.db", "desktop.ini"});
+constexpr auto kPrivateAtTop =
+    std::to_array<std::string_view>({"granary.manifest", "granary.archive", "syserr.txt", "log.txt", "errorlog.txt"});
+constexpr std::string_view kScreenshotFolder = "screenshot/";
+
+// The client reads these from the disk, never from a pack.
+constexpr auto kUnpackedExtensions = std::to_array<std::string_view>(
+    {".eix", ".epk", ".exe", ".dll", ".pyd", ".pdb", ".asi", ".m3d", ".flt", ".bat", ".cmd", ".lnk"});
+constexpr auto kUnpackedFolders = std::to_array<std::string_view>({"lib/", "miles/", "hshield/"});
+constexpr std::string_view kPackOrder = "pack/index";
 
 bool is_program(ByteView bytes) {
   constexpr size_t kHeaderPointer = 0x3C;
@@ -38,9 +41,7 @@ bool is_program(ByteView bytes) {
 }
 
 // Comments apart, a key file has only the names of keys, numbers and punctuation.
-bool is_key_file(std::string_view text) {
-  constexpr size_t kMaxSize = 4096;
-  if (text.size() > kMaxSize) return false;
+bool is_list_of_keys(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   bool names_a_key = false;
   for (std::string_view line : split(text, '\n')) {
@@ -88,18 +89,25 @@ std::optional<std::string> spell_part(std::string_view part, std::string_view on
 
 }  // namespace
 
-bool is_left_out(std::string_view name) {
-  const auto is_in = [&](std::string_view folder) { return name.starts_with(folder); };
+bool is_private(std::string_view name) {
   const bool is_hidden = name.starts_with('.') || name.contains("/.");
   const bool is_players_settings = !name.contains('/') && name.ends_with(".cfg");
-  return is_hidden || is_players_settings || std::ranges::contains(kLeftOutExtensions, extension_of(name)) ||
-         std::ranges::contains(kLeftOutFileNames, file_name_of(name)) || std::ranges::contains(kLeftOutAtTop, name) ||
-         std::ranges::any_of(kLeftOutFolders, is_in);
+  return is_hidden || is_players_settings || name.starts_with(kScreenshotFolder) ||
+         std::ranges::contains(kPrivateExtensions, extension_of(name)) ||
+         std::ranges::contains(kPrivateFileNames, file_name_of(name)) || std::ranges::contains(kPrivateAtTop, name);
 }
 
-bool is_left_out(std::string_view name, ByteView bytes) {
-  return is_program(bytes) || (!name.ends_with(".py") && is_key_file(as_text(bytes)));
+bool is_key_file(std::string_view name, ByteView bytes) {
+  return bytes.size() <= kMaxKeyFileSize && !name.ends_with(".py") && is_list_of_keys(as_text(bytes));
 }
+
+bool is_left_out(std::string_view name) {
+  const auto is_in = [&](std::string_view folder) { return name.starts_with(folder); };
+  return is_private(name) || name == kPackOrder || std::ranges::contains(kUnpackedExtensions, extension_of(name)) ||
+         std::ranges::any_of(kUnpackedFolders, is_in);
+}
+
+bool is_left_out(std::string_view name, ByteView bytes) { return is_program(bytes) || is_key_file(name, bytes); }
 
 Bytes shipped_form(std::string_view name, Bytes bytes) {
   std::string_view text = as_text(bytes);

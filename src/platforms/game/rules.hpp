@@ -9,7 +9,13 @@
 
 namespace granary::game {
 
-// Settings, version control, artists' sources, and the client's own programs and logs.
+// Settings, version control, artists' sources and logs: what players must not get in any form.
+bool is_private(std::string_view name);
+// Whether it holds pack keys, whatever it is called.
+inline constexpr size_t kMaxKeyFileSize = 4096;
+bool is_key_file(std::string_view name, ByteView bytes);
+
+// What is private, and what the client needs beside its packs, such as its programs.
 bool is_left_out(std::string_view name);
 // Keys and programs, whatever they are called.
 bool is_left_out(std::string_view name, ByteView bytes);
