@@ -71,7 +71,9 @@ std::optional<game::SourcePack> describe_pair(const Place& place, const metin2::
   if (file) pack.entries.assign_range(file->entries());
   const auto is_locked = [&](const metin2::PackEntry& entry) { return entry.needs_key() && file->is_locked(entry); };
   pack.data_key_fits = file && std::ranges::none_of(pack.entries, is_locked);
-  pack.magics = metin2::read_pack_magics(read_file(place.index).value_or(Bytes{}), first_wrapper(pack), keys);
+  const Bytes index_bytes = read_file(place.index).value_or(Bytes{});
+  pack.is_index_encrypted = !metin2::read_pack_index(index_bytes, {});
+  pack.magics = metin2::read_pack_magics(index_bytes, first_wrapper(pack), keys);
   return pack;
 }
 

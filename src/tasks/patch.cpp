@@ -4,6 +4,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <ranges>
 #include <set>
 
 #include "base/codes.hpp"
@@ -20,10 +21,12 @@ namespace granary::tasks {
 namespace {
 
 using metin2::PatchEntry;
+using Names = std::set<std::string, std::less<>>;  // Paths below the output folder.
 
-// Shows that the folder is a patch's, so that files in it may be replaced.
-constexpr std::string_view kMarkName = ".granary-patch";
-constexpr std::string_view kMark = "granary patch 1\n";
+// The ledger names each file that was written for one format, a line for each below this one. It is written before
+// they are, and no other file is ever replaced or removed.
+constexpr std::string_view kLedgerHeader = "granary patch 1
+";
 
 // Files beyond this take turns, so that memory does not grow with the number of threads.
 constexpr uint64_t kLargeFile = uint64_t{128} << 20;
@@ -53,6 +56,16 @@ bool holds(const Path& path, ByteView bytes) {
   return present && std::ranges::equal(*present, bytes);
 }
 
+// Whether a file stands where a folder is wanted, or lies in a folder where a file is.
+bool is_in_the_way(const std::string& name, const Names& wanted) {
+  const auto below = wanted.lower_bound(name + '/');
+  if (below != wanted.end() && below->starts_with(name + '/')) return true;
+  for (std::string_view folder = folder_of(name); !folder.empty(); folder = folder_of(folder)) {
+    if (wanted.contains(folder)) return true;
+  }
+  return false;
+}
+
 class Patcher {
  public:
   Patcher(const PatchRequest& request, Diagnostics& problems)
@@ -62,17 +75,25 @@ class Patcher {
 
   Result<PatchReport> run() && {
     GRANARY_CHECK(find_sources());
+    read_ledger();
     read_old_list();
     check_pairs();
     for (const Source& source : sources_) check_source(source);
     GRANARY_CHECK(stop_at_errors());
-    if (!is_marked()) GRANARY_CHECK(outputs_.write(request_.output / kMarkName, as_bytes(kMark)));
 
+    Names wanted{std::string(metin2::patch_list_name(format_))};
+    for (const Source& source : sources_) wanted.insert(metin2::served_name(format_, source.path));
+    owned_.insert(wanted.begin(), wanted.end());
+    GRANARY_CHECK(write_ledger());
+    remove_gone(wanted, [&](const std::string& name) { return is_in_the_way(name, wanted); });
     const std::vector<PatchEntry> entries = serve_all();
     GRANARY_CHECK(stop_at_errors());
-    remove_what_is_gone();
-    const std::string list = metin2::write_patch_list(format_, entries);
-    if (!holds(report_.list, as_bytes(list))) GRANARY_CHECK(outputs_.write(report_.list, as_bytes(list)));
+    remove_gone(wanted, [](const std::string&) { return true; });
+    GRANARY_CHECK(write_ledger());
+    GRANARY_CHECK(update(report_.list, as_bytes(metin2::write_patch_list(format_, entries))));
+
+    for (const Source& source : sources_) old_.erase(source.path);
+    report_.removed.append_range(std::views::keys(old_));
     return std::move(report_);
   }
 
@@ -80,7 +101,32 @@ class Patcher {
   Path source_path(std::string_view path) const { return request_.folder / to_path(path); }
   Path served_path(std::string_view path) const { return request_.output / to_path(metin2::served_name(format_, path)); }
   bool leads_outside(const Path& file) const { return !is_within(real_path(file.parent_path()), real_output_); }
-  bool is_marked() const { return status_of(request_.output / kMarkName).kind == FileKind::File; }
+  Path ledger_path() const { return request_.output / fmt::format(".granary-{}", metin2::patch_list_name(format_)); }
+
+  bool is_foreign(std::string_view name) const {
+    return !owned_.contains(name) && status_of(request_.output / to_path(name)).kind == FileKind::File;
+  }
+
+  Result<> update(const Path& path, ByteView bytes) const {
+    if (status_of(path).kind == FileKind::File && holds(path, bytes)) return {};
+    return outputs_.write(path, bytes);
+  }
+
+  void read_ledger() {
+    const Bytes bytes = read_file(ledger_path()).value_or(Bytes());
+    if (!as_text(bytes).starts_with(kLedgerHeader)) return;
+    for (const std::string_view name : split(as_text(bytes).substr(kLedgerHeader.size()), '
+')) {
+      if (is_safe_name(name)) owned_.emplace(name);
+    }
+  }
+
+  Result<> write_ledger() const {
+    std::string text(kLedgerHeader);
+    for (const std::string& name : owned_) text += name + '
+';
+    return update(ledger_path(), as_bytes(text));
+  }
 
   Result<> stop_at_errors() const {
     if (!has_errors(problems_)) return {};
@@ -128,7 +174,7 @@ class Patcher {
     if (!text) return;
     list_changed_ns_ = status_of(report_.list).version.changed_ns;
     for (PatchEntry& entry : metin2::read_patch_list(format_, as_text(*text))) old_[entry.path] = std::move(entry);
-    if (!is_marked()) refuse_to_replace(report_.list);
+    if (is_foreign(metin2::patch_list_name(format_))) refuse_to_replace(report_.list);
   }
 
   // One half of a pack is of no use to the game.
@@ -149,7 +195,7 @@ class Patcher {
     } else if (source.version.size > metin2::kMaxPatchFileSize) {
       problems_.push_back(error(kFileTooLarge, "it has {} bytes; a patcher takes less than 2 GiB", source.version.size)
                               .in(source.path));
-    } else if (!is_marked() && status_of(served_path(source.path)).kind != FileKind::Absent) {
+    } else if (is_foreign(metin2::served_name(format_, source.path))) {
       refuse_to_replace(served_path(source.path));
     } else if (leads_outside(served_path(source.path))) {
       problems_.push_back(error(kPatchForeignFile, "a link leads from here to outside the output folder")
@@ -206,28 +252,32 @@ class Patcher {
     }
     const Bytes wanted = metin2::served_form(format_, std::move(bytes));
     served.size = wanted.size();
-    if (present.kind != FileKind::File || !holds(path, wanted)) GRANARY_CHECK(outputs_.write(path, wanted));
+    GRANARY_CHECK(update(path, wanted));
     return served;
   }
 
-  void remove_what_is_gone() {
+  template <class Select>
+  void remove_gone(const Names& wanted, Select is_due) {
     // On a disk that ignores case, a file that was renamed so is the same file still.
     std::set<uint64_t> served;
-    for (const Source& source : sources_) {
-      old_.erase(source.path);
-      served.insert(status_of(served_path(source.path)).identity);
+    for (const Source& source : sources_) served.insert(status_of(served_path(source.path)).identity);
+    std::erase_if(owned_, [&](const std::string& name) {
+      if (wanted.contains(name) || !is_due(name)) return false;
+      const Path path = request_.output / to_path(name);
+      const FileStatus status = status_of(path);
+      return status.kind != FileKind::File || served.contains(status.identity) || leads_outside(path) || remove(path);
+    });
+  }
+
+  // With the folders that this leaves empty. The ledger keeps the output folder itself from being so.
+  bool remove(const Path& path) {
+    if (Result<> removed = real_disk().remove_file(to_text(path)); !removed) {
+      problems_.push_back(std::move(removed.error()).as(Severity::Warning));
+      return false;
     }
-    for (const auto& [name, entry] : old_) {
-      report_.removed.push_back(name);
-      const Path path = served_path(name);
-      if (served.contains(status_of(path).identity) || leads_outside(path)) continue;
-      if (Result<> removed = real_disk().remove_file(to_text(path)); !removed) {
-        problems_.push_back(std::move(removed.error()).as(Severity::Warning));
-      }
-      // The mark keeps the output folder itself from being empty.
-      Path folder = path.parent_path();
-      while (real_disk().remove_empty_folder(to_text(folder))) folder = folder.parent_path();
-    }
+    Path folder = path.parent_path();
+    while (real_disk().remove_empty_folder(to_text(folder))) folder = folder.parent_path();
+    return true;
   }
 
   const PatchRequest& request_;
@@ -236,6 +286,7 @@ class Patcher {
   Diagnostics& problems_;
   Outputs outputs_;
   std::vector<Source> sources_;
+  Names owned_;
   std::map<std::string, PatchEntry> old_;
   int64_t list_changed_ns_ = 0;
   PatchReport report_;

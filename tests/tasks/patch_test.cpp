@@ -114,7 +114,8 @@ TEST_F(Patching, AgainItTouchesOnlyWhatChangedAndCountsTheDownload) {
     EXPECT_THAT(report.changed, ElementsAre("pack/Item.epk"));
     EXPECT_THAT(report.removed, ElementsAre("old/gone.txt"));
     EXPECT_EQ(report.download_size, fs::file_size(output / served("pack/Item.epk")));
-    EXPECT_THAT(touched_since(first), testing::UnorderedElementsAre(served("pack/Item.epk"), metin2::patch_list_name(format)));
+    const std::string list(metin2::patch_list_name(format));
+    EXPECT_THAT(touched_since(first), testing::UnorderedElementsAre(served("pack/Item.epk"), list, ".granary-" + list));
     EXPECT_FALSE(fs::exists((output / served("old/gone.txt")).parent_path()));
     EXPECT_EQ(read_text(output / "index.html"), "the owner's");
   }
@@ -146,6 +147,30 @@ TEST_F(Patching, TheOldListStaysUntilEveryFileIsServed) {
   write_text(client / "pack/Item.epk", "abc");
   EXPECT_THAT(must(patch(PatchFormat::Patchlist)).changed, ElementsAre("readme.txt"));
   EXPECT_EQ(read_text(output / "pack/Item.epk"), "abc");
+}
+
+TEST_F(Patching, AFileMayBecomeAFolderAndAFileAgain) {
+  write_text(client / "data", "file");
+  must(patch(PatchFormat::Patchlist));
+  fs::remove(client / "data");
+  write_text(client / "data/inner", "inner");
+  must(patch(PatchFormat::Patchlist));
+  EXPECT_EQ(read_text(output / "data/inner"), "inner");
+  fs::remove_all(client / "data");
+  write_text(client / "data", "again");
+  must(patch(PatchFormat::Patchlist));
+  EXPECT_EQ(read_text(output / "data"), "again");
+}
+
+TEST_F(Patching, WhatOthersAddToItsFolderStaysTheirs) {
+  must(patch(PatchFormat::Patchlist));
+  write_text(output / "news.txt", "the owner's");
+  write_text(client / "news.txt", "the client's");
+  EXPECT_EQ(code_of(patch(PatchFormat::Patchlist)), kPatchUnfinished.id);
+  write_text(output / "files.json", R"([{"fileName": "x", "size": 1, "hash": "0"}])");
+  EXPECT_EQ(code_of(patch(PatchFormat::Json)), kPatchUnfinished.id);
+  EXPECT_THAT(codes_of(problems), ElementsAre(kPatchForeignFile.id));
+  EXPECT_EQ(read_text(output / "news.txt"), "the owner's");
 }
 
 TEST_F(Patching, LeavesOutKeysSettingsAndArtistsSources) {

@@ -60,8 +60,7 @@ std::optional<PatchEntry> read_patchlist_line(std::string_view line) {
 
 std::vector<PatchEntry> read_json(std::string_view text) {
   std::vector<PatchEntry> entries;
-  const auto is_shallow = [](int depth, nlohmann::json::parse_event_t, const nlohmann::json&) { return depth <= 2; };
-  nlohmann::json list = nlohmann::json::parse(text, is_shallow, false);
+  nlohmann::json list = nlohmann::json::parse(text, nullptr, false);
   if (!list.is_array()) return entries;
   for (nlohmann::json& item : list) {
     if (!item.is_object() || !item["fileName"].is_string() || !item["hash"].is_string()) continue;

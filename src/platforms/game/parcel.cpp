@@ -26,6 +26,7 @@ Result<> ship(cook::Context& context, std::string_view name, Bytes bytes) {
   Label label{.source = context.name(), .name = std::string(name), .pack = provenance.pack};
   if (label.pack.empty() && !keeps_name) label.pack = context.provenance(context.source_name()).pack;
   if (label.pack.empty()) {
+    if (is_beside_program(name)) return {};
     GRANARY_TRY(label.pack, pack_for_new_file(context, name));
   }
   if (!is_ascii(name)) {

@@ -102,9 +102,11 @@ bool is_key_file(std::string_view name, ByteView bytes) {
 }
 
 bool is_left_out(std::string_view name) {
-  const auto is_in = [&](std::string_view folder) { return name.starts_with(folder); };
-  return is_private(name) || name == kPackOrder || std::ranges::contains(kUnpackedExtensions, extension_of(name)) ||
-         std::ranges::any_of(kUnpackedFolders, is_in);
+  return is_private(name) || name == kPackOrder || std::ranges::contains(kUnpackedExtensions, extension_of(name));
+}
+
+bool is_beside_program(std::string_view name) {
+  return std::ranges::any_of(kUnpackedFolders, [&](std::string_view folder) { return name.starts_with(folder); });
 }
 
 bool is_left_out(std::string_view name, ByteView bytes) { return is_program(bytes) || is_key_file(name, bytes); }

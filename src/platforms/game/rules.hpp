@@ -15,10 +15,12 @@ bool is_private(std::string_view name);
 inline constexpr size_t kMaxKeyFileSize = 4096;
 bool is_key_file(std::string_view name, ByteView bytes);
 
-// What is private, and what the client needs beside its packs, such as its programs.
+// What is private, and the client's programs and packs.
 bool is_left_out(std::string_view name);
 // Keys and programs, whatever they are called.
 bool is_left_out(std::string_view name, ByteView bytes);
+// Whether it lies in a folder that a client keeps beside its program. Packs may have folders of those names too.
+bool is_beside_program(std::string_view name);
 
 // The file as the game wants it, which for a property is with CRLF.
 Bytes shipped_form(std::string_view name, Bytes bytes);

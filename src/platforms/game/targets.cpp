@@ -25,6 +25,20 @@ Hash style_of(const Target& target) {
   return hash_text(style);
 }
 
+// What a wrong key encrypts, the game cannot read. A key is wrong if some pack rejects it and none accepts it.
+metin2::PackKeys without_wrong_keys(metin2::PackKeys keys, std::span<const SourcePack> packs) {
+  const auto accepts_index_key = [](const SourcePack& pack) { return !pack.sealed && pack.is_index_encrypted; };
+  const auto rejects_data_key = [](const SourcePack& pack) { return !pack.sealed && !pack.data_key_fits; };
+  const auto accepts_data_key = [](const SourcePack& pack) {
+    return pack.data_key_fits && std::ranges::any_of(pack.entries, &metin2::PackEntry::needs_key);
+  };
+  if (std::ranges::any_of(packs, &SourcePack::sealed) && std::ranges::none_of(packs, accepts_index_key)) {
+    keys.index.reset();
+  }
+  if (std::ranges::any_of(packs, rejects_data_key) && std::ranges::none_of(packs, accepts_data_key)) keys.data.reset();
+  return keys;
+}
+
 void take_over(Target& target, const SourcePack& pack, int64_t now_ns) {
   target.sources.push_back(&pack);
   if (!is_pair(pack)) return;
@@ -72,7 +86,7 @@ bool Target::has_pack_files() const {
 std::string pack_key(std::string_view name) { return to_lower(repair_file_name(name)); }
 
 Targets::Targets(SourcePacks source, const metin2::PackKeys& keys, int64_t now_ns)
-    : source_(std::move(source)), keys_(keys) {
+    : source_(std::move(source)), keys_(without_wrong_keys(keys, source_.packs)) {
   const std::vector<SourcePack>& packs = source_.packs;
   auto usual = std::ranges::find_if(packs, [](const SourcePack& pack) { return !pack.entries.empty(); });
   if (usual == packs.end()) usual = std::ranges::find_if(packs, is_pair);
@@ -98,7 +112,7 @@ Target& Targets::add(const std::string& key, std::string_view name, const Source
   target.data_file = fmt::format("pack/{}{}", name, model != nullptr ? extension_of(model->data_path) : ".epk");
   target.keys = keys_;
   if (model != nullptr) target.magics = model->magics;
-  // What a wrong key encrypts, the game cannot read.
+  // Some clients have keys of their own for some packs.
   if (model != nullptr && !model->data_key_fits) target.keys.data.reset();
   if (model != nullptr && model->sealed) target.keys.index.reset();
   target.style = style_of(target);

@@ -128,16 +128,34 @@ class PackWriter final : public cook::PackageWriter {
     return {};
   }
 
+  // Where a file would go that has an error, and so no output to say it. A packed one has its entry to stay in.
+  bool is_meant_for(const Target& target, const std::string& name) const {
+    if (is_left_out(name)) return false;
+    for (const Target* other : targets_.of_source()) {
+      const auto has_it = [&](const SourcePack* pack) { return pack->folder != nullptr && pack->folder->contains(name); };
+      if (std::ranges::any_of(other->sources, has_it)) return other == &target;
+      if (other->twin_of(name) != nullptr) return false;
+    }
+    const auto* chosen = std::get_if<std::string>(setup_->config.setting(kPlatformName, name, kPackSetting.key));
+    return pack_key(chosen != nullptr ? *chosen : default_pack(name)) == target.key;
+  }
+
   // A file that has an error must not vanish from its pack, and of two with one name neither may be chosen.
   void hold_back(PackPlan& plan, std::span<const std::string> faulty) const {
     if (faulty.empty()) return;
     std::set<std::string_view> found;
     const auto look_at = [&](const Placed& placed) {
-      if (std::ranges::binary_search(faulty, placed.label.source)) found.insert(placed.label.source);
+      for (std::string_view name = placed.label.source; !name.empty(); name = folder_of(name)) {
+        if (std::ranges::binary_search(faulty, name)) found.insert(name);
+      }
     };
     for (const Placed* output : plan.outputs) look_at(*output);
-    if (const Storeroom::OldPack* old = storeroom_.old_pack(plan.target->key))
+    if (const Storeroom::OldPack* old = storeroom_.old_pack(plan.target->key)) {
       std::ranges::for_each(old->notes.outputs, look_at);
+    }
+    for (const std::string& name : faulty) {
+      if (is_meant_for(*plan.target, name)) found.insert(name);
+    }
     if (found.empty()) return;
     plan.problems.push_back(error(kPackNotWritten, "it is left as it was, since '{}' has an error", *found.begin())
                                 .in(plan.target->index_file));

@@ -192,6 +192,36 @@ TEST_F(GameCook, EncryptsNothingWithAKeyThatDoesNotFit) {
   EXPECT_THAT(read_stock_pack(shipped("root")), ElementsAre(Field(&StockEntry::storage, Storage::Compressed)));
 }
 
+TEST_F(GameCook, AKeyThatOnePackDisprovesEncryptsNoOtherPack) {
+  PackWriter().add("a.dds", "bare index").save(root / "pack/bare");
+  PackWriter().add("b.txt", "locked", Storage::Encrypted).save(root / "pack/locked");
+  PackWriter().add("c.dds", "sealed").save(root / "pack/sealed", true);
+  put("new/script.txt", "text");
+  use_keys();
+  write_text(keys, "index = [1, 2, 3, 4]\ndata = [1, 2, 3, 4]");
+  cook();
+  EXPECT_EQ(read_text(shipped("bare.eix")), read_text(root / "pack/bare.eix"));
+  EXPECT_THAT(read_stock_pack(shipped("new")), ElementsAre(Field(&StockEntry::storage, Storage::Compressed)));
+}
+
+TEST_F(GameCook, AFirstCookWritesNoPackThatWouldLackAFile) {
+  put("icon/a.tga", "fine");
+  put("icon/aux.tga", "Windows cannot have this name");
+  put("other/a.txt", "fine");
+  cook();
+  EXPECT_THAT(problems(), Contains("pack-not-written pack/icon.eix"));
+  EXPECT_THAT(files_in(shipped("")), ElementsAre(Key("Index"), Key("other.eix"), Key("other.epk")));
+}
+
+TEST_F(GameCook, ShipsAnEditOfAPackedLibraryButNotTheLibrariesBesideTheProgram) {
+  PackWriter().add("lib/ui.py", "packed").save(root / "pack/root");
+  put("lib/ui.py", "edited");
+  put("lib/os.pyc", "beside the program");
+  cook();
+  EXPECT_EQ(pack("root"), (Files{{"lib/ui.py", "edited"}}));
+  EXPECT_THAT(report.writer->left_out, ElementsAre("lib/os.pyc"));
+}
+
 TEST_F(GameCook, TakesMagicsAndExtensionsFromTheClientsPacks) {
   Bytes index = PackWriter().add("x.jpg", "x", Storage::Plain).index();
   std::ranges::copy(std::string_view("MINE"), index.begin());
