@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/virtual_path.hpp"
+
 namespace granary {
 
 // A cook writes its journal or its ledger before the first output, and its registry before the journal goes.
@@ -13,6 +15,16 @@ bool is_cook_output(const Disk& disk, const std::string& output, std::string_vie
   const std::array proofs{fmt::format("{}/{}/granary.manifest", output, name), state + ".journal", state + ".files",
                           state + ".sqlite"};
   return std::ranges::any_of(proofs, [&](const std::string& path) { return disk.status(path).kind == FileKind::File; });
+}
+
+bool is_cache_item(std::string_view name) {
+  const size_t digits = std::min(name.find_first_not_of("0123456789abcdef"), name.size());
+  return (digits == 64 && name.size() == digits) || (digits == 16 && name.substr(digits) == ".tmp");
+}
+
+bool is_cache_area(std::string_view folder, std::span<const FolderEntry> entries) {
+  return std::ranges::contains(kCacheAreas, file_name_of(folder)) &&
+         std::ranges::all_of(entries, is_cache_item, &FolderEntry::name);
 }
 
 }  // namespace granary

@@ -165,6 +165,7 @@ void FolderSource::explore(Branch& branch, std::span<const uint64_t> excluded) c
     }
     return;
   }
+  if (!is_root && is_cache_area(branch.place.path, *entries)) return;
   if (!is_root && std::ranges::contains(*entries, kCookStateName, &FolderEntry::name)) {
     std::erase_if(*entries, [&](const FolderEntry& entry) {
       return entry.status.kind == FileKind::Folder && is_cook_output(disk_, branch.place.path, entry.name);

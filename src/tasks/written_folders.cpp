@@ -10,8 +10,6 @@
 namespace granary::tasks {
 namespace {
 
-constexpr std::array<std::string_view, 2> kCacheAreas{"ac", "cas"};
-
 // Hidden files do not count, since a folder that is kept for outputs often has a .gitignore.
 bool holds_sources(const std::string& folder) {
   const auto is_source = [&](const FolderEntry& entry) {

@@ -49,7 +49,7 @@ class PlatformCook {
   bool is_loose() const { return writer_kind_.name == kLooseWriter; }
   bool was_loose() const { return registry_->has_loose_files(); }
   Result<> adopt_files();
-  Result<> check_same_folder();
+  Result<> check_same_folder(bool is_link);
   void remove_gone();
   bool has_unfinished_files() const;
   Result<> publish(std::span<const OutputFile> shipped);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "base/virtual_path.hpp"
 #include "cook/graph/platform_cook.hpp"
 
 namespace granary::cook {
@@ -29,7 +30,10 @@ Result<> PlatformCook::adopt_files() {
     listed_ = files_owned_by(as_text(folder_.disk().read(manifest).value_or(Bytes{})));
   }
   if (header_.writer == kArchiveWriter) listed_.containers.emplace_back(kArchiveName);
-  if (!manifest_intact_ && folder_.disk().status(manifest).kind == FileKind::Absent) GRANARY_CHECK(check_same_folder());
+  if (!manifest_intact_ && !listed_.manifest) {
+    const bool is_link = folder_.disk().own_status(std::string(folder_of(manifest))).kind == FileKind::Link;
+    if (is_link || folder_.disk().status(manifest).kind == FileKind::Absent) GRANARY_CHECK(check_same_folder(is_link));
+  }
   if (listed_.manifest || registry_->exists()) folder_.adopt(kManifestName);
   const std::array<std::span<const std::string>, 5> proofs{listed_.loose, listed_.containers, header_.strays,
                                                            ledger_->files(), registry_->unaccounted()};
@@ -40,8 +44,9 @@ Result<> PlatformCook::adopt_files() {
 }
 
 // The records prove nothing about a folder that has been put in the place of theirs, such as a link to a real client.
-// That shows by files under the cook's names, with no manifest and none of the cook's bytes.
-Result<> PlatformCook::check_same_folder() {
+// That shows by files under the cook's names, with no manifest and none of the cook's bytes. Behind a link even
+// those bytes prove nothing for the other files, since users copy outputs into their clients.
+Result<> PlatformCook::check_same_folder(bool is_link) {
   const bool is_unfinished = !registry_->unaccounted().empty() || ledger_->is_open();
   if (header_.writer != writer_kind_.name || is_unfinished) return {};
   std::vector<std::string> names = ledger_->files();
@@ -49,9 +54,10 @@ Result<> PlatformCook::check_same_folder() {
   for (const Record& record : registry_->records()) {
     if (!is_shipped(&record)) continue;
     for (Artifact output : record.work.outputs) {
-      if (writer_->holds(record.name + output.name, output)) return {};
+      const bool is_there = writer_->holds(record.name + output.name, output);
+      if (is_there && !is_link) return {};
+      if (!is_there && is_loose()) names.push_back(record.name + output.name);
     }
-    if (is_loose()) add_output_names(record, names);
   }
   for (const std::string& name : names) GRANARY_CHECK(folder_.check_way(name));
   return {};

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/codes.hpp"
+#include "base/cook_folders.hpp"
 #include "base/virtual_path.hpp"
 #include "cook/store/serial.hpp"
 
@@ -16,12 +17,6 @@ constexpr std::string_view kUsageMagic = "granary usage 1\n";
 
 // What a file takes on a typical disk.
 uint64_t footprint(uint64_t size) { return round_up(size, 4096); }
-
-// Whether `put` makes files of such a name: a digest, or one that is being staged.
-bool is_item(std::string_view name) {
-  const size_t digits = std::min(name.find_first_not_of("0123456789abcdef"), name.size());
-  return (digits == 64 && name.size() == digits) || (digits == 16 && name.substr(digits) == ".tmp");
-}
 
 }  // namespace
 
@@ -69,7 +64,7 @@ void BoundedStore::trim() {
     total = 0;
     for (const std::string& area : {address() + "/ac", address() + "/cas"}) {
       for (const FolderEntry& item : disk().list(area, true).value_or(std::vector<FolderEntry>{})) {
-        if (!is_item(item.name)) continue;
+        if (!is_cache_item(item.name)) continue;
         const std::string path = join_name(area, item.name);
         if (path.ends_with(".tmp") && disk().remove_file(path)) continue;
         total += footprint(item.status.version.size);

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/disk.hpp"
+#include "cook/codes.hpp"
 #include "support/sample_client.hpp"
 #include "tasks/cooking.hpp"
 
@@ -50,10 +51,21 @@ TEST_F(Folders, APlatformsFolderMayNotLeadIntoTheRoot) {
 
 TEST_F(Folders, FoldersOfTheirOwnMayLieInsideTheRoot) {
   for (int again = 0; again < 2; ++again) must(cook(at("cooked"), at("cooked/cache")));
-  fs::remove_all(at("cooked/cache"));
   EXPECT_EQ(count_sources(outside("out")), sample_size);
   fs::remove_all(at("cooked/.granary"));
   EXPECT_EQ(count_sources(at("cooked")), sample_size);
+}
+
+TEST_F(Folders, ALinkToAFolderWithCopiesOfOutputsDoesNotMakeItsFilesTheCooks) {
+  const std::vector<Path> sources = files_below(root());
+  fs::copy(*std::ranges::find(sources, ".jpg", [](const Path& path) { return path.extension(); }), at("second.jpg"));
+  must(cook(outside("out")));
+  fs::rename(outside("out/desktop"), outside("mine"));
+  fs::create_directory_symlink(outside("mine"), outside("out/desktop"));
+  write_text(outside("mine/granary.manifest"), "notes");
+  write_text(outside("mine/second.jpg.cooked"), "my own work");
+  EXPECT_EQ(code_of(cook(outside("out"))), cook::kInTheWay.id);
+  EXPECT_EQ(read_text(outside("mine/second.jpg.cooked")) + read_text(outside("mine/granary.manifest")), "my own worknotes");
 }
 
 TEST_F(Folders, SourcesBesideAnOutputAreNotHidden) {
