@@ -30,14 +30,6 @@ Path find_beside(const Path& file, std::string_view name) {
   return {};
 }
 
-// Links are followed.
-bool is_inside(const Path& file, const Path& folder) {
-  std::error_code ignored;
-  const Path relative = std::filesystem::weakly_canonical(file, ignored)
-                            .lexically_relative(std::filesystem::weakly_canonical(folder, ignored));
-  return !relative.empty() && *relative.begin() != "..";
-}
-
 Result<granny::TextureChanges> moves_to_folder(ByteView gr2, std::string_view folder) {
   Diagnostics repeated;
   GRANARY_TRY(const granny::Document document, granny::read_document(gr2, repeated));
@@ -74,6 +66,8 @@ class Importer {
   }
 
  private:
+  std::string result_name() const { return to_utf8(to_text(output_.stem())); }
+
   Result<kinds::ImportedFiles> from_granny(ByteView bytes, Diagnostics& warnings) const {
     if (!request_.like.empty()) return fail(kUsage, "--like is for glTF files; a .gr2 keeps its own skeleton");
     granny::ConvertOptions options{.clip = request_.clip};
@@ -87,7 +81,7 @@ class Importer {
 
   Result<kinds::ImportedFiles> from_gltf(ByteView bytes, Diagnostics& warnings) {
     if (!gltf::read::is_gltf(bytes)) return fail(gltf::read::kNotGltf, "it is no .glb, .gltf or .gr2");
-    kinds::ImportOptions options{.name = to_utf8(to_text(output_.stem())),
+    kinds::ImportOptions options{.name = result_name(),
                                  .clip = request_.clip,
                                  .textures = request_.textures,
                                  .texture_folder = request_.texture_folder,
@@ -101,19 +95,12 @@ class Importer {
     return kinds::import_gltf(document, options, to_utf8(to_text(request_.input.filename())), warnings);
   }
 
-  // Its textures are sources too.
   Result<std::vector<Model>> read_original() {
     const std::string name = to_text(request_.like);
     GRANARY_TRY(const Bytes bytes, in_file(name, read_file(request_.like)));
     Diagnostics found;
     Result<std::vector<Model>> models = in_file(name, kinds::read_original(bytes, found));
     append(warnings_, std::move(found), name);
-    if (!models) return models;
-    for (const Model& model : *models) {
-      for (const TextureSlot& slot : model.textures) {
-        outputs_.protect(find_beside(request_.like, kinds::picture_file_name(slot.path)));
-      }
-    }
     return models;
   }
 
@@ -124,8 +111,11 @@ class Importer {
       const Path in_other_case = find_beside(path, kinds::picture_file_name(name));
       if (!in_other_case.empty()) path = in_other_case;
     }
-    if (!is_inside(path, folder)) {
+    if (!is_within(real_path(path), real_path(folder))) {
       return fail(gltf::read::kOutsideFolder, "it names '{}', which is a link that leaves its folder", name);
+    }
+    if (real_disk().status(to_text(path)).version.size > gltf::read::kMaxBytes) {
+      return fail(gltf::read::kOverLimit, "'{}' has over {} bytes", name, gltf::read::kMaxBytes);
     }
     outputs_.protect(path);
     return read_file(path);
@@ -161,13 +151,16 @@ class Importer {
     }
     const Path present = find_beside(output_, name);
     const Path path = output_.parent_path() / (present.empty() ? to_path(name) : present.filename());
-    Result<> written = outputs_.write(path, picture.file);
-    if (written) imported_.files.push_back(path);
-    if (written || !written.error().is(kOutputIsSource)) return written;
-    warnings_.push_back(
-        warning(kinds::kTexturePath,
-                "it is a source, so it keeps its picture; write to another folder, or rename the texture")
-            .in(to_text(path)));
+    const bool is_own = present.empty() || as_text(read_file(path).value_or(Bytes())).contains(kinds::picture_mark(result_name()));
+    if (!is_own) {
+      warnings_.push_back(warning(kinds::kTexturePath,
+                                  "it was not made for this model, so it keeps its picture; write to another folder, "
+                                  "or rename the texture")
+                              .in(to_text(path)));
+      return {};
+    }
+    GRANARY_CHECK(outputs_.write(path, picture.file));
+    imported_.files.push_back(path);
     return {};
   }
 

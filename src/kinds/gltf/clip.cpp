@@ -100,6 +100,25 @@ void warn_of_frame_rate(std::span<const float> keys, std::string_view name, Diag
 
 // ---- The bones.
 
+// The joints that the animation moves in vain, since neither they nor any node below them is a bone.
+std::vector<std::string> lost_joints(const Document& document, const Animation& animation, const Rig& rig) {
+  std::vector<bool> is_lost(document.nodes.size());
+  for (const gltf::read::Skin& skin : document.skins) {
+    for (const uint32_t joint : skin.joints) is_lost[joint] = true;
+  }
+  for (gltf::read::Index node : rig.nodes) {
+    for (; node; node = document.nodes[*node].parent) is_lost[*node] = false;
+  }
+  std::vector<std::string> names;
+  for (const gltf::read::Channel& channel : animation.channels) {
+    const auto differs = [&](const vec4& value) { return glm::distance(value, channel.values[0]) > 1e-4f; };
+    if (!is_lost[channel.node] || std::ranges::none_of(channel.values, differs)) continue;
+    is_lost[channel.node] = false;
+    names.push_back(label_of(document, channel.node));
+  }
+  return names;
+}
+
 class Retargeting {
  public:
   Retargeting(const Document& document, const Animation& animation, const Rig& rig)
@@ -248,6 +267,9 @@ Result<Clip> import_clip(const Document& document, const ImportOptions& options,
   }
   if (animation->channels.empty() || std::ranges::none_of(rig.nodes, &gltf::read::Index::has_value)) {
     return fail(kNothingToImport, "clip '{}' moves no bone", name);
+  }
+  if (const std::vector<std::string> lost = lost_joints(document, *animation, rig); rig.original && !lost.empty()) {
+    warnings.push_back(warning(kImportUnknownBone, "clip '{}' moves {}, which the original does not have", name, join(lost, ", ")));
   }
 
   const std::vector<float> keys = key_times(*animation);

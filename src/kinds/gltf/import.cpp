@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/granny/reader.hpp"
@@ -13,11 +14,19 @@
 namespace granary::kinds {
 namespace {
 
-ImportedPicture encode_picture(const TextureSlot& slot, Diagnostics& warnings) {
+// The mark goes where no reader looks: after a TGA's pixels, and in a DDS header's reserved words.
+ImportedPicture encode_picture(const TextureSlot& slot, std::string_view mark, Diagnostics& warnings) {
+  constexpr ptrdiff_t kDdsReservedAt = 32;
   const std::string name = picture_file_name(slot.path);
-  if (extension_of(name) == ".tga") return {.path = slot.path, .file = image::write_game_tga(slot.image->levels[0])};
+  ImportedPicture picture{.path = slot.path};
+  if (extension_of(name) == ".tga") {
+    picture.file = image::write_game_tga(slot.image->levels[0]);
+    picture.file.append_range(as_bytes(mark));
+    return picture;
+  }
   Diagnostics found;
-  ImportedPicture picture{.path = slot.path, .file = image::write_game_dds(*slot.image, /*keep_alpha=*/true, found)};
+  picture.file = image::write_game_dds(*slot.image, /*keep_alpha=*/true, found);
+  std::ranges::copy(mark, picture.file.begin() + kDdsReservedAt);
   append(warnings, std::move(found), name);
   return picture;
 }
@@ -53,6 +62,10 @@ std::string game_folder_of(std::string_view folder) {
   return start == std::string::npos ? "" : "d:" + name.substr(start, name.size() - start - 1);
 }
 
+std::string picture_mark(std::string_view name) {
+  return "Granary " + to_string(hash_text(to_lower(name))).substr(0, 16);
+}
+
 Result<ImportedFiles> import_gltf(const gltf::read::Document& document, const ImportOptions& options,
                                   std::string_view source, Diagnostics& warnings) {
   ImportedFiles files;
@@ -63,7 +76,7 @@ Result<ImportedFiles> import_gltf(const gltf::read::Document& document, const Im
   }
   GRANARY_TRY(Model model, import_model(document, options, warnings));
   for (TextureSlot& slot : model.textures) {
-    if (slot.image) files.pictures.push_back(encode_picture(slot, warnings));
+    if (slot.image) files.pictures.push_back(encode_picture(slot, picture_mark(options.name), warnings));
     slot.image = nullptr;
   }
   GRANARY_TRY(files.gr2, granny::write_stock({std::move(model)}, {}, source, warnings));

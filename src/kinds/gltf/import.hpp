@@ -58,6 +58,9 @@ std::string picture_file_name(std::string_view path);
 // The path of that file in another folder.
 std::string moved_texture(std::string_view path, std::string_view folder);
 
+// What every picture holds that was imported with that ImportOptions::name. It tells them from anybody else's.
+std::string picture_mark(std::string_view name);
+
 struct ImportedPicture {
   std::string path;  // As the model names it.
   Bytes file;

@@ -6,12 +6,16 @@
 
 #include "base/virtual_path.hpp"
 #include "kinds/clip/load.hpp"
+#include "kinds/gltf/codes.hpp"
 #include "kinds/gltf/import.hpp"
 #include "kinds/model/describe.hpp"
 #include "kinds/model/materials.hpp"
 
 namespace granary::kinds {
 namespace {
+
+// Opening imports every clip. This is their seconds times the nodes.
+constexpr double kMaxShownWork = 250'000;
 
 // A picture is shown from the file itself, so any folder will do.
 ImportOptions options_for(std::string_view package) {
@@ -34,12 +38,18 @@ Result<> open_gltf(Opened& opened, const Outfit& /*outfit*/, const OpenOptions& 
   opened.content =
       Actor{.name = import.name,
             .parts = {{.model = std::make_shared<const Model>(std::move(model)), .package = opened.package}}};
+  double work = 0;
   for (const std::string& name : clip_names(document)) {
+    if (work > kMaxShownWork) {
+      warnings.push_back(warning(kImportTooLarge, "its clips are too long in all, so those from '{}' on are not shown", name).in(opened.package));
+      break;
+    }
     import.clip = name;
     Diagnostics found;
     std::optional<Clip> clip = or_warn(import_clip(document, import, found), found);
     append(warnings, std::move(found), opened.package);
     if (!clip) continue;
+    work += double{clip->duration} * static_cast<double>(document.nodes.size());
     opened.clips.push_back({.name = name, .package = opened.package});
     opened.own_clips.push_back(std::make_shared<const LoadedClip>(
         LoadedClip{.name = name, .package = opened.package, .clip = std::move(*clip)}));

@@ -10,6 +10,8 @@
 #include "asset/block_codec.hpp"
 #include "asset/mips.hpp"
 #include "asset/portable_math.hpp"
+#include "base/encoding.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/granny/codes.hpp"
@@ -62,11 +64,13 @@ std::string plain_name(std::string_view name) {
   return plain;
 }
 
-// For a file that every client and every system can name.
+// For a file that every client and every system can name. Names in other alphabets stay apart by a hash.
 std::string ascii_name(std::string name) {
   const auto is_odd = [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-'; };
+  const std::string hash = is_ascii(name) ? "" : to_string(hash_text(name)).substr(0, 8);
   name.resize(std::min<size_t>(name.size(), 64));
   std::ranges::replace_if(name, is_odd, '_');
+  name += hash;
   return is_safe_name(name) ? name : name + "_";
 }
 
@@ -172,12 +176,12 @@ class MaterialImport {
   }
 
   std::string path_of(const Source& source, const Material* twin) {
-    std::string path = usual_path(source, twin);
-    if (!options_.texture_folder.empty()) path = moved_texture(path, options_.texture_folder);
+    const std::string usual = usual_path(source, twin);
+    std::string path = options_.texture_folder.empty() ? usual : moved_texture(usual, options_.texture_folder);
     for (const auto& [old_name, new_path] : options_.textures) {
       const bool is_whole = !folder_of_path(old_name).empty();
       const bool matches =
-          is_whole ? package_name(old_name) == package_name(path)
+          is_whole ? package_name(old_name) == package_name(usual) || package_name(old_name) == package_name(path)
                    : plain_name(old_name) == plain_name(path) || plain_name(old_name) == picture_name(source);
       if (!matches) continue;
       renamed_.push_back(old_name);

@@ -362,5 +362,46 @@ TEST_F(Gltf, AFaultIsRefusedWithItsPlace) {
   EXPECT_FALSE(std::filesystem::exists(output()));
 }
 
+TEST_F(Gltf, ReplacesItsOwnPicturesAndNobodyElses) {
+  paint("Untitled", {255, 0, 0, 255});
+  imported();
+  paint("Untitled", {0, 0, 255, 255}, {{"pbrMetallicRoughness", {{"baseColorTexture", {{"index", 1}}}}}});
+  imported();
+  EXPECT_EQ(first_texel("untitled.dds"), (Bytes{0, 0, 255, 255}));
+
+  const Bytes picture = read_bytes(output("untitled.dds"));
+  EXPECT_THAT(codes_in(run_import(input(), output("another.gr2"))), ElementsAre("import-texture-path"));
+  EXPECT_EQ(read_bytes(output("untitled.dds")), picture);
+  write_text(output("untitled.dds"), "the user's");
+  EXPECT_THAT(import(), ElementsAre("import-texture-path"));
+  EXPECT_EQ(read_text(output("untitled.dds")), "the user's");
+}
+
+TEST_F(Gltf, KoreanPictureNamesStayApart) {
+  paint("갑옷", {255, 0, 0, 255});
+  const std::string first = imported().textures.at(0).path;
+  scene_.root["images"][0]["name"] = "투구";
+  EXPECT_NE(imported().textures.at(0).path, first);
+}
+
+TEST_F(Gltf, AWholeOldPathIsFoundThoughTheOthersMove) {
+  paint("skin", {255, 0, 0, 255});
+  EXPECT_THAT(import({"--texture-folder", "d:/ymir work/pc", "--texture", "d:/ymir work/item/skin.dds=d:/x/y.dds"}), IsEmpty());
+  EXPECT_EQ(report_["textures"], json{"d:/x/y.dds"});
+}
+
+TEST_F(Gltf, AClipNamesTheMovingBonesThatTheOriginalLacks) {
+  add_skin();
+  imported();
+  scene_.root["nodes"][2]["name"] = "mixamorig:Head";
+  const json sampler{{"input", scene_.numbers(1, {0, 1})}, {"output", scene_.numbers(3, {0, 1, 0, 0, 2, 0})}};
+  const json channel{{"sampler", 0}, {"target", {{"node", 2}, {"path", "translation"}}}};
+  scene_.add("animations", {{"name", "nod"}, {"samplers", json::array({sampler})}, {"channels", json::array({channel})}});
+  scene_.save(input());
+  report_ = run_import(input(), output("nod.gr2"), {"--like", to_text(output()), "--clip", "nod"});
+  EXPECT_THAT(codes_in(report_), testing::Contains("import-unknown-bone"));
+  EXPECT_THAT(report_.dump(), HasSubstr("mixamorig:Head"));
+}
+
 }  // namespace
 }  // namespace granary::test
