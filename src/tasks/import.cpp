@@ -151,7 +151,8 @@ class Importer {
     }
     const Path present = find_beside(output_, name);
     const Path path = output_.parent_path() / (present.empty() ? to_path(name) : present.filename());
-    const bool is_own = present.empty() || as_text(read_file(path).value_or(Bytes())).contains(kinds::picture_mark(result_name()));
+    const bool is_own =
+        present.empty() || as_text(read_file(path).value_or(Bytes())).contains(kinds::picture_mark(result_name()));
     if (!is_own) {
       warnings_.push_back(warning(kinds::kTexturePath,
                                   "it was not made for this model, so it keeps its picture; write to another folder, "

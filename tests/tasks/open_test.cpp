@@ -205,12 +205,16 @@ TEST_F(Opening, NotesTheFilesOfAWeaponThatIsNamedByItsPlaceOnTheDisk) {
 }
 
 TEST_F(Opening, ShowsAClipOnTheActorOfItsOwnFolderBeforeAModelThatIsOnlyNamedSo) {
-  const auto copy = [&](std::string_view from, std::string_view to) { test::write_bytes(outside(to), test::read_bytes(at(from))); };
-  for (const char* model : {"mod/cat/cat.gr2", "mod/cat/boss/big.gr2", "mod/fox/fox.gr2", "mod/fox/big.gr2"}) copy(kKeeperModel, model);
+  const auto copy = [&](std::string_view from, std::string_view to) {
+    test::write_bytes(outside(to), test::read_bytes(at(from)));
+  };
+  for (const char* model : {"mod/cat/cat.gr2", "mod/cat/boss/big.gr2", "mod/fox/fox.gr2", "mod/fox/big.gr2"})
+    copy(kKeeperModel, model);
   test::write_text(outside("mod/granary.toml"), "");
   for (const std::string folder : {"cat/boss", "fox"}) {
     copy(sample::kKeeperWalk, "mod/" + folder + "/run.gr2");
-    test::write_text(outside("mod/" + folder + "/" + std::string(file_name_of(folder)) + ".msm"), "BaseModelFileName big.gr2\n");
+    test::write_text(outside("mod/" + folder + "/" + std::string(file_name_of(folder)) + ".msm"),
+                     "BaseModelFileName big.gr2\n");
     const Opened opened = must(opener.open(outside("mod/" + folder + "/run.gr2"), {}, {}, warnings));
     EXPECT_EQ(actor_of(opened).parts[0].package, folder + "/big.gr2");
   }

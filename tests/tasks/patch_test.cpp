@@ -63,14 +63,17 @@ class Patching : public testing::Test {
 
 TEST_F(Patching, ThePatchlistHasEightDigitSumsAndForwardSlashes) {
   EXPECT_EQ(must(patch(PatchFormat::Patchlist)).total_size, 12);
-  EXPECT_EQ(read_text(output / "patchlist.txt"), "Game.exe 00000000 0\npack/Item.eix cbf43926 9\npack/Item.epk 352441c2 3\n");
+  EXPECT_EQ(read_text(output / "patchlist.txt"),
+            "Game.exe 00000000 0\npack/Item.eix cbf43926 9\npack/Item.epk 352441c2 3\n");
   EXPECT_EQ(read_text(output / "pack/Item.eix"), "123456789");
 }
 
 TEST_F(Patching, TheJsonListHasSha256AndItsFilesInAFolder) {
   must(patch(PatchFormat::Json));
   const auto list = nlohmann::json::parse(read_text(output / "files.json"));
-  const nlohmann::json expected{{"fileName", "pack/Item.epk"}, {"size", 3}, {"hash", "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"}};
+  const nlohmann::json expected{{"fileName", "pack/Item.epk"},
+                                {"size", 3},
+                                {"hash", "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"}};
   EXPECT_EQ(list.at(2), expected);
   EXPECT_EQ(read_text(output / "files/pack/Item.epk"), "abc");
 }

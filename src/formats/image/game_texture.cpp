@@ -45,7 +45,8 @@ Bytes write_game_dds(const Texture& texture, bool keep_alpha, Diagnostics& warni
     warnings.push_back(warning(kResizedForGame, "the picture has {}x{} pixels, and becomes {}x{}", top.width,
                                top.height, width, height));
   }
-  if (!texture.other_faces.empty()) warnings.push_back(warning(kOneFaceForGame, "only the first of its six faces is kept"));
+  if (!texture.other_faces.empty())
+    warnings.push_back(warning(kOneFaceForGame, "only the first of its six faces is kept"));
   Texture result = resized({.levels = texture.levels}, width, height);
 
   const PixelFormat own = result.levels.front().format;

@@ -133,8 +133,8 @@ std::string write_patch_list(PatchFormat format, std::span<const PatchEntry> ent
   std::string text;
   for (const PatchEntry& entry : entries) {
     if (format == PatchFormat::Crclist) {
-      text += fmt::format("{} {} {} {} {}\n", entry.sum, entry.size, entry.file_time >> 32, entry.file_time & UINT32_MAX,
-                          with_slash(entry.path, '/', '\\'));
+      text += fmt::format("{} {} {} {} {}\n", entry.sum, entry.size, entry.file_time >> 32,
+                          entry.file_time & UINT32_MAX, with_slash(entry.path, '/', '\\'));
     } else {
       text += fmt::format("{} {} {}\n", entry.path, entry.sum, entry.size);
     }

@@ -23,8 +23,8 @@ Result<> open_motion_script(Opened& opened, const Outfit& outfit, const OpenOpti
   return {};
 }
 
-Result<> open_on_model(Opened& opened, const Clip& clip, std::string_view model, const Outfit& outfit, const OpenOptions& options,
-                       Diagnostics& warnings) {
+Result<> open_on_model(Opened& opened, const Clip& clip, std::string_view model, const Outfit& outfit,
+                       const OpenOptions& options, Diagnostics& warnings) {
   std::string script = find_script_for(opened.library, opened.package, model);
   if (script.empty()) script = find_script_that_fits(opened.library, opened.package, clip);
   if (script.empty()) script = find_script_for(opened.library, model, model);

@@ -269,7 +269,8 @@ Result<Clip> import_clip(const Document& document, const ImportOptions& options,
     return fail(kNothingToImport, "clip '{}' moves no bone", name);
   }
   if (const std::vector<std::string> lost = lost_joints(document, *animation, rig); rig.original && !lost.empty()) {
-    warnings.push_back(warning(kImportUnknownBone, "clip '{}' moves {}, which the original does not have", name, join(lost, ", ")));
+    warnings.push_back(
+        warning(kImportUnknownBone, "clip '{}' moves {}, which the original does not have", name, join(lost, ", ")));
   }
 
   const std::vector<float> keys = key_times(*animation);

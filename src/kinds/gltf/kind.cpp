@@ -41,7 +41,9 @@ Result<> open_gltf(Opened& opened, const Outfit& /*outfit*/, const OpenOptions& 
   double work = 0;
   for (const std::string& name : clip_names(document)) {
     if (work > kMaxShownWork) {
-      warnings.push_back(warning(kImportTooLarge, "its clips are too long in all, so those from '{}' on are not shown", name).in(opened.package));
+      warnings.push_back(
+          warning(kImportTooLarge, "its clips are too long in all, so those from '{}' on are not shown", name)
+              .in(opened.package));
       break;
     }
     import.clip = name;

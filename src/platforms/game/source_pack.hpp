@@ -14,8 +14,8 @@ struct SourcePack {
 
   std::string index_path;
   std::string data_path;
-  FileVersion version;  // Of both.
-  bool sealed = false;  // Its index cannot be read, so all that can be done is to copy it.
+  FileVersion version;        // Of both.
+  bool sealed = false;        // Its index cannot be read, so all that can be done is to copy it.
   bool data_key_fits = true;  // Also if it has no entry that needs that key.
   bool is_index_encrypted = false;
   metin2::PackMagics magics;

@@ -132,7 +132,9 @@ class PackWriter final : public cook::PackageWriter {
   bool is_meant_for(const Target& target, const std::string& name) const {
     if (is_left_out(name)) return false;
     for (const Target* other : targets_.of_source()) {
-      const auto has_it = [&](const SourcePack* pack) { return pack->folder != nullptr && pack->folder->contains(name); };
+      const auto has_it = [&](const SourcePack* pack) {
+        return pack->folder != nullptr && pack->folder->contains(name);
+      };
       if (std::ranges::any_of(other->sources, has_it)) return other == &target;
       if (other->twin_of(name) != nullptr) return false;
     }

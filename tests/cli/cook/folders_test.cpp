@@ -65,7 +65,8 @@ TEST_F(Folders, ALinkToAFolderWithCopiesOfOutputsDoesNotMakeItsFilesTheCooks) {
   write_text(outside("mine/granary.manifest"), "notes");
   write_text(outside("mine/second.jpg.cooked"), "my own work");
   EXPECT_EQ(code_of(cook(outside("out"))), cook::kInTheWay.id);
-  EXPECT_EQ(read_text(outside("mine/second.jpg.cooked")) + read_text(outside("mine/granary.manifest")), "my own worknotes");
+  EXPECT_EQ(read_text(outside("mine/second.jpg.cooked")) + read_text(outside("mine/granary.manifest")),
+            "my own worknotes");
 }
 
 TEST_F(Folders, SourcesBesideAnOutputAreNotHidden) {

@@ -386,7 +386,8 @@ TEST_F(Gltf, KoreanPictureNamesStayApart) {
 
 TEST_F(Gltf, AWholeOldPathIsFoundThoughTheOthersMove) {
   paint("skin", {255, 0, 0, 255});
-  EXPECT_THAT(import({"--texture-folder", "d:/ymir work/pc", "--texture", "d:/ymir work/item/skin.dds=d:/x/y.dds"}), IsEmpty());
+  EXPECT_THAT(import({"--texture-folder", "d:/ymir work/pc", "--texture", "d:/ymir work/item/skin.dds=d:/x/y.dds"}),
+              IsEmpty());
   EXPECT_EQ(report_["textures"], json{"d:/x/y.dds"});
 }
 
@@ -396,7 +397,8 @@ TEST_F(Gltf, AClipNamesTheMovingBonesThatTheOriginalLacks) {
   scene_.root["nodes"][2]["name"] = "mixamorig:Head";
   const json sampler{{"input", scene_.numbers(1, {0, 1})}, {"output", scene_.numbers(3, {0, 1, 0, 0, 2, 0})}};
   const json channel{{"sampler", 0}, {"target", {{"node", 2}, {"path", "translation"}}}};
-  scene_.add("animations", {{"name", "nod"}, {"samplers", json::array({sampler})}, {"channels", json::array({channel})}});
+  scene_.add("animations",
+             {{"name", "nod"}, {"samplers", json::array({sampler})}, {"channels", json::array({channel})}});
   scene_.save(input());
   report_ = run_import(input(), output("nod.gr2"), {"--like", to_text(output()), "--clip", "nod"});
   EXPECT_THAT(codes_in(report_), testing::Contains("import-unknown-bone"));

@@ -278,7 +278,8 @@ TEST_F(AwkwardClient, AClipFindsItsModelThroughAScriptOrBesideItOnEveryPlatform)
 }
 
 TEST_F(AwkwardClient, ALoneModelPlaysTheClipsAroundItByTheSameNames) {
-  for (const auto& [model, clip] : {std::pair("ymir work/monster/wolf/body.gr2", "normal_attack"), {"ymir work/monster/bear/body.gr2", "attack"}}) {
+  for (const auto& [model, clip] :
+       {std::pair("ymir work/monster/wolf/body.gr2", "normal_attack"), {"ymir work/monster/bear/body.gr2", "attack"}}) {
     for (const Opened& opened : {must(both.source(model)), must(both.cooked(model))}) {
       Diagnostics warnings;
       EXPECT_THAT(must(both.opener().clip(opened, clip, warnings)).package, testing::EndsWith("/attack.gr2"));
