@@ -41,6 +41,13 @@ Result<granny::TextureChanges> moves_to_folder(ByteView gr2, std::string_view fo
   return changes;
 }
 
+// Models often share a picture, such as a face.
+bool differ_only_in_mark(std::string_view old, std::string_view marked, std::string_view mark) {
+  const size_t start = marked.find(mark);
+  return old.size() == marked.size() && old.starts_with(marked.substr(0, start)) &&
+         old.ends_with(marked.substr(start + mark.size()));
+}
+
 class Importer {
  public:
   Importer(const ImportRequest& request, Diagnostics& warnings) : request_(request), warnings_(warnings) {}
@@ -151,9 +158,10 @@ class Importer {
     }
     const Path present = find_beside(output_, name);
     const Path path = output_.parent_path() / (present.empty() ? to_path(name) : present.filename());
-    const bool is_own =
-        present.empty() || as_text(read_file(path).value_or(Bytes())).contains(kinds::picture_mark(result_name()));
-    if (!is_own) {
+    const Bytes old = read_file(path).value_or(Bytes());
+    const std::string mark = kinds::picture_mark(result_name());
+    if (!present.empty() && !as_text(old).contains(mark)) {
+      if (differ_only_in_mark(as_text(old), as_text(picture.file), mark)) return {};
       warnings_.push_back(warning(kinds::kTexturePath,
                                   "it was not made for this model, so it keeps its picture; write to another folder, "
                                   "or rename the texture")

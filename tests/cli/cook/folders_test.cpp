@@ -52,6 +52,7 @@ TEST_F(Folders, APlatformsFolderMayNotLeadIntoTheRoot) {
 TEST_F(Folders, FoldersOfTheirOwnMayLieInsideTheRoot) {
   for (int again = 0; again < 2; ++again) must(cook(at("cooked"), at("cooked/cache")));
   EXPECT_EQ(count_sources(outside("out")), sample_size);
+  fs::remove_all(at("cooked/cache"));
   fs::remove_all(at("cooked/.granary"));
   EXPECT_EQ(count_sources(at("cooked")), sample_size);
 }

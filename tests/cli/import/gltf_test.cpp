@@ -370,6 +370,9 @@ TEST_F(Gltf, ReplacesItsOwnPicturesAndNobodyElses) {
   EXPECT_EQ(first_texel("untitled.dds"), (Bytes{0, 0, 255, 255}));
 
   const Bytes picture = read_bytes(output("untitled.dds"));
+  EXPECT_THAT(codes_in(run_import(input(), output("alike.gr2"))), IsEmpty());
+  scene_.root["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
+  scene_.save(input());
   EXPECT_THAT(codes_in(run_import(input(), output("another.gr2"))), ElementsAre("import-texture-path"));
   EXPECT_EQ(read_bytes(output("untitled.dds")), picture);
   write_text(output("untitled.dds"), "the user's");
