@@ -41,8 +41,8 @@ const Kind* KindTable::sniffing(ByteView bytes) const {
   return first_row(*this, [&](const Kind& kind) { return kind.sniffs != nullptr && kind.sniffs(bytes); });
 }
 
-const Kind* KindTable::cooked_as(granary_kind cooked) const {
-  return first_row(*this, [&](const Kind& kind) { return kind.cooked_as == cooked; });
+const Kind* KindTable::cooked_as(granary_kind kind) const {
+  return first_row(*this, [&](const Kind& row) { return row.cooked_as == kind; });
 }
 
 bool KindTable::can_open(std::string_view name) const {
