@@ -100,7 +100,8 @@ std::shared_ptr<FakeDisk::Node> FakeDisk::child_of(const Node& folder, std::stri
 }
 
 std::shared_ptr<FakeDisk::Node> FakeDisk::follow(std::shared_ptr<Node> node) const {
-  return node && !node->target.empty() ? find(node->target) : node;
+  if (node && !node->target.empty()) node = find(node->target);
+  return node;
 }
 
 std::shared_ptr<FakeDisk::Node> FakeDisk::find(std::string_view path) const { return follow(find_own(path)); }

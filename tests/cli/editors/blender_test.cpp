@@ -35,6 +35,7 @@ class Blender : public BusySample {
   // Blender will show the rest position, then each clip in turn, and then each again in the opposite order.
   void add(const Path& input, const std::vector<std::string>& clips, const kinds::Outfit& outfit = {}) {
     std::vector<std::string> flags;
+    flags.reserve(clips.size());
     for (const std::string& clip : clips) flags.push_back("--motion=" + clip);
     if (outfit.shape) flags.push_back(fmt::format("--shape={}", *outfit.shape));
     if (!outfit.weapon.empty()) flags.push_back("--weapon=" + outfit.weapon);

@@ -16,29 +16,29 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-MATCHER_P3(IsAt, x, y, z, "") {
-  *result_listener << "which is at " << arg.x << ", " << arg.y << ", " << arg.z;
-  return glm::distance(vec3(arg), vec3(x, y, z)) < 0.02f;
+auto is_at(float x, float y, float z) {
+  const auto distance = [=](const auto& place) { return glm::distance(vec3(place), vec3(x, y, z)); };
+  return testing::ResultOf(distance, testing::Lt(0.02f));
 }
 
 class Gltf : public testing::Test {
  protected:
-  Path input() const { return folder_ / "in/scene.gltf"; }
-  Path output(std::string_view name = "thing.gr2") const { return folder_ / "ymir work/item" / name; }
+  Path input() const { return folder / "in/scene.gltf"; }
+  Path output(std::string_view name = "thing.gr2") const { return folder / "ymir work/item" / name; }
 
   std::vector<std::string> import(std::vector<std::string> flags = {}) {
-    scene_.save(input());
-    report_ = run_import(input(), output(), std::move(flags));
-    return codes_in(report_);
+    scene.save(input());
+    report = run_import(input(), output(), std::move(flags));
+    return codes_in(report);
   }
 
   Model imported() {
-    EXPECT_THAT(import(), IsEmpty()) << report_;
+    EXPECT_THAT(import(), IsEmpty()) << report;
     return model_in(output());
   }
 
   std::string message() const {
-    return (report_.contains("error") ? report_["error"] : report_["findings"][0])["message"];
+    return (report.contains("error") ? report["error"] : report["findings"][0])["message"];
   }
 
   // Of the first mesh's triangles, three by three.
@@ -53,33 +53,33 @@ class Gltf : public testing::Test {
   void paint(const std::string& name, const Bytes& texel, const json& material = json::object()) {
     Image image{.width = 4, .height = 4};
     for (int i = 0; i < 16; ++i) image.data.append_range(texel);
-    const size_t picture = scene_.add("images", {{"name", name}, {"bufferView", scene_.view(image::write_png(image))}});
-    const size_t texture = scene_.add("textures", {{"source", picture}});
-    scene_.root["materials"][0].merge_patch(material);
-    json& use = scene_.root["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"];
+    const size_t picture = scene.add("images", {{"name", name}, {"bufferView", scene.view(image::write_png(image))}});
+    const size_t texture = scene.add("textures", {{"source", picture}});
+    scene.root["materials"][0].merge_patch(material);
+    json& use = scene.root["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"];
     if (!use.contains("index")) use["index"] = texture;
-    scene_.primitive()["material"] = 0;
+    scene.primitive()["material"] = 0;
   }
 
   Bytes first_texel(std::string_view name) const { return to_bytes(ByteView(picture_in(output(name)).data).first(4)); }
 
   // Hips, and a head 1 m above them that has the triangle's top corner.
   void add_skin() {
-    scene_.add("nodes", {{"name", "Hips"}, {"children", {2}}});
-    scene_.add("nodes", {{"name", "Head"}, {"translation", {0, 1, 0}}});
-    const size_t matrices = scene_.numbers(16, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1,  //
-                                                1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1});
-    scene_.root["nodes"][0]["skin"] = scene_.add("skins", {{"joints", {1, 2}}, {"inverseBindMatrices", matrices}});
-    scene_.primitive()["attributes"]["JOINTS_0"] = scene_.numbers<uint8_t>(4, {0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0});
-    scene_.primitive()["attributes"]["WEIGHTS_0"] = scene_.numbers(4, {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0});
+    scene.add("nodes", {{"name", "Hips"}, {"children", {2}}});
+    scene.add("nodes", {{"name", "Head"}, {"translation", {0, 1, 0}}});
+    const size_t matrices = scene.numbers(16, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0,  0, 1,  //
+                                               1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, -1, 0, 1});
+    scene.root["nodes"][0]["skin"] = scene.add("skins", {{"joints", {1, 2}}, {"inverseBindMatrices", matrices}});
+    scene.primitive()["attributes"]["JOINTS_0"] = scene.numbers<uint8_t>(4, {0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0});
+    scene.primitive()["attributes"]["WEIGHTS_0"] = scene.numbers(4, {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0});
   }
 
   void animate(int node, const std::string& path, const std::vector<float>& times, const std::vector<float>& values,
                const std::string& interpolation = "LINEAR") {
-    const json sampler{{"input", scene_.numbers(1, times)},
-                       {"output", scene_.numbers(path == "rotation" ? 4 : 3, values)},
+    const json sampler{{"input", scene.numbers(1, times)},
+                       {"output", scene.numbers(path == "rotation" ? 4 : 3, values)},
                        {"interpolation", interpolation}};
-    scene_.root["animations"][0] = {
+    scene.root["animations"][0] = {
         {"name", "act"},
         {"samplers", json::array({sampler})},
         {"channels", json::array({{{"sampler", 0}, {"target", {{"node", node}, {"path", path}}}}})}};
@@ -88,7 +88,7 @@ class Gltf : public testing::Test {
   // Imports both the model and the clip, and gives the place of the last bone at each time.
   std::vector<vec3> played(const std::vector<float>& times) {
     const Model model = imported();
-    EXPECT_THAT(import({"--clip", "act"}), IsEmpty()) << report_;
+    EXPECT_THAT(import({"--clip", "act"}), IsEmpty()) << report;
     const SplineMotion motion(clip_in(output()));
     std::vector<vec3> places;
     places.reserve(times.size());
@@ -98,87 +98,87 @@ class Gltf : public testing::Test {
 
   std::vector<std::string> like_itself() {
     imported();
-    std::filesystem::rename(output(), folder_ / "original.gr2");
-    return {"--like", to_text(folder_ / "original.gr2")};
+    std::filesystem::rename(output(), folder / "original.gr2");
+    return {"--like", to_text(folder / "original.gr2")};
   }
 
-  TempFolder folder_;
-  Scene scene_ = Scene::triangle();
-  json report_;
+  TempFolder folder;
+  Scene scene = Scene::triangle();
+  json report;
 };
 
 TEST_F(Gltf, MetresAndYUpBecomeCentimetresAndZUpOnOneBone) {
-  EXPECT_THAT(corners(), ElementsAre(IsAt(0, 0, 0), IsAt(100, 0, 0), IsAt(0, 0, 100)));
+  EXPECT_THAT(corners(), ElementsAre(is_at(0, 0, 0), is_at(100, 0, 0), is_at(0, 0, 100)));
   const Model model = model_in(output());
-  EXPECT_THAT(model.meshes[0].normals, testing::Each(IsAt(0, -1, 0)));
+  EXPECT_THAT(model.meshes[0].normals, testing::Each(is_at(0, -1, 0)));
   EXPECT_EQ(model.skeleton.bones.size(), 1);
   EXPECT_EQ(model.skeleton.bones[0].name, model.name);
-  EXPECT_EQ(report_["textures"], json{"d:/ymir work/item/thing.dds"});
+  EXPECT_EQ(report["textures"], json{"d:/ymir work/item/thing.dds"});
 }
 
 TEST_F(Gltf, NodeTransformsAreAppliedAndAMirrorKeepsTheFrontInFront) {
-  scene_.root["nodes"][0]["scale"] = {-1, 2, 1};
-  scene_.add("nodes", {{"children", {0}}, {"matrix", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 3, 1}}});
-  EXPECT_THAT(corners(), ElementsAre(IsAt(0, -300, 0), IsAt(0, -300, 200), IsAt(-100, -300, 0)));
+  scene.root["nodes"][0]["scale"] = {-1, 2, 1};
+  scene.add("nodes", {{"children", {0}}, {"matrix", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 3, 1}}});
+  EXPECT_THAT(corners(), ElementsAre(is_at(0, -300, 0), is_at(0, -300, 200), is_at(-100, -300, 0)));
 }
 
 TEST_F(Gltf, OnlyTheChosenSceneIsTakenAndItsObjectsBecomeOneMesh) {
-  scene_.add("nodes", {{"mesh", 0}, {"translation", {1, 0, 0}}});
-  scene_.add("nodes", {{"mesh", 0}, {"translation", {2, 0, 0}}});
-  scene_.root["scenes"] = {{{"nodes", {0}}}, {{"nodes", {1, 2}}}};
-  scene_.root["scene"] = 1;
+  scene.add("nodes", {{"mesh", 0}, {"translation", {1, 0, 0}}});
+  scene.add("nodes", {{"mesh", 0}, {"translation", {2, 0, 0}}});
+  scene.root["scenes"] = {{{"nodes", {0}}}, {{"nodes", {1, 2}}}};
+  scene.root["scene"] = 1;
   const std::vector<vec3> places = corners();
   ASSERT_EQ(places.size(), 6);
-  EXPECT_THAT(places[0], IsAt(100, 0, 0));
-  EXPECT_THAT(places[3], IsAt(200, 0, 0));
+  EXPECT_THAT(places[0], is_at(100, 0, 0));
+  EXPECT_THAT(places[3], is_at(200, 0, 0));
 }
 
 TEST_F(Gltf, SparseAccessorsAreReadWithOrWithoutABase) {
   json sparse{{"count", 2},
-              {"indices", {{"bufferView", scene_.view<uint16_t>({1, 2})}, {"componentType", 5123}}},
-              {"values", {{"bufferView", scene_.view<float>({2, 0, 0, 0, 3, 0})}}}};
-  scene_.root["accessors"][0]["sparse"] = sparse;
-  EXPECT_THAT(corners(), ElementsAre(IsAt(0, 0, 0), IsAt(200, 0, 0), IsAt(0, 0, 300)));
-  scene_.root["accessors"][0].erase("bufferView");
-  EXPECT_THAT(corners(), ElementsAre(IsAt(0, 0, 0), IsAt(200, 0, 0), IsAt(0, 0, 300)));
+              {"indices", {{"bufferView", scene.view<uint16_t>({1, 2})}, {"componentType", 5123}}},
+              {"values", {{"bufferView", scene.view<float>({2, 0, 0, 0, 3, 0})}}}};
+  scene.root["accessors"][0]["sparse"] = sparse;
+  EXPECT_THAT(corners(), ElementsAre(is_at(0, 0, 0), is_at(200, 0, 0), is_at(0, 0, 300)));
+  scene.root["accessors"][0].erase("bufferView");
+  EXPECT_THAT(corners(), ElementsAre(is_at(0, 0, 0), is_at(200, 0, 0), is_at(0, 0, 300)));
 }
 
 TEST_F(Gltf, InterleavedAndQuantisedAccessorsAreRead) {
-  const size_t view = scene_.view<int16_t>({0, 0, 0, 0, 0, 0, 0, 32767, -2, 0, 0, 0, 0, 0, 0, 1, 0, 0});
-  scene_.root["bufferViews"][view]["byteStride"] = 12;
-  scene_.root["accessors"][0].update({{"bufferView", view}, {"componentType", 5122}, {"byteOffset", 4}});
-  scene_.root["accessors"][1].update({{"bufferView", view}, {"componentType", 5122}, {"normalized", true}});
-  scene_.root["extensionsRequired"] = {"KHR_mesh_quantization"};
-  EXPECT_THAT(corners(), ElementsAre(IsAt(0, 0, 0), IsAt(-200, 0, 0), IsAt(0, 0, 100)));
+  const size_t view = scene.view<int16_t>({0, 0, 0, 0, 0, 0, 0, 32767, -2, 0, 0, 0, 0, 0, 0, 1, 0, 0});
+  scene.root["bufferViews"][view]["byteStride"] = 12;
+  scene.root["accessors"][0].update({{"bufferView", view}, {"componentType", 5122}, {"byteOffset", 4}});
+  scene.root["accessors"][1].update({{"bufferView", view}, {"componentType", 5122}, {"normalized", true}});
+  scene.root["extensionsRequired"] = {"KHR_mesh_quantization"};
+  EXPECT_THAT(corners(), ElementsAre(is_at(0, 0, 0), is_at(-200, 0, 0), is_at(0, 0, 100)));
   EXPECT_EQ(model_in(output()).meshes[0].uv0[1], vec2(0, 1));
 }
 
 TEST_F(Gltf, StripsAndFansBecomeTrianglesThatAllFaceOneWay) {
-  scene_.primitive()["attributes"] = {{"POSITION", scene_.numbers(3, {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0})},
-                                      {"TEXCOORD_0", scene_.numbers(2, std::vector<float>(8))}};
-  json fan = scene_.primitive();
-  fan.update({{"mode", 6}, {"indices", scene_.numbers<uint8_t>(1, {0, 1, 3, 2})}});
-  scene_.primitive()["mode"] = 5;
-  scene_.root["meshes"][0]["primitives"].push_back(fan);
+  scene.primitive()["attributes"] = {{"POSITION", scene.numbers(3, {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0})},
+                                     {"TEXCOORD_0", scene.numbers(2, std::vector<float>(8))}};
+  json fan = scene.primitive();
+  fan.update({{"mode", 6}, {"indices", scene.numbers<uint8_t>(1, {0, 1, 3, 2})}});
+  scene.primitive()["mode"] = 5;
+  scene.root["meshes"][0]["primitives"].push_back(fan);
   const std::vector<vec3> places = corners();
   ASSERT_EQ(places.size(), 12);
   for (size_t i = 0; i < places.size(); i += 3) {
-    EXPECT_THAT(glm::cross(places[i + 1] - places[i], places[i + 2] - places[i]), IsAt(0, -10000, 0));
+    EXPECT_THAT(glm::cross(places[i + 1] - places[i], places[i + 2] - places[i]), is_at(0, -10000, 0));
   }
 }
 
 TEST_F(Gltf, ABufferMayBeADataUri) {
-  scene_ = {};
-  scene_.root["buffers"][0] = {{"byteLength", 9}, {"uri", "data:application/octet-stream;base64,AAAAAQAAAAIA"}};
-  scene_.root["meshes"][0]["primitives"][0]["attributes"]["POSITION"] = scene_.numbers<uint8_t>(3, Bytes(9));
-  scene_.add("nodes", {{"name", "Leaf"}, {"mesh", 0}});
+  scene = {};
+  scene.root["buffers"][0] = {{"byteLength", 9}, {"uri", "data:application/octet-stream;base64,AAAAAQAAAAIA"}};
+  scene.root["meshes"][0]["primitives"][0]["attributes"]["POSITION"] = scene.numbers<uint8_t>(3, Bytes(9));
+  scene.add("nodes", {{"name", "Leaf"}, {"mesh", 0}});
   EXPECT_THAT(import(), ElementsAre("import-no-uv"));
   EXPECT_THAT(message(), HasSubstr("'Leaf'"));
-  EXPECT_THAT(model_in(output()).meshes[0].positions, ElementsAre(IsAt(0, 0, 0), IsAt(100, 0, 0), IsAt(0, 0, 200)));
+  EXPECT_THAT(model_in(output()).meshes[0].positions, ElementsAre(is_at(0, 0, 0), is_at(100, 0, 0), is_at(0, 0, 200)));
 }
 
 TEST_F(Gltf, APictureGetsItsFactorItsCoordinatesAndItsGloss) {
-  scene_.primitive()["attributes"]["TEXCOORD_1"] = scene_.numbers(2, {1, 1, 1, 1, 1, 1});
+  scene.primitive()["attributes"]["TEXCOORD_1"] = scene.numbers(2, {1, 1, 1, 1, 1, 1});
   paint("My Skin.png.001", {255, 255, 0, 255}, R"({"pbrMetallicRoughness": {"baseColorFactor": [0, 1, 1, 1],
     "baseColorTexture": {"texCoord": 1, "extensions": {"KHR_texture_transform": {"offset": [1, 0], "scale": [2, 4]}}}}})"_json);
   paint("gloss", {68, 68, 68, 255},
@@ -199,11 +199,11 @@ TEST_F(Gltf, ACutoffIsBakedIntoTheAlphaSinceTheGameCutsOnlyAtZero) {
 TEST_F(Gltf, TexturePathsComeFromTheFlags) {
   paint("leaf", {255, 0, 0, 255});
   EXPECT_THAT(import({"--texture-folder", "d:/ymir work/tree/"}), IsEmpty());
-  EXPECT_EQ(report_["textures"], json{"d:/ymir work/tree/leaf.dds"});
+  EXPECT_EQ(report["textures"], json{"d:/ymir work/tree/leaf.dds"});
   EXPECT_THAT(import({"--texture", "bark=x.dds"}), ElementsAre("gr2-unknown-part"));
   EXPECT_THAT(message(), HasSubstr("leaf.dds"));
   EXPECT_THAT(import({"--texture", "Leaf.png=d:/ymir work/oak.dds"}), IsEmpty());
-  EXPECT_EQ(report_["textures"], json{"d:/ymir work/oak.dds"});
+  EXPECT_EQ(report["textures"], json{"d:/ymir work/oak.dds"});
   EXPECT_THAT(first_texel("oak.dds"), ElementsAre(255, 0, 0, 255));
   EXPECT_THAT(import({"--texture", "leaf"}), ElementsAre("usage"));
 }
@@ -211,24 +211,24 @@ TEST_F(Gltf, TexturePathsComeFromTheFlags) {
 TEST_F(Gltf, APicturesNameNeverLeadsOutOfTheOutputFolder) {
   paint("../../evil", {255, 0, 0, 255});
   imported();
-  EXPECT_EQ(report_["files"], (json{to_text(output()), to_text(output("evil.dds"))}));
+  EXPECT_EQ(report["files"], (json{to_text(output()), to_text(output("evil.dds"))}));
 }
 
 TEST_F(Gltf, WhatTheGameCannotHoldIsNamed) {
-  scene_.primitive()["attributes"]["COLOR_0"] = 0;
-  scene_.primitive()["targets"] = json::array({{{"POSITION", 0}}});
-  scene_.root["meshes"][0]["weights"] = {0.5};
-  scene_.root["meshes"][0]["primitives"].push_back({{"mode", 1}, {"attributes", {{"POSITION", 0}}}});
+  scene.primitive()["attributes"]["COLOR_0"] = 0;
+  scene.primitive()["targets"] = json::array({{{"POSITION", 0}}});
+  scene.root["meshes"][0]["weights"] = {0.5};
+  scene.root["meshes"][0]["primitives"].push_back({{"mode", 1}, {"attributes", {{"POSITION", 0}}}});
   EXPECT_THAT(import(), ElementsAre("import-dropped", "import-dropped", "import-dropped"));
   EXPECT_THAT(message(), HasSubstr("'Leaf' has vertex colours"));
-  EXPECT_THAT(model_in(output()).meshes[0].positions[1], IsAt(150, 0, 0));
+  EXPECT_THAT(model_in(output()).meshes[0].positions[1], is_at(150, 0, 0));
 }
 
 TEST_F(Gltf, AWrongScaleIsNamed) {
   const std::vector<std::string> like = like_itself();
-  scene_.root["nodes"][0]["scale"] = {100, 100, 100};
+  scene.root["nodes"][0]["scale"] = {100, 100, 100};
   EXPECT_THAT(import(), ElementsAre("import-scale"));
-  scene_.root["nodes"][0]["scale"] = {0.1, 0.1, 0.1};
+  scene.root["nodes"][0]["scale"] = {0.1, 0.1, 0.1};
   EXPECT_THAT(import(like), ElementsAre("import-scale"));
   EXPECT_THAT(message(), HasSubstr("0.1 m long, and the original 1 m"));
 }
@@ -236,11 +236,11 @@ TEST_F(Gltf, AWrongScaleIsNamed) {
 TEST_F(Gltf, AnUnknownBoneIsRefusedOnlyIfItHasWeights) {
   add_skin();
   const std::vector<std::string> like = like_itself();
-  scene_.root["nodes"][2]["name"] = "Head.001";
+  scene.root["nodes"][2]["name"] = "Head.001";
   EXPECT_THAT(import(like), ElementsAre("import-unknown-bone"));
   EXPECT_THAT(message(), testing::AllOf(HasSubstr("'Head.001'"), HasSubstr("did you mean Head?")));
   EXPECT_FALSE(std::filesystem::exists(output()));
-  scene_.primitive()["attributes"]["JOINTS_0"] = scene_.numbers<uint8_t>(4, Bytes(12));
+  scene.primitive()["attributes"]["JOINTS_0"] = scene.numbers<uint8_t>(4, Bytes(12));
   EXPECT_THAT(import(like), IsEmpty());
   EXPECT_EQ(model_in(output()).skeleton.bones.at(1).name, "Head");
 }
@@ -248,44 +248,44 @@ TEST_F(Gltf, AnUnknownBoneIsRefusedOnlyIfItHasWeights) {
 TEST_F(Gltf, MovedBonesAndVerticesWithNoWeightAreNamed) {
   add_skin();
   const std::vector<std::string> like = like_itself();
-  scene_.root["nodes"][1]["translation"] = {0.1, 0, 0};
-  scene_.primitive()["attributes"]["WEIGHTS_0"] = scene_.numbers(4, {0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0});
+  scene.root["nodes"][1]["translation"] = {0.1, 0, 0};
+  scene.primitive()["attributes"]["WEIGHTS_0"] = scene.numbers(4, {0, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0});
   EXPECT_THAT(import(like), ElementsAre("import-moved-bones", "import-no-weights"));
 }
 
 TEST_F(Gltf, AFileThatShowsAPoseStillGivesItsBindPose) {
   add_skin();
-  scene_.root["nodes"][2]["translation"] = {0, 1, 5};
-  EXPECT_THAT(corners()[2], IsAt(0, 0, 100));
-  EXPECT_THAT(rest_pose(model_in(output())).at(1)[3], IsAt(0, 0, 100));
+  scene.root["nodes"][2]["translation"] = {0, 1, 5};
+  EXPECT_THAT(corners()[2], is_at(0, 0, 100));
+  EXPECT_THAT(rest_pose(model_in(output())).at(1)[3], is_at(0, 0, 100));
 }
 
 TEST_F(Gltf, AnArmaturesScaleGoesIntoTheVerticesAndNotIntoTheBones) {
   add_skin();
-  scene_.add("nodes", {{"children", {1}}, {"scale", {2, 2, 2}}});
+  scene.add("nodes", {{"children", {1}}, {"scale", {2, 2, 2}}});
   animate(2, "translation", {0, 1}, {0, 1, 0, 0, 2, 0});
-  EXPECT_THAT(corners()[2], IsAt(0, 0, 200));
+  EXPECT_THAT(corners()[2], is_at(0, 0, 200));
   EXPECT_NEAR(glm::determinant(rest_pose(model_in(output())).at(1)), 1, 1e-5);
-  EXPECT_THAT(played({0.5}), ElementsAre(IsAt(0, 0, 300)));
+  EXPECT_THAT(played({0.5}), ElementsAre(is_at(0, 0, 300)));
 }
 
 TEST_F(Gltf, EachInterpolationIsPlayedAndAClipStartsAtItsFirstKey) {
   animate(0, "translation", {2, 3, 4}, {0, 0, 0, 1, 0, 0, 0, 0, 0}, "STEP");
-  EXPECT_THAT(played({0.99, 1.01}), ElementsAre(IsAt(0, 0, 0), IsAt(100, 0, 0)));
+  EXPECT_THAT(played({0.99, 1.01}), ElementsAre(is_at(0, 0, 0), is_at(100, 0, 0)));
   animate(0, "translation", {0, 2}, {0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0}, "CUBICSPLINE");
-  EXPECT_THAT(played({0.5}), ElementsAre(IsAt(15.625, 0, 28.125)));
+  EXPECT_THAT(played({0.5}), ElementsAre(is_at(15.625, 0, 28.125)));
   add_skin();
   animate(1, "rotation", {0, 1}, {0, 0, 0, 1, 0, 0, -0.70710678, -0.70710678});
-  EXPECT_THAT(played({1.0f / 3}), ElementsAre(IsAt(-50, 0, 86.6025)));
+  EXPECT_THAT(played({1.0f / 3}), ElementsAre(is_at(-50, 0, 86.6025)));
 }
 
 TEST_F(Gltf, TheSteadyTravelOfACycleLeavesItsKeys) {
   add_skin();
   animate(1, "translation", {0, 1}, {0, 0, 0, 0, 0, 2});
-  EXPECT_THAT(played({0.5}), ElementsAre(IsAt(0, 0, 100)));
-  EXPECT_THAT(clip_in(output()).groups[0].loop_translation, IsAt(0, -200, 0));
+  EXPECT_THAT(played({0.5}), ElementsAre(is_at(0, 0, 100)));
+  EXPECT_THAT(clip_in(output()).groups[0].loop_translation, is_at(0, -200, 0));
   animate(1, "translation", {0, 1}, {0, 0, 0, 0, -1, 2});  // A fall is no cycle.
-  EXPECT_THAT(played({0.5}), ElementsAre(IsAt(0, -100, 50)));
+  EXPECT_THAT(played({0.5}), ElementsAre(is_at(0, -100, 50)));
 }
 
 TEST_F(Gltf, AnUnknownClipIsRefusedWithTheNamesOfTheOthers) {
@@ -296,46 +296,46 @@ TEST_F(Gltf, AnUnknownClipIsRefusedWithTheNamesOfTheOthers) {
 
 TEST_F(Gltf, AClipIsFoundByTheLastPartOfItsNameOrWithoutBlendersEnding) {
   animate(0, "translation", {0, 1}, {0, 0, 0, 0, 0, 2});
-  json animation = scene_.root["animations"][0];
+  json animation = scene.root["animations"][0];
   for (const char* name : {"general/wait_1", "general/wait", "run_Armature"}) {
     animation["name"] = name;
-    scene_.add("animations", animation);
+    scene.add("animations", animation);
   }
   import({"--clip", "wait"});
-  EXPECT_EQ(report_["clips"][0]["name"], "general/wait");
+  EXPECT_EQ(report["clips"][0]["name"], "general/wait");
   import({"--clip", "run"});
-  EXPECT_EQ(report_["clips"][0]["name"], "run_Armature");
+  EXPECT_EQ(report["clips"][0]["name"], "run_Armature");
 }
 
 TEST_F(Gltf, NothingOutsideItsFolderIsRead) {
-  scene_.save(folder_ / "scene.gltf");
-  scene_.save(input());
-  std::filesystem::create_symlink(folder_ / "scene data.bin", folder_ / "in/link.bin");
-  const std::string whole = to_text(folder_ / "scene data.bin");
+  scene.save(folder / "scene.gltf");
+  scene.save(input());
+  std::filesystem::create_symlink(folder / "scene data.bin", folder / "in/link.bin");
+  const std::string whole = to_text(folder / "scene data.bin");
   for (const std::string& uri :
        std::vector<std::string>{"../scene data.bin", "%2E%2E/scene data.bin", "..\\scene data.bin",
                                 "a/../../scene data.bin", "link.bin", whole, "file://" + whole}) {
-    scene_.root["buffers"][0] = {{"uri", uri}, {"byteLength", scene_.buffer.size()}};
+    scene.root["buffers"][0] = {{"uri", uri}, {"byteLength", scene.buffer.size()}};
     EXPECT_THAT(import(), ElementsAre("gltf-outside-folder")) << uri;
   }
-  scene_.root["buffers"][0]["uri"] = "./a/../Scene Data.BIN";
+  scene.root["buffers"][0]["uri"] = "./a/../Scene Data.BIN";
   EXPECT_THAT(import(), IsEmpty());
 }
 
 TEST_F(Gltf, AMissingPictureIsAWarningAndItsPathIsKept) {
   paint("leaf", {0, 0, 0, 255});
-  scene_.root["images"][0] = {{"uri", "gone.png"}};
+  scene.root["images"][0] = {{"uri", "gone.png"}};
   EXPECT_THAT(import(), ElementsAre("import-bad-picture"));
-  EXPECT_EQ(report_["textures"], json{"d:/ymir work/item/gone.dds"});
+  EXPECT_EQ(report["textures"], json{"d:/ymir work/item/gone.dds"});
 }
 
 TEST_F(Gltf, AFaultIsRefusedWithItsPlace) {
   add_skin();
   animate(2, "translation", {0, 1}, {0, 1, 0, 0, 2, 0});
-  const size_t far_indices = scene_.numbers<uint8_t>(1, {0, 1, 3});
-  const size_t falling = scene_.numbers(1, {1, 0});
-  const size_t endless = scene_.numbers(3, std::vector(9, std::numeric_limits<float>::infinity()));
-  const json sound = scene_.root;
+  const size_t far_indices = scene.numbers<uint8_t>(1, {0, 1, 3});
+  const size_t falling = scene.numbers(1, {1, 0});
+  const size_t endless = scene.numbers(3, std::vector(9, std::numeric_limits<float>::infinity()));
+  const json sound = scene.root;
   const std::vector<std::tuple<std::string, json, std::string, std::string>> faults{
       {"/asset/version", "1.0", "gltf-not-gltf", "glTF 1.0"},
       {"/extensionsRequired", {"KHR_draco_mesh_compression"}, "gltf-extension", "KHR_draco"},
@@ -354,8 +354,8 @@ TEST_F(Gltf, AFaultIsRefusedWithItsPlace) {
       {"/nodes", std::vector(16385, json::object()), "gltf-over-limit", "nodes"},
       {"/meshes/0/primitives/0/mode", 0, "import-nothing", "no triangles"}};
   for (const auto& [place, value, code, words] : faults) {
-    scene_.root = sound;
-    scene_.root[json::json_pointer(place)] = value;
+    scene.root = sound;
+    scene.root[json::json_pointer(place)] = value;
     EXPECT_THAT(import(), ElementsAre(code)) << place;
     EXPECT_THAT(message(), HasSubstr(words)) << place;
   }
@@ -371,8 +371,8 @@ TEST_F(Gltf, ReplacesItsOwnPicturesAndNobodyElses) {
 
   const Bytes picture = read_bytes(output("untitled.dds"));
   EXPECT_THAT(codes_in(run_import(input(), output("alike.gr2"))), IsEmpty());
-  scene_.root["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
-  scene_.save(input());
+  scene.root["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["index"] = 0;
+  scene.save(input());
   EXPECT_THAT(codes_in(run_import(input(), output("another.gr2"))), ElementsAre("import-texture-path"));
   EXPECT_EQ(read_bytes(output("untitled.dds")), picture);
   write_text(output("untitled.dds"), "the user's");
@@ -383,7 +383,7 @@ TEST_F(Gltf, ReplacesItsOwnPicturesAndNobodyElses) {
 TEST_F(Gltf, KoreanPictureNamesStayApart) {
   paint("갑옷", {255, 0, 0, 255});
   const std::string first = imported().textures.at(0).path;
-  scene_.root["images"][0]["name"] = "투구";
+  scene.root["images"][0]["name"] = "투구";
   EXPECT_NE(imported().textures.at(0).path, first);
 }
 
@@ -391,21 +391,21 @@ TEST_F(Gltf, AWholeOldPathIsFoundThoughTheOthersMove) {
   paint("skin", {255, 0, 0, 255});
   EXPECT_THAT(import({"--texture-folder", "d:/ymir work/pc", "--texture", "d:/ymir work/item/skin.dds=d:/x/y.dds"}),
               IsEmpty());
-  EXPECT_EQ(report_["textures"], json{"d:/x/y.dds"});
+  EXPECT_EQ(report["textures"], json{"d:/x/y.dds"});
 }
 
 TEST_F(Gltf, AClipNamesTheMovingBonesThatTheOriginalLacks) {
   add_skin();
   imported();
-  scene_.root["nodes"][2]["name"] = "mixamorig:Head";
-  const json sampler{{"input", scene_.numbers(1, {0, 1})}, {"output", scene_.numbers(3, {0, 1, 0, 0, 2, 0})}};
+  scene.root["nodes"][2]["name"] = "mixamorig:Head";
+  const json sampler{{"input", scene.numbers(1, {0, 1})}, {"output", scene.numbers(3, {0, 1, 0, 0, 2, 0})}};
   const json channel{{"sampler", 0}, {"target", {{"node", 2}, {"path", "translation"}}}};
-  scene_.add("animations",
-             {{"name", "nod"}, {"samplers", json::array({sampler})}, {"channels", json::array({channel})}});
-  scene_.save(input());
-  report_ = run_import(input(), output("nod.gr2"), {"--like", to_text(output()), "--clip", "nod"});
-  EXPECT_THAT(codes_in(report_), testing::Contains("import-unknown-bone"));
-  EXPECT_THAT(report_.dump(), HasSubstr("mixamorig:Head"));
+  scene.add("animations",
+            {{"name", "nod"}, {"samplers", json::array({sampler})}, {"channels", json::array({channel})}});
+  scene.save(input());
+  report = run_import(input(), output("nod.gr2"), {"--like", to_text(output()), "--clip", "nod"});
+  EXPECT_THAT(codes_in(report), testing::Contains("import-unknown-bone"));
+  EXPECT_THAT(report.dump(), HasSubstr("mixamorig:Head"));
 }
 
 }  // namespace

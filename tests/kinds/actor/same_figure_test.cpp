@@ -124,7 +124,7 @@ class Comparison {
   }
 
   // Every model, clip and script that was cooked; a script with each shape and hair that is there. Gives their number.
-  size_t expect_all_same(Outfit outfit) {
+  size_t expect_all_same(const Outfit& outfit) {
     size_t count = 0;
     for (const Path& file : test::files_below(cooked_, ".cooked")) {
       const std::string package(source_name(to_text(file.lexically_relative(cooked_))));
