@@ -71,7 +71,7 @@ TEST(PackedVertices, AreCorruptIfCutAnywhere) {
 // The stored normals are independent of the positions and of the triangles, so all three must be right to agree.
 TEST(PackedVertices, OfARealFileHaveNormalsThatAgreeWithTheirFaces) {
   const Path file = test::shared_folder() / "cases/real/packed-vertices/pig_low.gr2";
-  if (!std::filesystem::exists(file)) GTEST_SKIP() << "no real file";
+  if (!std::filesystem::exists(file)) GTEST_SKIP() << "no corpus with " << file;
   Diagnostics warnings;
   const Mesh mesh = test::must(read_document(test::read_bytes(file), warnings)).meshes.at(0).mesh;
   ASSERT_EQ(mesh.indices.size(), 3 * 156);
