@@ -6,16 +6,12 @@
 #include "cook/kitchen.hpp"
 #include "cook/toy_writer.hpp"
 #include "platforms/archive_writer.hpp"
+#include "support/environment.hpp"
 
 namespace granary::test {
 namespace {
 
 constexpr size_t kStepsInAHistory = 250;
-
-size_t from_environment(const char* name, size_t fallback) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : fallback;
-}
 
 class History : public Kitchen {
  public:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/byte_order_mark.hpp"
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
@@ -87,8 +88,7 @@ Bytes IndexWriter::finish(const std::optional<XteaKey>& key, const PackMagics& m
 
 std::string extend_pack_order(std::string_view text, std::span<const std::string> first,
                               std::span<const std::string> last) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_byte_order_mark(text);
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   const size_t first_break = std::min(text.find_first_of("\r\n"), text.size());
   const bool is_crlf = first_break == text.size() || text.substr(first_break).starts_with("\r\n");

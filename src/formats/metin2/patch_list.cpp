@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "base/byte_order_mark.hpp"
 #include "base/byte_writer.hpp"
 #include "base/encoding.hpp"
 #include "base/hash.hpp"
@@ -147,8 +148,7 @@ std::vector<PatchEntry> read_patch_list(PatchFormat format, std::string_view tex
   if (format == PatchFormat::Json) {
     entries = read_json(text);
   } else {
-    constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-    if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+    text = without_byte_order_mark(text);
     const auto read_line = format == PatchFormat::Crclist ? read_crclist_line : read_patchlist_line;
     for (const std::string_view line : split(text, '\n')) {
       if (std::optional<PatchEntry> entry = read_line(trim(line))) entries.push_back(std::move(*entry));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/byte_order_mark.hpp"
 #include "base/code_page.hpp"
 #include "base/encoding.hpp"
 #include "base/text.hpp"
@@ -14,8 +15,6 @@
 
 namespace granary::game {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // The first holds settings and keys; the others are artists' sources.
 constexpr auto kPrivateExtensions =
@@ -42,7 +41,7 @@ bool is_program(ByteView bytes) {
 
 // Comments apart, a key file has only the names of keys, numbers and punctuation.
 bool is_list_of_keys(std::string_view text) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_byte_order_mark(text);
   bool names_a_key = false;
   for (std::string_view line : split(text, '\n')) {
     line = line.substr(0, line.find('#'));
@@ -113,7 +112,7 @@ bool is_left_out(std::string_view name, ByteView bytes) { return is_program(byte
 
 Bytes shipped_form(std::string_view name, Bytes bytes) {
   std::string_view text = as_text(bytes);
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_byte_order_mark(text);
   if (!metin2::is_property_name(name) || !text.starts_with("YPRT")) return bytes;
   const char line_end = text.contains('\n') ? '\n' : '\r';
   std::string result;

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "platforms/archive_writer.hpp"
+#include "support/environment.hpp"
 #include "support/sample_client.hpp"
 #include "tasks/cooking.hpp"
 
@@ -12,11 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Tree = std::map<Path, std::string>;
-
-size_t from_environment(const char* name, size_t fallback) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : fallback;
-}
 
 Tree tree_of(const Path& folder) {
   Tree tree;

@@ -7,6 +7,7 @@
 #include "base/codes.hpp"
 #include "base/parallel.hpp"
 #include "platforms/game/server.hpp"
+#include "support/environment.hpp"
 
 namespace granary::test {
 namespace {
@@ -89,11 +90,6 @@ bool cook_and_die(Server& server, int changes) {
 
 // Long enough for the dates of files to be trusted.
 void let_files_settle() { std::this_thread::sleep_for(std::chrono::milliseconds(25)); }
-
-size_t from_environment(const char* name, size_t fallback) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : fallback;
-}
 
 class History : public Server {
  public:

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/byte_order_mark.hpp"
 #include "base/byte_reader.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
@@ -62,7 +63,7 @@ Result<Bytes> base64_decoded(std::string_view text) {
 bool is_gltf(ByteView file) {
   std::string_view text = as_text(file);
   if (text.starts_with(kGlbMagic)) return true;
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  text = without_byte_order_mark(text);
   return trim(text).starts_with('{');
 }
 
