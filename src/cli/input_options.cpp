@@ -30,8 +30,13 @@ void ClientFlags::add_to(Command& command) {
   command.options.push_back({"-v,--verbose", &verbose, "Say how each root is read, and what a picture is made with"});
 }
 
+void ClientFlags::add_table_flags_to(Command& command) {
+  command.options.push_back({"--locale", &locale, "Whose tables to read: a folder of locale/, such as de", "NAME"});
+  command.options.push_back({"--tables", &tables, "A folder with a server's item_proto.txt and mob_proto.txt", "DIR"});
+}
+
 client::ClientOptions ClientFlags::options() const {
-  client::ClientOptions options{.keys = to_path(keys)};
+  client::ClientOptions options{.keys = to_path(keys), .locale = locale, .tables = to_path(tables)};
   for (const std::string& root : roots) options.roots.push_back(to_path(root));
   options.on_root = [verbose = verbose](const client::RootSummary& root) {
     if (verbose) mention_layout(root);
@@ -97,7 +102,7 @@ kinds::OpenOptions ActorFlags::options() const {
 }
 
 Option keys_option(std::string& file) {
-  return {"--keys", &file, "A TOML file with the keys of encrypted packs", "FILE"};
+  return {"--keys", &file, "A TOML file with the keys of encrypted packs and tables", "FILE"};
 }
 
 Option motion_option(Target target) {

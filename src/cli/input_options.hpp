@@ -14,10 +14,14 @@ namespace granary::cli {
 struct ClientFlags {
   std::vector<std::string> roots;
   std::string keys;
+  std::string locale;
+  std::string tables;
   bool verbose = false;
 
   // Adds --root, --keys and --verbose.
   void add_to(Command& command);
+  // Adds --locale and --tables, for a command that knows items and monsters by number.
+  void add_table_flags_to(Command& command);
   // For a command that takes INPUTs. Each root that is opened silences the warnings that its granary.toml lists.
   client::ClientOptions options() const;
   // For a command that takes a ROOT: each --root is searched after it. Only `config` silences, or else ROOT's own file.

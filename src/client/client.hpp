@@ -22,7 +22,9 @@ struct RootSummary {
 
 struct ClientOptions {
   std::vector<Path> roots;                          // The first that holds a name wins.
-  Path keys;                                        // A TOML file with the keys of packs; empty for none.
+  Path keys;                                        // A TOML file of keys; empty for the one that granary.toml names.
+  std::string locale;                               // The folder of locale/ whose tables count; empty for the default.
+  Path tables;                                      // A folder of text tables that stand in for its own; may be empty.
   std::vector<Path> excluded;                       // Folders that are no part of the client, such as a cook's output.
   std::function<void(const RootSummary&)> on_root;  // May be empty. Hears of each root as it is opened.
 };

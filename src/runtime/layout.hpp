@@ -1,6 +1,6 @@
 #pragma once
 
-// The cooked format, version 1. docs/cooked-format.md describes it for readers in other languages.
+// The cooked format. docs/cooked-format.md describes it for readers in other languages.
 //
 // A file is a header, a root record right after it, and arrays that records find by offset. It is little-endian,
 // holds no pointers and no padding of unknown value, and is used where it lies. Records are private to the library:
@@ -14,11 +14,24 @@
 
 namespace granary::layout {
 
-inline constexpr uint8_t kVersion = 1;
+inline constexpr uint8_t kVersion = 2;  // The latest.
 inline constexpr char kMagic[7] = {'G', 'R', 'A', 'N', 'A', 'R', 'Y'};
 inline constexpr uint32_t kSizeMultiple = 32;
 inline constexpr uint32_t kMaxBones = 8192;
 inline constexpr uint32_t kMaxTextureSize = 16384;
+
+// What a kind is written as: the last version that changed its records, so that older engines read all that they can.
+constexpr uint8_t version_of(uint32_t kind) {
+  switch (kind) {
+    case GRANARY_KIND_ACTOR:
+    case GRANARY_KIND_TEXTURE:
+    case GRANARY_KIND_SCENE:
+    case GRANARY_KIND_VARIANT:
+    case GRANARY_KIND_SECTOR:
+    case GRANARY_KIND_MAP: return 1;
+    default: return 2;
+  }
+}
 
 struct Header {
   uint8_t version;

@@ -6,7 +6,8 @@ void seal(std::span<uint8_t> file, uint32_t kind) {
   assert(file.size() >= sizeof(layout::Header) && file.size() % layout::kSizeMultiple == 0);
   const ByteView contents = file.subspan(sizeof(layout::Header));
   const layout::Checksum sum = layout::checksum(contents.data(), contents.size());
-  layout::Header header{layout::kVersion, {}, kind, static_cast<uint32_t>(file.size()), {sum.low, sum.high}, {}};
+  layout::Header header{layout::version_of(kind), {}, kind, static_cast<uint32_t>(file.size()),
+                        {sum.low, sum.high},      {}};
   std::memcpy(header.magic, layout::kMagic, sizeof header.magic);
   store(file.data(), header);
 }

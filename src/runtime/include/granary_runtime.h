@@ -44,7 +44,10 @@ typedef enum granary_kind {
   GRANARY_KIND_ACTOR = 3,
   GRANARY_KIND_VARIANT = 4, /* One shape or hair of an actor. */
   GRANARY_KIND_MAP = 5,
-  GRANARY_KIND_SECTOR = 6
+  GRANARY_KIND_SECTOR = 6,
+  GRANARY_KIND_TREE = 7,
+  GRANARY_KIND_EFFECT = 8,
+  GRANARY_KIND_PROJECTILE = 9
 } granary_kind;
 
 typedef struct granary_file {
