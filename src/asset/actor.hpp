@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "asset/attached_effect.hpp"
 #include "asset/model.hpp"
 #include "asset/motion.hpp"
 
@@ -27,6 +28,7 @@ struct Part {
 struct Actor {
   std::string name;
   std::vector<Part> parts;
+  std::vector<AttachedEffect> effects;
 };
 
 }  // namespace granary

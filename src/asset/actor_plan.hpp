@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "asset/math.hpp"
+#include "asset/attached_effect.hpp"
 
 namespace granary {
 
@@ -20,13 +20,19 @@ struct Choice {
 
 // The type of a window in which an attack strikes. Other types are the numbers of Metin2's motion events.
 inline constexpr int32_t kHitEvent = -1;
+inline constexpr int32_t kEffectEvent = 1;
+inline constexpr int32_t kProjectileEvent = 6;
+inline constexpr int32_t kTargetEffectEvent = 10;
 
 struct ClipEvent {
   int32_t type = kHitEvent;
   float start = 0;  // In seconds.
   float end = 0;
-  std::string bone;
-  std::string file;  // The package of an effect, a projectile or a sound; may be empty.
+  std::string bone;         // Empty if it is on none.
+  std::string file;         // The package of an effect, a projectile or a sound; may be empty.
+  vec3 position{0};         // An offset in the actor's axes, on a bone too.
+  bool follows = true;      // If not, it stays where it started.
+  float weapon_length = 0;  // Of a hit: how far the weapon reaches along the bone's Z.
 
   bool operator==(const ClipEvent&) const = default;
 };
@@ -49,6 +55,7 @@ struct ActorPlan {
   std::vector<Choice> shapes;
   std::vector<Choice> hair;
   std::vector<ClipEntry> clips;
+  std::vector<AttachedEffect> effects;
 
   bool operator==(const ActorPlan&) const = default;
 };

@@ -13,6 +13,8 @@
 
 namespace granary {
 
+struct Effect;
+
 inline constexpr uint32_t kSectorCells = 128;  // Along a side. Heights and water go by cells,
 inline constexpr uint32_t kSectorTiles = 256;  // and paint and attributes by tiles.
 inline constexpr float kCellSize = 200;
@@ -148,6 +150,8 @@ struct World {
   // By Prop::file; one that could not be read has no entry. A placement's transform stands in for a model's own
   // placement, which is cleared.
   std::map<std::string, std::vector<std::shared_ptr<const Model>>, std::less<>> models;
+  // By Prop::file. One that is hidden is null. One with no entry was not read, and is drawn as a stand-in.
+  std::map<std::string, std::shared_ptr<const Effect>, std::less<>> effects;
 };
 
 }  // namespace granary

@@ -22,6 +22,7 @@ struct DrawFlags {
   std::optional<float> time;
   bool skeleton = false;
   bool unlit = false;
+  bool no_effects = false;
   bool no_anisotropy = false;
   bool software = false;
 

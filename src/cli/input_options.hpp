@@ -35,7 +35,7 @@ struct ActorFlags {
 
   // Adds --model, --shape, --hair, --weapon, --hand and --lod: what is worn.
   void add_to(Command& command);
-  // Adds --shine and --alpha: how it is shaded.
+  // Adds --shine, --alpha and --effect: how it is shaded.
   void add_material_flags_to(Command& command);
   kinds::Outfit outfit() const;
   kinds::OpenOptions options() const;

@@ -34,6 +34,8 @@ struct Outfit {
   Hands hands = Hands::ByWeapon;
   int shine = 0;  // From 0 to 100.
   int lod = 0;    // 0 is the full model.
+  // Each is a file or a virtual path, and may end in "@BONE".
+  std::vector<std::string> effects;
 };
 
 // What decides whether a texture's alpha means transparency.
@@ -41,6 +43,13 @@ enum class AlphaRule : uint8_t {
   Default,    // Material for Metin2's files, Histogram for other games'.
   Material,   // Only where the material has an opacity map.
   Histogram,  // Where the texture has many clear texels and many solid ones.
+};
+
+// What becomes of the effects of an actor or a map.
+enum class EffectUse : uint8_t {
+  Name,  // They are not read.
+  Play,
+  Hide,
 };
 
 // How an input is loaded.
@@ -52,6 +61,7 @@ struct OpenOptions {
   bool nearby_clips = false;
   // Whether a file with bones but no mesh opens as it is, and not as kNothingToShow, if no model is found for it.
   bool allow_bare_skeleton = false;
+  EffectUse effects = EffectUse::Name;
 };
 
 using SharedTexture = std::shared_ptr<const Texture>;
@@ -86,6 +96,8 @@ struct Opened {
   std::shared_ptr<const NotingSource> sources;
   // The same for a weapon that was named by its place on the disk, and so has a library of its own. May be null.
   std::shared_ptr<const NotingSource> weapon_sources;
+  // Likewise for each such effect.
+  std::vector<std::shared_ptr<const NotingSource>> effect_sources;
 
   // The rest is for actors.
   Wardrobe wardrobe;

@@ -31,6 +31,9 @@ class Drawable {
   // Of the clip, in seconds; 0 if nothing moves.
   virtual float duration() const { return 0; }
 
+  // Whether it shows effects that go on past its duration, so that the end of a series does not meet the start.
+  virtual bool has_running_effects() const { return false; }
+
   // The picture's size where the user gives none.
   virtual gpu::Size natural_size(const Shot& /*shot*/) const { return {800, 800}; }
 

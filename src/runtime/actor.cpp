@@ -1,3 +1,4 @@
+#include "attach_layout.hpp"
 #include "checker.hpp"
 
 namespace granary::runtime {
@@ -12,6 +13,32 @@ bool check_motion(Checker& check, const layout::Motion& motion) {
          Checker::finite(motion.travel) && check.each(motion.events, is_event);
 }
 
+bool has_version_2(const uint8_t* bytes) { return read_unaligned<layout::Header>(bytes).version >= 2; }
+
+// The motions have been checked.
+bool check_version_2(Checker& check, const layout::ActorVersion2& root) {
+  const auto is_effect = [&](const layout::AttachedEffect& effect) {
+    return check.package(effect.effect) && check.text(effect.bone) && Checker::finite(effect.position);
+  };
+  const auto are_details = [](const granary_event_details& details) {
+    return Checker::finite(details.position) && details.follows <= 1 && Checker::finite(details.weapon_length);
+  };
+  const layout::Array<layout::Motion> motions = root.actor.motions;
+  if (root.event_details.count != motions.count || !check.holds(root.event_details)) return false;
+  for (uint32_t i = 0; i < motions.count; ++i) {
+    const layout::Array<granary_event_details> details = root.event_details.at(check.file(), i);
+    if (details.count != motions.at(check.file(), i).events.count || !check.each(details, are_details)) return false;
+  }
+  return check.each(root.effects, is_effect);
+}
+
+bool check_version_1(Checker& check, const layout::Actor& actor) {
+  const auto is_choice = [&](const layout::Choice& choice) { return check.package(choice.package); };
+  return check.package(actor.model) && check.text(actor.right_hand) && check.text(actor.left_hand) &&
+         check.each(actor.shapes, is_choice) && check.each(actor.hair, is_choice) &&
+         check.each(actor.motions, [&](const layout::Motion& motion) { return check_motion(check, motion); });
+}
+
 granary_choice view_choice(const uint8_t* bytes, layout::Array<layout::Choice> choices, uint32_t index) {
   const layout::Choice& choice = choices.at(bytes, index);
   return {choice.id, choice.package.in(bytes)};
@@ -20,11 +47,12 @@ granary_choice view_choice(const uint8_t* bytes, layout::Array<layout::Choice> c
 }  // namespace
 
 bool check_actor(Checker& check) {
-  const auto* actor = check.root<layout::Actor>();
-  const auto is_choice = [&](const layout::Choice& choice) { return check.package(choice.package); };
-  return actor != nullptr && check.package(actor->model) && check.text(actor->right_hand) &&
-         check.text(actor->left_hand) && check.each(actor->shapes, is_choice) && check.each(actor->hair, is_choice) &&
-         check.each(actor->motions, [&](const layout::Motion& motion) { return check_motion(check, motion); });
+  if (!has_version_2(check.file())) {
+    const auto* actor = check.root<layout::Actor>();
+    return actor != nullptr && check_version_1(check, *actor);
+  }
+  const auto* root = check.root<layout::ActorVersion2>();
+  return root != nullptr && check_version_1(check, root->actor) && check_version_2(check, *root);
 }
 
 bool check_variant(Checker& check) {
@@ -72,6 +100,44 @@ granary_event granary_motion_event(const granary_motion* motion, uint32_t index)
   const uint8_t* bytes = motion->bytes;
   const layout::Event& event = static_cast<const layout::Motion*>(motion->record)->events.at(bytes, index);
   return {event.type, event.start, event.end, event.bone.in(bytes), event.file.in(bytes)};
+}
+
+uint32_t granary_actor_effect_count(const granary_actor* actor) {
+  return runtime::has_version_2(actor->bytes) ? layout::root<layout::ActorVersion2>(actor->bytes).effects.count : 0;
+}
+
+granary_attached_effect granary_actor_effect(const granary_actor* actor, uint32_t index) {
+  assert(index < granary_actor_effect_count(actor));
+  const uint8_t* bytes = actor->bytes;
+  const layout::AttachedEffect& record = layout::root<layout::ActorVersion2>(bytes).effects.at(bytes, index);
+  return {record.effect.in(bytes), record.bone.in(bytes), {record.position[0], record.position[1], record.position[2]}};
+}
+
+granary_event_details granary_motion_event_details(const granary_motion* motion, uint32_t index) {
+  assert(index < motion->event_count);
+  const uint8_t* bytes = motion->bytes;
+  if (!runtime::has_version_2(bytes)) {
+    granary_event_details plain{};
+    plain.follows = 1;
+    return plain;
+  }
+  const auto& root = layout::root<layout::ActorVersion2>(bytes);
+  const ptrdiff_t place = static_cast<const layout::Motion*>(motion->record) - root.actor.motions.in(bytes);
+  return root.event_details.at(bytes, static_cast<uint32_t>(place)).at(bytes, index);
+}
+
+granary_matrix granary_attached_matrix(const granary_matrix* actor, const float position[3],
+                                       const granary_matrix* bone) {
+  constexpr granary_matrix kIdentity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
+  granary_matrix moved = bone != nullptr ? *bone : kIdentity;
+  for (int axis = 0; axis < 3; ++axis) moved.m[12 + axis] += position[axis];
+  granary_matrix product{};
+  for (int column = 0; column < 4; ++column) {
+    for (int row = 0; row < 4; ++row) {
+      for (int k = 0; k < 4; ++k) product.m[4 * column + row] += actor->m[4 * k + row] * moved.m[4 * column + k];
+    }
+  }
+  return product;
 }
 
 granary_variant granary_file_variant(const granary_file* file) {

@@ -23,7 +23,6 @@ inline constexpr uint32_t kMaxTextureSize = 16384;
 // What a kind is written as: the last version that changed its records, so that older engines read all that they can.
 constexpr uint8_t version_of(uint32_t kind) {
   switch (kind) {
-    case GRANARY_KIND_ACTOR:
     case GRANARY_KIND_TEXTURE:
     case GRANARY_KIND_SCENE:
     case GRANARY_KIND_VARIANT:

@@ -66,6 +66,8 @@ class Opener {
                                          const kinds::OpenOptions& options, Diagnostics& problems);
   Result<kinds::LibraryFile> find_beside(const kinds::Opened& opened, std::string_view name, Diagnostics& warnings);
   Result<kinds::LibraryFile> find_weapon(const kinds::Opened& opened, std::string_view name, Diagnostics& warnings);
+  Result<> attach_effects(kinds::Opened& opened, const kinds::Outfit& outfit, const kinds::OpenOptions& options,
+                          Diagnostics& warnings);
   Result<kinds::LoadedClip> find_clip(const kinds::Opened& opened, std::string_view name, Diagnostics& warnings);
 
   client::Locator locator_;

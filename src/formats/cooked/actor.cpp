@@ -2,11 +2,23 @@
 
 #include "base/encoding.hpp"
 #include "formats/cooked/builder.hpp"
+#include "runtime/attach_layout.hpp"
 
 namespace granary::cooked {
 namespace {
 
-static_assert(kHitEvent == GRANARY_EVENT_HIT);
+static_assert(kHitEvent == GRANARY_EVENT_HIT && kEffectEvent == GRANARY_EVENT_EFFECT &&
+              kProjectileEvent == GRANARY_EVENT_PROJECTILE && kTargetEffectEvent == GRANARY_EVENT_TARGET_EFFECT);
+
+granary_event_details details_record(const ClipEvent& event) {
+  return {.position = {event.position.x, event.position.y, event.position.z},
+          .follows = event.follows,
+          .weapon_length = event.weapon_length};
+}
+
+AttachedEffect read_attached_effect(const granary_attached_effect& view) {
+  return {.file = to_utf8(view.effect), .bone = to_utf8(view.bone), .position = std::bit_cast<vec3>(view.position)};
+}
 
 Choice read_choice(granary_choice view) { return {view.id, to_utf8(view.package)}; }
 
@@ -15,7 +27,15 @@ ClipEntry read_motion(const granary_motion& view) {
       to_utf8(view.name), to_utf8(view.clip), view.weight, {view.travel[0], view.travel[1], view.travel[2]}};
   for (uint32_t i = 0; i < view.event_count; ++i) {
     const granary_event event = granary_motion_event(&view, i);
-    motion.events.push_back({event.type, event.start, event.end, to_utf8(event.bone), to_utf8(event.file)});
+    const granary_event_details details = granary_motion_event_details(&view, i);
+    motion.events.push_back({.type = event.type,
+                             .start = event.start,
+                             .end = event.end,
+                             .bone = to_utf8(event.bone),
+                             .file = to_utf8(event.file),
+                             .position = std::bit_cast<vec3>(details.position),
+                             .follows = details.follows != 0,
+                             .weapon_length = details.weapon_length});
   }
   return motion;
 }
@@ -23,7 +43,7 @@ ClipEntry read_motion(const granary_motion& view) {
 }  // namespace
 
 Bytes write_actor(const ActorPlan& actor) {
-  Builder builder(sizeof(layout::Actor));
+  Builder builder(sizeof(layout::ActorVersion2));
   const auto choice_record = [&](const Choice& choice) {
     return layout::Choice{choice.id, builder.text(choice.package)};
   };
@@ -37,12 +57,21 @@ Bytes write_actor(const ActorPlan& actor) {
                           .travel = {motion.travel.x, motion.travel.y, motion.travel.z},
                           .events = builder.records(motion.events, event_record)};
   };
-  return builder.finish(GRANARY_KIND_ACTOR, layout::Actor{.model = builder.text(actor.model),
-                                                          .right_hand = builder.text(actor.right_hand),
-                                                          .left_hand = builder.text(actor.left_hand),
-                                                          .shapes = builder.records(actor.shapes, choice_record),
-                                                          .hair = builder.records(actor.hair, choice_record),
-                                                          .motions = builder.records(actor.clips, motion_record)});
+  const auto effect_record = [&](const AttachedEffect& effect) {
+    return layout::AttachedEffect{.effect = builder.text(effect.file),
+                                  .bone = builder.text(effect.bone),
+                                  .position = {effect.position.x, effect.position.y, effect.position.z}};
+  };
+  const auto details_of = [&](const ClipEntry& motion) { return builder.records(motion.events, details_record); };
+  const layout::ActorVersion2 root{.actor = {.model = builder.text(actor.model),
+                                             .right_hand = builder.text(actor.right_hand),
+                                             .left_hand = builder.text(actor.left_hand),
+                                             .shapes = builder.records(actor.shapes, choice_record),
+                                             .hair = builder.records(actor.hair, choice_record),
+                                             .motions = builder.records(actor.clips, motion_record)},
+                                   .effects = builder.records(actor.effects, effect_record),
+                                   .event_details = builder.records(actor.clips, details_of)};
+  return builder.finish(GRANARY_KIND_ACTOR, root);
 }
 
 Bytes write_variant(const VariantPlan& variant) {
@@ -61,6 +90,9 @@ ActorPlan read_actor(const granary_actor& view) {
   for (uint32_t i = 0; i < view.shape_count; ++i) actor.shapes.push_back(read_choice(granary_actor_shape(&view, i)));
   for (uint32_t i = 0; i < view.hair_count; ++i) actor.hair.push_back(read_choice(granary_actor_hair(&view, i)));
   for (uint32_t i = 0; i < view.motion_count; ++i) actor.clips.push_back(read_motion(granary_actor_motion(&view, i)));
+  for (uint32_t i = 0; i < granary_actor_effect_count(&view); ++i) {
+    actor.effects.push_back(read_attached_effect(granary_actor_effect(&view, i)));
+  }
   return actor;
 }
 

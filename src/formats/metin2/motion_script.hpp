@@ -29,9 +29,10 @@ struct MotionEvent {
   int32_t type = 0;  // 1 effect on a bone, 2 screen shake, 4 attack spheres, 6 projectile, 10 effect on no bone.
   float time = 0;
   float duration = 0;
-  std::string bone;
-  Reference file;  // An effect, projectile or sound.
-  vec3 position{0};
+  std::string bone;     // Empty unless the event is attached to it.
+  Reference file;       // An effect, projectile or sound.
+  vec3 position{0};     // In the actor's axes.
+  bool follows = true;  // If not, an effect stays where it started.
 
   bool operator==(const MotionEvent&) const = default;
 };

@@ -27,12 +27,22 @@ struct Variant {
 // Its model and skins.
 std::vector<Reference> files_of(const Variant& variant);
 
+// An effect that plays for as long as the model shows.
+struct ScriptEffect {
+  Reference file;
+  std::string bone;  // Empty unless it is attached to it.
+  vec3 position{0};
+
+  bool operator==(const ScriptEffect&) const = default;
+};
+
 struct RaceScript {
   Reference base_model;         // May be absent, as in a guild's trees.
   Reference motion_list;        // If absent, motlist.txt beside the script.
   std::vector<Variant> shapes;  // In file order, each index once.
   std::vector<Variant> hair;
-  std::vector<Reference> extras;  // Effects, sounds, icons, collision, trees and sashes.
+  std::vector<Reference> extras;      // Effects, sounds, icons, collision, trees and sashes.
+  std::vector<ScriptEffect> effects;  // Their files are among the extras too.
 
   bool operator==(const RaceScript&) const = default;
 };

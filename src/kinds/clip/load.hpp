@@ -24,6 +24,7 @@ struct LoadedClip {
   Clip clip;            // A cooked one has lost its curves, and has only the names of its tracks here.
   std::optional<metin2::MotionScript> script;
   std::shared_ptr<const Motion> cooked;  // Plays a cooked one.
+  std::string script_package;            // The .msa, if it has one.
 };
 
 std::shared_ptr<const Motion> motion_of(LoadedClip loaded);

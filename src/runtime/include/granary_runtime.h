@@ -362,8 +362,8 @@ typedef struct granary_event {
   int32_t type;
   float start; /* In seconds. */
   float end;
-  const char* bone; /* May be empty. */
-  const char* file; /* An effect or a projectile, which is not cooked; may be empty. */
+  const char* bone; /* Empty if it is on none. */
+  const char* file; /* An effect, a projectile or a sound; may be empty. See granary_runtime_attach.h. */
 } granary_event;
 
 typedef struct granary_variant {

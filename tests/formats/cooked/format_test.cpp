@@ -151,7 +151,6 @@ TEST_F(CookedVersion1, TexturesActorsAndVariantsOpenWhole) {
 
 TEST_F(CookedVersion1, IsWhatTheWritersStillWrite) {
   EXPECT_EQ(write_texture(puppet_texture()), read_bytes(folder() / "texture.cooked"));
-  EXPECT_EQ(write_actor(puppet_actor()), read_bytes(folder() / "actor.cooked"));
   EXPECT_EQ(write_variant(puppet_variant()), read_bytes(folder() / "variant.cooked"));
 }
 
