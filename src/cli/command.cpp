@@ -41,7 +41,7 @@ void describe(CLI::App& app, const Option& option) {
           return app.add_flag(option.names, *target, option.help);
         } else {
           CLI::Option* value = app.add_option(option.names, *target, option.help);
-          if constexpr (std::is_convertible_v<float, T>) {
+          if constexpr (std::is_convertible_v<float, T> || std::is_same_v<T, std::vector<int>>) {
             const auto [least, most] = option.range.value_or(std::pair(-HUGE_VAL, HUGE_VAL));
             value->check(number_within(least, most));
           }

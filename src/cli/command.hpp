@@ -19,7 +19,7 @@ enum class Exit : int {
 
 // Where a parsed value goes. A bool makes a flag, and a vector an option that may repeat. Numbers are finite.
 using Target = std::variant<bool*, int*, float*, std::string*, std::optional<int>*, std::optional<float>*,
-                            std::vector<std::string>*>;
+                            std::vector<std::string>*, std::vector<int>*>;
 
 struct Option {
   std::string names;  // "-o,--output"; a name with no dash is a positional argument.

@@ -20,6 +20,7 @@ struct DrawFlags {
   std::string eye;
   render::Shot shot;
   std::optional<float> time;
+  bool rest = false;
   bool skeleton = false;
   bool unlit = false;
   bool no_effects = false;

@@ -32,8 +32,9 @@ struct ActorFlags {
   kinds::Outfit worn;
   std::string hand;
   std::string alpha;
+  std::optional<int> shine;
 
-  // Adds --model, --shape, --hair, --weapon, --hand and --lod: what is worn.
+  // Adds --model, --shape, --hair, --weapon, --hand, --lod, --race, --wear and --mount: what is worn.
   void add_to(Command& command);
   // Adds --shine, --alpha and --effect: how it is shaded.
   void add_material_flags_to(Command& command);

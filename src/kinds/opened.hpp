@@ -17,6 +17,7 @@
 namespace granary::kinds {
 
 struct LoadedClip;
+struct Riding;
 
 enum class Hands : uint8_t {
   ByWeapon,  // Bows left, daggers in both, the rest right: told by the file's item number or its name.
@@ -30,10 +31,16 @@ struct Outfit {
   std::string model;         // One of a file's several models; empty for all.
   std::optional<int> shape;  // By default shape 0, or the base model if there is none.
   std::optional<int> hair;   // By default hair 0, if there is one.
+  // These three are by the client's tables. A shape, a hair or a weapon that is named outright wins over an item's.
+  std::string race;          // Who wears an `item:` input, such as "warrior_m". By default the first who may.
+  std::vector<int> items;    // Vnums. Of two for one place, the later counts.
+  std::optional<int> mount;  // The vnum of a mount, or of an item that calls one.
   std::string weapon;        // A file, a virtual path, or a name in the client's folder of weapons.
   Hands hands = Hands::ByWeapon;
   int shine = 0;  // From 0 to 100.
   int lod = 0;    // 0 is the full model.
+  // Whether `shine` holds for items too, in place of their own.
+  bool overrides_shine = false;
   // Each is a file or a virtual path, and may end in "@BONE".
   std::vector<std::string> effects;
 };
@@ -61,6 +68,8 @@ struct OpenOptions {
   bool nearby_clips = false;
   // Whether a file with bones but no mesh opens as it is, and not as kNothingToShow, if no model is found for it.
   bool allow_bare_skeleton = false;
+  // Whether an `item:` input opens as its icon, even if it has more to show.
+  bool wants_icon = false;
   EffectUse effects = EffectUse::Name;
 };
 
@@ -87,6 +96,16 @@ struct Wardrobe {
   int lod_count = 1;  // With the full model.
 };
 
+// What the client's tables had to do with an input.
+struct Numbered {
+  std::string label;          // Of an `item:` or `mob:` input: "item 19, Sword+9". Else empty.
+  std::optional<int> cells;   // An item's height in the inventory, if a table gives it.
+  bool is_icon = false;       // The content is an item's icon.
+  std::string race;           // Of the figure, if it is a player's: "warrior_m".
+  std::vector<int> items;     // Those that show on it, or that it is.
+  std::string weapon_folder;  // Of the clips that suit the item in its hand: "onehand_sword".
+};
+
 struct Opened {
   Library library;
   std::string package;  // Without ".cooked". For a map it is its setting.txt, or "<map>/<sector>".
@@ -108,6 +127,10 @@ struct Opened {
   std::string default_clip;
   // Set if the clips around this model can be played too, although `clips` leaves them out.
   std::string clips_around;
+  // Set if it is mounted. Its first part then has one skeleton for mount and rider, and `clips` are the riding ones.
+  std::shared_ptr<const Riding> riding;
+
+  Numbered numbered;
 
   bool is_clip() const { return !default_clip.empty(); }
 };

@@ -12,6 +12,8 @@ struct Appearance {
   kinds::Outfit outfit;
   kinds::OpenOptions options;
   std::string motion;  // A clip's name or file; empty for the input's default. Only actors play one.
+  // Whether an actor with no `motion` stands idle, if it has a clip for that. By default, only one that numbers chose.
+  std::optional<bool> idle;
   render::Shot shot;
 };
 

@@ -16,6 +16,11 @@ quat turn_of(const Orbit& orbit) { return {glm::radians(vec3(-orbit.pitch, orbit
 
 }  // namespace
 
+Camera rolled(Camera camera, float degrees) {
+  if (degrees != 0) camera.up = glm::angleAxis(glm::radians(degrees), -glm::normalize(camera.forward)) * camera.up;
+  return camera;
+}
+
 mat4 view_matrix(const Camera& camera) {
   return glm::translate(glm::lookAtRH(vec3(0), camera.forward, camera.up), -camera.eye);
 }
@@ -51,8 +56,11 @@ Camera orbit_camera(const Orbit& orbit) {
           .near_plane = orbit.distance / 100};
 }
 
-OrbitFitter::OrbitFitter(const Orbit& orbit, float aspect)
-    : orbit_(orbit), axes_(glm::mat3_cast(turn_of(orbit))), reach_(std::numeric_limits<float>::lowest()) {
+OrbitFitter::OrbitFitter(const Orbit& orbit, float aspect, float roll)
+    : orbit_(orbit),
+      is_rolled_(roll != 0),
+      axes_(glm::mat3_cast(turn_of(orbit) * quat(vec3(0, 0, glm::radians(roll))))),
+      reach_(std::numeric_limits<float>::lowest()) {
   constexpr float kFill = 0.92f;
   slope_ = vec2(aspect, 1) * std::tan(glm::radians(kFieldOfView) / 2) * kFill;
 }
@@ -69,6 +77,12 @@ void OrbitFitter::add(std::span<const vec3> points) {
     reach_ = glm::max(reach_, vec4(seen.x, seen.y, -seen.x, -seen.y) + vec4(slope_, slope_) * seen.z);
     nearest_ = std::max(nearest_, seen.z);
 
+    if (is_rolled_) {
+      // The circle is not level in the picture, so the sphere around it must fit.
+      const float per_radius = std::hypot(1.0f, 1 / std::min(slope_.x, slope_.y));
+      turning_distance_ = std::max(turning_distance_, glm::length(offset) * per_radius);
+      continue;
+    }
     const float radius = std::hypot(offset.x, offset.z);
     turning_distance_ = std::max(turning_distance_, offset.y * sine + radius * sideways);
     for (const float run : {1 / slope_.y, -1 / slope_.y}) {

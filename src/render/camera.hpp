@@ -24,6 +24,9 @@ struct Camera {
   bool is_orthographic() const { return box.y > 0; }
 };
 
+// With what it sees turned clockwise by that many degrees.
+Camera rolled(Camera camera, float degrees);
+
 mat4 view_matrix(const Camera& camera);
 // Clip space has Y up, and depth from 1 at the near plane down to 0.
 mat4 projection_matrix(const Camera& camera, float aspect);
@@ -51,8 +54,8 @@ Camera orbit_camera(const Orbit& orbit);
 // Finds the nearest orbit, at given angles, that has every point added in the picture, with a small margin.
 class OrbitFitter {
  public:
-  // The target of `orbit` is the points' middle; its distance is ignored.
-  OrbitFitter(const Orbit& orbit, float aspect);
+  // The target of `orbit` is the points' middle; its distance is ignored. `roll` is as for `rolled`.
+  OrbitFitter(const Orbit& orbit, float aspect, float roll = 0);
 
   void add(std::span<const vec3> points);
 
@@ -63,6 +66,7 @@ class OrbitFitter {
 
  private:
   Orbit orbit_;
+  bool is_rolled_;
   mat3 axes_;          // The camera's right, up and back.
   vec2 slope_;         // Of the frustum's sides, across and up.
   vec4 reach_;         // How far the points push those sides: right, up, left and down.

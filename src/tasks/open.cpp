@@ -43,6 +43,9 @@ Identified identify_folder(const LibraryFile& folder) {
 
 }  // namespace
 
+Opener::Opener(client::ClientOptions client, const kinds::KindTable& kinds)
+    : locator_(std::move(client)), kinds_(kinds) {}
+
 LibraryFile Opener::file_of(const client::Input& input) {
   const kinds::Library library{.files = input.files, .kinds = &kinds_, .textures = &textures_};
   if (input.is_folder || !kinds::is_cooked_name(input.package)) return {library, input.package};

@@ -15,6 +15,8 @@
 
 namespace granary::tasks {
 
+class TableCache;
+
 // What an input is.
 struct Identified {
   kinds::LibraryFile file;
@@ -25,11 +27,14 @@ struct Identified {
 // outlive all that it opens. Any thread may call it.
 class Opener {
  public:
-  explicit Opener(client::ClientOptions client = {}, const kinds::KindTable& kinds = kinds::built_in_kinds())
-      : locator_(std::move(client)), kinds_(kinds) {}
+  explicit Opener(client::ClientOptions client = {}, const kinds::KindTable& kinds = kinds::built_in_kinds());
 
   client::Locator& locator() { return locator_; }
   const kinds::KindTable& kinds() const { return kinds_; }
+  TableCache& tables() { return *tables_; }
+
+  // As Locator::locate, but it also takes "item:VNUM" and "mob:VNUM".
+  Result<client::Input> locate(const Path& path, Diagnostics& problems);
 
   // The library that holds an input's file: a cooked one if its name ends in ".cooked".
   kinds::LibraryFile file_of(const client::Input& input);
@@ -73,6 +78,7 @@ class Opener {
   client::Locator locator_;
   const kinds::KindTable& kinds_;
   kinds::TextureCache textures_;
+  std::shared_ptr<TableCache> tables_;
 };
 
 // Where the files that it was made from really are, for people and for Outputs.
