@@ -46,6 +46,10 @@ struct Mesh {
   std::vector<TriangleGroup> groups;
   std::vector<std::string> bindings;  // Bone names. One that the skeleton lacks leaves its vertices unmoved.
   std::vector<MorphTarget> morph_targets;
+
+  // A tree's leaves are cards that face the camera. All corners of a card have its pivot as their position, and `uv1`
+  // says how far each lies to the right of that and above it, in file units. Such a mesh is rigid.
+  bool faces_camera = false;
 };
 
 }  // namespace granary

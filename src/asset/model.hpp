@@ -29,6 +29,7 @@ struct Model {
   std::vector<TextureSlot> textures;
   mat4 basis = kMetin2Basis;  // From file space to display space. If it mirrors, winding must be reversed.
   bool is_metin2 = true;      // Which game's rules choose the default alpha mode and culling.
+  bool is_tree = false;       // Its meshes are rigid, and its materials final: one stage, opaque or cut out.
 };
 
 }  // namespace granary

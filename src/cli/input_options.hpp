@@ -32,6 +32,7 @@ struct ActorFlags {
   kinds::Outfit worn;
   std::string hand;
   std::string alpha;
+  bool no_trees = false;
   std::optional<int> shine;
 
   // Adds --model, --shape, --hair, --weapon, --hand, --lod, --race, --wear and --mount: what is worn.

@@ -6,8 +6,8 @@
 
 namespace granary::kinds {
 
-inline constexpr Code kUnknownInput{"unknown-input",
-                                    "Name a .gr2, .msm or .msa file, a texture, a map's folder or a cooked file."};
+inline constexpr Code kUnknownInput{
+    "unknown-input", "Name a .gr2, .msm, .msa, .mse or .spt file, a texture, a map's folder or a cooked file."};
 inline constexpr Code kNothingToShow{"nothing-to-show", "Open a file that holds or names a model."};
 
 inline constexpr Code kMissingModel{"missing-model", "Add the model, or correct the path that names it."};

@@ -68,6 +68,7 @@ struct OpenOptions {
   bool nearby_clips = false;
   // Whether a file with bones but no mesh opens as it is, and not as kNothingToShow, if no model is found for it.
   bool allow_bare_skeleton = false;
+  bool trees = true;  // If false, a map's trees are left out.
   // Whether an `item:` input opens as its icon, even if it has more to show.
   bool wants_icon = false;
   EffectUse effects = EffectUse::Name;

@@ -14,8 +14,8 @@ struct Shot {
   // In degrees, by which the subject leans clockwise. A drawable only leaves room for it: see `rolled`.
   std::optional<float> roll;
   bool portrait = false;  // An actor is framed by its head and hair.
-  float distance = 1;  // A factor on the fitted one.
-  bool top = false;    // Straight down, with north up.
+  float distance = 1;     // A factor on the fitted one.
+  bool top = false;       // Straight down, with north up.
   // For a map: stand here and look along yaw and pitch. In metres east, south, and above the ground.
   std::optional<vec3> eye;
 };

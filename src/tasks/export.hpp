@@ -16,6 +16,7 @@ struct ExportRequest {
   bool no_motions = false;
   gltf::AnimationOptions animation;
   bool bakes_light = true;
+  bool trees = true;  // On a map.
 };
 
 struct Exported {

@@ -128,7 +128,8 @@ typedef struct granary_prop {
   const char* name;
   const char* property; /* The source file that gives `id` its meaning. */
   /* For a building or a dungeon block, the package of a scene; empty if it was missing when the sector was cooked.
-   * For a tree or an effect, the name of a source file, which is not cooked. */
+   * For a tree, the package of a tree (granary_runtime_tree.h). Its file is absent if the source was missing, and in
+   * what release 0.1.0 cooked. For an effect, the name of its source file. */
   const char* file;
   const granary_placement* placements;
   uint32_t placement_count;
