@@ -107,7 +107,8 @@ void DrawFlags::add_to(Command& command) {
        {"--top", &shot.top, "Look straight down; on a map, north is up"},
        {"--eye", &eye, "Stand on a map, this many metres east, south and above the ground", "X,Y[,H]"},
        motion_option(&motion),
-       number("--time", &time, "The moment of the clip, which loops", "SECONDS", 0, 1e6)});
+       number("--time", &time, "The moment of the effect, or of the clip, which loops", "SECONDS", 0, 1e6),
+       number("--seed", &seed, "Another number gives effects other random numbers", "N", 0, INT32_MAX)});
   actor.add_to(command);
   actor.add_material_flags_to(command);
   client.add_to(command);
@@ -123,7 +124,7 @@ Result<pictures::Series> DrawFlags::series() const {
                                     .skeleton = skeleton,
                                     .lit = !unlit,
                                     .anisotropy = !no_anisotropy},
-                          .time = time.value_or(0)};
+                          .time = time};
   if (!size.empty()) {
     GRANARY_TRY(series.size, parse_size(size));
   }
@@ -135,6 +136,7 @@ Result<pictures::Series> DrawFlags::series() const {
 
 Result<pictures::Appearance> DrawFlags::appearance() const {
   pictures::Appearance appearance{.outfit = actor.outfit(), .options = actor.options(), .motion = motion, .shot = shot};
+  appearance.seed = static_cast<uint64_t>(seed);
   appearance.options.allow_bare_skeleton = skeleton;
   if (!eye.empty()) {
     GRANARY_TRY(appearance.shot.eye, parse_eye(eye));

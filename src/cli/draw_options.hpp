@@ -20,6 +20,7 @@ struct DrawFlags {
   std::string eye;
   render::Shot shot;
   std::optional<float> time;
+  int seed = 0;
   bool rest = false;
   bool skeleton = false;
   bool unlit = false;

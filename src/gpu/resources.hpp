@@ -5,6 +5,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -102,6 +103,26 @@ enum class Blend : uint8_t {
   Add,       // The same with their sum.
 };
 
+enum class Factor : uint8_t {
+  Zero,
+  One,
+  Source,
+  OneMinusSource,
+  SourceAlpha,
+  OneMinusSourceAlpha,
+  Target,
+  OneMinusTarget,
+};
+
+// A pixel becomes the fragment times one factor, plus the target times the other.
+struct Factors {
+  Factor source = Factor::One;
+  Factor target = Factor::Zero;
+  bool covers = false;  // Whether the fragment's alpha adds to the target's coverage. Otherwise that stays.
+
+  bool operator==(const Factors&) const = default;
+};
+
 // Depth is reversed, which spreads a float's precision evenly: 1 is nearest, and a pass clears it to 0.
 enum class Depth : uint8_t {
   NoBuffer,  // The pass has none.
@@ -129,6 +150,7 @@ struct ProgramDesc {
   Topology topology = Topology::Triangles;
   Cull cull = Cull::None;
   Blend blend = Blend::None;
+  std::optional<Factors> factors;  // In place of `blend`.
   Depth depth = Depth::NoBuffer;
 
   Format format = Format::Rgba8;  // These three describe the target.
@@ -147,6 +169,8 @@ struct PassDesc {
   TextureView resolve;           // Where a multisampled `colour` ends up.
   TextureView depth;             // Optional.
   std::array<float, 4> clear{};  // Linear, if `colour` is an sRGB view.
+  bool is_continued = false;     // Another pass will draw over this one, and so needs its depth.
+  bool continues = false;        // Nothing is cleared.
 };
 
 }  // namespace granary::gpu

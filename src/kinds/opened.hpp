@@ -10,6 +10,7 @@
 
 #include "asset/actor.hpp"
 #include "asset/actor_plan.hpp"
+#include "asset/effect.hpp"
 #include "asset/world.hpp"
 #include "base/noting_source.hpp"
 #include "kinds/library.hpp"
@@ -77,7 +78,7 @@ struct OpenOptions {
 using SharedTexture = std::shared_ptr<const Texture>;
 
 // An Actor has at least one part.
-using Content = std::variant<Actor, World, SharedTexture>;
+using Content = std::variant<Actor, World, SharedTexture, SharedEffect>;
 
 // A shape or a hair, as it is offered to the user.
 struct Offer {

@@ -1,6 +1,7 @@
 #include "pictures/drawables.hpp"
 
 #include "base/virtual_path.hpp"
+#include "kinds/kind.hpp"
 #include "kinds/model/materials.hpp"
 #include "pictures/codes.hpp"
 #include "render/actor_drawable.hpp"
@@ -28,6 +29,8 @@ struct DrawableMaker {
   Result<Posed> operator()(World& world) const {
     return Posed{.drawable = std::make_unique<render::MapDrawable>(std::move(world)), .shot = appearance.shot};
   }
+
+  Result<Posed> operator()(SharedEffect& /*effect*/) const { return kinds::unknown_input(); }
 
   Result<Posed> operator()(kinds::SharedTexture& texture) const {
     Actor actor = picture_actor(opened.package, std::move(texture), appearance.options.alpha);

@@ -15,6 +15,7 @@ struct Appearance {
   // Whether an actor with no `motion` stands idle, if it has a clip for that. By default, only one that numbers chose.
   std::optional<bool> idle;
   render::Shot shot;
+  uint64_t seed = 0;  // Of the effects' random numbers.
 };
 
 struct Posed {

@@ -18,7 +18,7 @@ bool shows_only_background(const Image& picture, const render::Style& style) {
 }  // namespace
 
 std::vector<render::Moment> moments_of(const Series& series, float duration) {
-  std::vector<render::Moment> moments(series.frames, {.time = series.time});
+  std::vector<render::Moment> moments(series.frames, {.time = series.time.value_or(0)});
   for (uint32_t i = 0; i < series.frames; ++i) {
     const float part = static_cast<float>(i) / static_cast<float>(series.frames);
     if (duration > 0) {
@@ -37,7 +37,9 @@ bool is_blank(const Image& picture) {
 Result<> Photographer::shoot(render::Drawable& drawable, const render::Shot& shot, const Series& series,
                              const Deliver& deliver) {
   const gpu::Size size = series.size.value_or(drawable.natural_size(shot));
-  const std::vector<render::Moment> moments = moments_of(series, drawable.duration());
+  Series timed = series;
+  timed.time = drawable.start_time(series.time, series.frames);
+  const std::vector<render::Moment> moments = moments_of(timed, drawable.duration());
   const std::vector<render::Camera> cameras = drawable.cameras(shot, moments, size.aspect());
   const auto take = [&](size_t frame) {
     render::Scene scene{.camera = cameras[frame], .style = series.style, .time = moments[frame].time};

@@ -13,7 +13,7 @@ namespace granary::pictures {
 struct Series {
   render::Style style;
   std::optional<gpu::Size> size;
-  float time = 0;       // Of the first picture, in seconds.
+  std::optional<float> time;  // Of the first picture, in seconds. With none, the drawable chooses.
   uint32_t frames = 1;  // Spread over the clip, or over a whole turn if there is none. The series loops.
 };
 

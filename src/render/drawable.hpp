@@ -37,6 +37,9 @@ class Drawable {
   // Whether it shows effects that go on past its duration, so that the end of a series does not meet the start.
   virtual bool has_running_effects() const { return false; }
 
+  // The time at which a series of that many pictures starts, if the user asks for that one, or for none.
+  virtual float start_time(std::optional<float> asked, uint32_t /*frames*/) const { return asked.value_or(0); }
+
   // The picture's size where the user gives none.
   virtual gpu::Size natural_size(const Shot& /*shot*/) const { return {800, 800}; }
 

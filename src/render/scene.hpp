@@ -3,6 +3,7 @@
 // All that one frame shows, as plain data in display space. It is cheap, and made anew for each frame.
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace granary::render {
 
 class GpuModel;
 struct DrawContext;
+struct EffectLayer;
 
 // Colours are gamma-encoded, here and below.
 struct Light {
@@ -67,6 +69,7 @@ struct Scene {
 
   std::vector<Instance> instances;
   std::vector<CustomDraw> custom;
+  std::shared_ptr<EffectLayer> effects;  // Drawn after all of those. Null until there are some.
   std::vector<Line> lines;    // Hidden by what is in front of them.
   std::vector<Line> overlay;  // Over everything.
 };

@@ -5,6 +5,7 @@
 #include "base/codes.hpp"
 #include "base/text.hpp"
 #include "client/root_layout.hpp"
+#include "formats/gltf/effect.hpp"
 #include "formats/gltf/world.hpp"
 #include "formats/image/game_texture.hpp"
 #include "formats/image/image.hpp"
@@ -109,6 +110,14 @@ class Exporter {
     gltf::Builder builder({.bakes_light = request_.bakes_light});
     gltf::describe_map(builder, world.map);
     gltf::add_world(builder, world);
+    return write_gltf(builder, path);
+  }
+
+  Result<> write(const kinds::Opened& /*opened*/, const SharedEffect& effect, const Destination& destination,
+                 Diagnostics& /*problems*/) {
+    GRANARY_TRY(const Path path, gltf_path_for(destination));
+    gltf::Builder builder;
+    gltf::add_effect(builder, effect->package);
     return write_gltf(builder, path);
   }
 

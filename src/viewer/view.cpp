@@ -3,6 +3,7 @@
 #include <set>
 
 #include "kinds/game_folders.hpp"
+#include "kinds/kind.hpp"
 #include "viewer/actor_view.hpp"
 #include "viewer/map_view.hpp"
 
@@ -40,6 +41,8 @@ struct ViewMaker {
     return OpenedView{.view = std::make_unique<MapView>(std::move(world), opened.library, request.appearance.shot),
                       .watched = std::move(watched)};
   }
+
+  Result<OpenedView> operator()(SharedEffect& /*effect*/) const { return kinds::unknown_input(); }
 
   Result<OpenedView> operator()(kinds::SharedTexture& texture) const {
     return OpenedView{.view = ActorView::of_texture(opened, std::move(texture), request),

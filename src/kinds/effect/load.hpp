@@ -1,0 +1,16 @@
+#pragma once
+
+#include "asset/effect.hpp"
+#include "kinds/library.hpp"
+
+namespace granary::kinds {
+
+// Whether a package name ends in .mse, .mde or .ifl.
+bool is_effect_name(std::string_view package);
+
+// An effect with its textures, from a library of sources or of cooked files. A mesh or a texture that is missing or
+// cannot be read is a warning, and the rest plays. Fails if the package itself cannot be read. Any thread may call it.
+// In a cook, such a package is cooked under its own name and ships with its textures: see ship_too.
+Result<SharedEffect> load_effect(const Library& library, std::string_view package, Diagnostics& warnings);
+
+}  // namespace granary::kinds
