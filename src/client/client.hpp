@@ -27,6 +27,8 @@ struct ClientOptions {
   Path tables;                                      // A folder of text tables that stand in for its own; may be empty.
   std::vector<Path> excluded;                       // Folders that are no part of the client, such as a cook's output.
   std::function<void(const RootSummary&)> on_root;  // May be empty. Hears of each root as it is opened.
+  // May be empty. Gives the file of keys that a root's settings name, or an empty path.
+  std::function<Path(const Path& root)> keys_named_in;
 };
 
 // A name that several roots or packs hold.
