@@ -11,6 +11,7 @@
 #include "asset/actor.hpp"
 #include "asset/actor_plan.hpp"
 #include "asset/effect.hpp"
+#include "asset/projectile.hpp"
 #include "asset/world.hpp"
 #include "base/noting_source.hpp"
 #include "kinds/library.hpp"
@@ -78,7 +79,7 @@ struct OpenOptions {
 using SharedTexture = std::shared_ptr<const Texture>;
 
 // An Actor has at least one part.
-using Content = std::variant<Actor, World, SharedTexture, SharedEffect>;
+using Content = std::variant<Actor, World, SharedTexture, SharedEffect, SharedProjectile>;
 
 // A shape or a hair, as it is offered to the user.
 struct Offer {

@@ -32,6 +32,8 @@ struct DrawableMaker {
 
   Result<Posed> operator()(SharedEffect& /*effect*/) const { return kinds::unknown_input(); }
 
+  Result<Posed> operator()(SharedProjectile& /*projectile*/) const { return kinds::unknown_input(); }
+
   Result<Posed> operator()(kinds::SharedTexture& texture) const {
     Actor actor = picture_actor(opened.package, std::move(texture), appearance.options.alpha);
     return Posed{.drawable = std::make_unique<render::ActorDrawable>(std::move(actor)),

@@ -113,11 +113,20 @@ class Exporter {
     return write_gltf(builder, path);
   }
 
+  Result<> write(const kinds::Opened& /*opened*/, const SharedProjectile& projectile, const Destination& destination,
+                 Diagnostics& /*problems*/) {
+    return write_empty_node(projectile->package, destination);
+  }
+
   Result<> write(const kinds::Opened& /*opened*/, const SharedEffect& effect, const Destination& destination,
                  Diagnostics& /*problems*/) {
+    return write_empty_node(effect->package, destination);
+  }
+
+  Result<> write_empty_node(std::string_view package, const Destination& destination) {
     GRANARY_TRY(const Path path, gltf_path_for(destination));
     gltf::Builder builder;
-    gltf::add_effect(builder, effect->package);
+    gltf::add_effect(builder, package);
     return write_gltf(builder, path);
   }
 

@@ -36,6 +36,8 @@ struct ViewMaker {
     return OpenedView{.view = std::move(view), .watched = std::move(watched)};
   }
 
+  Result<OpenedView> operator()(SharedProjectile& /*projectile*/) const { return kinds::unknown_input(); }
+
   Result<OpenedView> operator()(World& world) const {
     std::vector<std::string> watched = without_unplaced_properties(opened.sources->names_asked(), world);
     return OpenedView{.view = std::make_unique<MapView>(std::move(world), opened.library, request.appearance.shot),
