@@ -17,6 +17,8 @@ struct TextureSlot {
   std::string package;                   // What that resolved to; empty if it is embedded, missing or not yet sought.
   std::shared_ptr<const Texture> image;  // Embedded, or loaded from `package`. Null draws white.
   bool is_skin = false;                  // An actor's shape or hair names it. These are the slots that shine.
+
+  bool operator==(const TextureSlot&) const = default;
 };
 
 // One skeleton with its meshes: all that is needed to draw it, whether it came from a source file or a cooked one.

@@ -97,6 +97,10 @@ struct GroundLayer {
   vec2 offset{0};
 };
 
+// Stored in cooked files. The front is in the south, and the left in the east.
+enum class SkyFace : uint8_t { Front, Back, Left, Right, Top, Bottom };
+inline constexpr size_t kSkyFaceCount = 6;
+
 // Colours are gamma-encoded, and within [0, 1].
 struct Environment {
   struct Light {
@@ -115,10 +119,22 @@ struct Environment {
   };
 
   struct SkyStop {
-    float height = 0;  // The sine of the elevation: 1 at the zenith, -1 at the nadir.
+    float height = 0;  // On the sides of the sky's box: 1 at their top, 0 at the horizon, -1 at their bottom.
     vec3 colour{0};
 
     bool operator==(const SkyStop&) const = default;
+  };
+
+  // One level rectangle, centred above the camera.
+  struct Clouds {
+    TextureSlot texture;
+    vec2 half_size{1};  // These three are above 0.
+    float height = 1;
+    vec2 repeats{1};  // Of the texture, over the whole rectangle.
+    vec2 speed{0};    // In repeats a second.
+    vec3 colour{0};   // Added to the texture, times 1 less its alpha.
+
+    bool operator==(const Clouds&) const = default;
   };
 
   vec3 sun{0.36f, 0.48f, -0.8f};  // The way that light travels; unit length.
@@ -126,6 +142,11 @@ struct Environment {
   Light characters;
   std::optional<Fog> fog;
   std::vector<SkyStop> sky;  // From the top down. May be empty.
+  // The sky is a box around the camera. A face with no picture shows the gradient `sky`.
+  std::array<TextureSlot, kSkyFaceCount> sky_faces;
+  vec3 sky_proportions{1};  // Above 0, and at most 1.
+  std::optional<Clouds> clouds;
+  std::vector<TextureSlot> water_frames;  // A loop. With none, water is a plain tint.
 
   bool operator==(const Environment&) const = default;
 };

@@ -18,6 +18,9 @@ struct DrawFlags {
   std::string cull{render::kCullingNames[0]};
   std::string background;
   std::string eye;
+  std::string on;
+  std::string at;
+  std::optional<float> facing;
   render::Shot shot;
   std::optional<float> time;
   int seed = 0;

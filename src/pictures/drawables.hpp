@@ -7,6 +7,13 @@
 
 namespace granary::pictures {
 
+// The map that a figure stands on.
+struct Setting {
+  Path map;
+  std::optional<vec3> at;  // In metres east, south and above the floor. By default, in the middle.
+  float facing = 0;        // In degrees: 0 is south, and 90 east.
+};
+
 // How an input is to be shown, in a picture or in the window.
 struct Appearance {
   kinds::Outfit outfit;
@@ -15,12 +22,14 @@ struct Appearance {
   // Whether an actor with no `motion` stands idle, if it has a clip for that. By default, only one that numbers chose.
   std::optional<bool> idle;
   render::Shot shot;
-  uint64_t seed = 0;  // Of the effects' random numbers.
+  std::optional<Setting> setting;  // Maps and textures ignore it.
+  uint64_t seed = 0;               // Of the effects' random numbers.
 };
 
 struct Posed {
   std::unique_ptr<render::Drawable> drawable;
-  render::Shot shot;  // The one asked for. Angles that it leaves open may be set to suit the content.
+  render::Shot shot;                // The one asked for. Angles that it leaves open may be set to suit the content.
+  std::vector<Path> other_sources;  // Of the map that it stands on.
 };
 
 // Takes the content out of `opened`. An actor with nothing to draw is kNoTriangles. Any thread may call it.

@@ -18,6 +18,7 @@ struct Shot {
   bool top = false;       // Straight down, with north up.
   // For a map: stand here and look along yaw and pitch. In metres east, south, and above the ground.
   std::optional<vec3> eye;
+  bool floor_shadow = false;  // Leave room for Style::floor_shadow.
 };
 
 // One picture of a series.
@@ -39,6 +40,9 @@ class Drawable {
 
   // The time at which a series of that many pictures starts, if the user asks for that one, or for none.
   virtual float start_time(std::optional<float> asked, uint32_t /*frames*/) const { return asked.value_or(0); }
+
+  // The seconds that pass between two pictures of a turntable.
+  virtual float turntable_step() const { return 0; }
 
   // The picture's size where the user gives none.
   virtual gpu::Size natural_size(const Shot& /*shot*/) const { return {800, 800}; }

@@ -7,6 +7,7 @@
 #include "render/draw_list.hpp"
 #include "render/shaders/common.hpp"
 #include "render/shaders/lines.hpp"
+#include "render/shadow.hpp"
 
 namespace granary::render {
 namespace {
@@ -90,6 +91,13 @@ void draw_lines(DrawContext& context, const gpu::Buffer& lines, size_t first, si
   context.pass.draw(6, static_cast<uint32_t>(count), static_cast<uint32_t>(first));
 }
 
+// The host comes first.
+std::vector<const Scene*> with_guests(const Scene& host) {
+  std::vector<const Scene*> scenes{&host};
+  for (const Scene& guest : host.guests) scenes.push_back(&guest);
+  return scenes;
+}
+
 // Edge pixels were averaged with an empty background, in the target's own arithmetic.
 void unpremultiply(Bytes& pixels, gpu::Encoding encoding) {
   for (size_t i = 0; i < pixels.size(); i += 4) {
@@ -131,61 +139,105 @@ std::unique_ptr<GpuModel> Renderer::upload(std::shared_ptr<const Model> model) {
   return std::make_unique<GpuModel>(device_, textures_, std::move(model));
 }
 
-void Renderer::prepare_targets(gpu::Size size, gpu::Encoding encoding) {
-  if (targets_.resolved.size == size && targets_.encoding == encoding) return;
-  targets_ = {};
-  targets_ = {.encoding = encoding,
-              .colour = device_.texture({.size = size, .samples = kSamples, .encoding = encoding}),
-              .depth = device_.texture({.format = gpu::Format::Depth, .size = size, .samples = kSamples}),
-              .resolved = device_.texture({.size = size, .encoding = encoding})};
+// A scene whose buffers are on the device.
+struct Renderer::ReadyScene {
+  const Scene& scene;
+  Frustum frustum;
+  DrawList draws;
+  gpu::Buffer lines;
+  gpu::Bindings frame;
+};
+
+void Renderer::prepare_targets(Targets& targets, gpu::Size size, gpu::Encoding encoding) {
+  if (targets.resolved.size == size && targets.encoding == encoding) return;
+  targets = {};
+  targets = {.encoding = encoding,
+             .colour = device_.texture({.size = size, .samples = kSamples, .encoding = encoding}),
+             .depth = device_.texture({.format = gpu::Format::Depth, .size = size, .samples = kSamples}),
+             .resolved = device_.texture({.size = size, .encoding = encoding})};
+}
+
+Renderer::ReadyScene Renderer::make_ready(const Scene& scene, gpu::Size size, SceneBuffers& buffers) {
+  if (scene.style.mode == Mode::Wireframe) {
+    for (const Instance& instance : scene.instances) instance.model->prepare_edges(device_);
+  }
+  const Frustum frustum(scene.camera, size.aspect());
+  DrawList draws = list_draws(scene, frustum);
+  const FrameUniform uniform = frame_uniform(scene, size);
+  std::vector<Line> lines = scene.lines;
+  lines.insert(lines.end(), scene.overlay.begin(), scene.overlay.end());
+  device_.write(buffers.frame, memory_of(std::span(&uniform, 1)));
+  device_.write(buffers.matrices, memory_of(draws.matrices));
+  device_.write(buffers.lines, memory_of(lines));
+  const gpu::Sampler& sampler = scene.style.anisotropy ? anisotropic_sampler_ : plain_sampler_;
+  return {.scene = scene,
+          .frustum = frustum,
+          .draws = std::move(draws),
+          .lines = buffers.lines,
+          .frame = device_.bindings({buffers.frame, buffers.matrices, sampler})};
+}
+
+Result<gpu::Texture> Renderer::draw_into(Targets& targets, const Scene& host, gpu::Size size,
+                                         const gpu::Texture* silhouettes) {
+  const gpu::Encoding encoding = encoding_of(host.style);
+  prepare_targets(targets, size, encoding);
+  buffers_.resize(std::max(buffers_.size(), host.guests.size() + 1));
+  std::vector<ReadyScene> scenes;
+  for (const Scene* scene : with_guests(host)) scenes.push_back(make_ready(*scene, size, buffers_[scenes.size()]));
+
+  // One step of the frame, for each scene in turn.
+  const auto for_each_scene = [&](gpu::Pass& pass, const std::function<void(DrawContext&, const ReadyScene&)>& step) {
+    for (const ReadyScene& ready : scenes) {
+      DrawContext context{.device = device_,
+                          .pass = pass,
+                          .scene = ready.scene,
+                          .frustum = ready.frustum,
+                          .size = size,
+                          .encoding = encoding,
+                          .frame = ready.frame};
+      step(context, ready);
+    }
+  };
+  const vec4 clear = vec4(working_colour(host.style.background, encoding), 1) * host.style.background.a;
+  const gpu::PassDesc desc{.colour = targets.colour.view(encoding),
+                           .resolve = targets.resolved.view(encoding),
+                           .depth = targets.depth.raw,
+                           .clear = {clear.r, clear.g, clear.b, clear.a}};
+  const Result<> drawn = device_.render(desc, [&](gpu::Pass& pass) {
+    for_each_scene(pass, [](DrawContext& context, const ReadyScene& ready) {
+      draw_custom(context, Phase::BeforeOpaque);
+      record_draws(context, ready.draws.opaque);
+    });
+    for_each_scene(pass, [&](DrawContext& context, const ReadyScene& ready) {
+      draw_custom(context, Phase::BeforeBlended);
+      if (ready.scene.shadow) draw_shadow(context, *silhouettes, textures_);
+      draw_lines(context, ready.lines, 0, ready.scene.lines.size(), gpu::Depth::Test);
+    });
+    for_each_scene(pass,
+                   [](DrawContext& context, const ReadyScene& ready) { record_draws(context, ready.draws.blended); });
+    for_each_scene(pass, [](DrawContext& context, const ReadyScene&) { draw_custom(context, Phase::Water); });
+    for_each_scene(pass, [](DrawContext& context, const ReadyScene& ready) {
+      draw_custom(context, Phase::AfterBlended);
+      draw_lines(context, ready.lines, ready.scene.lines.size(), ready.scene.overlay.size(), gpu::Depth::Ignore);
+    });
+    statistics_ = {.draws = pass.draw_count(), .triangles = pass.triangle_count()};
+    // A wireframe takes six indices for each triangle, and so was counted twice.
+    if (host.style.mode == Mode::Wireframe) statistics_.triangles /= 2;
+  });
+  if (drawn) return targets.resolved;
+  targets = {};  // They may be what the device could not make.
+  return Failure(drawn.error());
 }
 
 Result<gpu::Texture> Renderer::draw(const Scene& scene, gpu::Size size) {
   assert(size.width > 0 && size.height > 0);
-  const gpu::Encoding encoding = encoding_of(scene.style);
-  prepare_targets(size, encoding);
-  if (scene.style.mode == Mode::Wireframe) {
-    for (const Instance& instance : scene.instances) instance.model->prepare_edges(device_);
+  for (const Scene* caster : with_guests(scene)) {
+    if (!caster->shadow) continue;
+    GRANARY_TRY(const gpu::Texture silhouettes,
+                draw_into(silhouette_targets_, seen_by_light(*caster), silhouette_size(size), nullptr));
+    return draw_into(targets_, scene, size, &silhouettes);
   }
-
-  const Frustum frustum(scene.camera, size.aspect());
-  const DrawList draws = list_draws(scene, frustum);
-  const FrameUniform uniform = frame_uniform(scene, size);
-  std::vector<Line> lines = scene.lines;
-  lines.insert(lines.end(), scene.overlay.begin(), scene.overlay.end());
-  device_.write(frame_, memory_of(std::span(&uniform, 1)));
-  device_.write(matrices_, memory_of(draws.matrices));
-  device_.write(lines_, memory_of(lines));
-  const gpu::Bindings frame =
-      device_.bindings({frame_, matrices_, scene.style.anisotropy ? anisotropic_sampler_ : plain_sampler_});
-
-  const vec4 clear = vec4(working_colour(scene.style.background, encoding), 1) * scene.style.background.a;
-  const gpu::PassDesc desc{.colour = targets_.colour.view(encoding),
-                           .resolve = targets_.resolved.view(encoding),
-                           .depth = targets_.depth.raw,
-                           .clear = {clear.r, clear.g, clear.b, clear.a}};
-  const Result<> drawn = device_.render(desc, [&](gpu::Pass& pass) {
-    DrawContext context{.device = device_,
-                        .pass = pass,
-                        .scene = scene,
-                        .frustum = frustum,
-                        .size = size,
-                        .encoding = encoding,
-                        .frame = frame};
-    draw_custom(context, Phase::BeforeOpaque);
-    record_draws(context, draws.opaque);
-    draw_lines(context, lines_, 0, scene.lines.size(), gpu::Depth::Test);
-    draw_custom(context, Phase::BeforeBlended);
-    record_draws(context, draws.blended);
-    draw_custom(context, Phase::AfterBlended);
-    draw_lines(context, lines_, scene.lines.size(), scene.overlay.size(), gpu::Depth::Ignore);
-    statistics_ = {.draws = pass.draw_count(), .triangles = pass.triangle_count()};
-    // A wireframe takes six indices for each triangle, and so was counted twice.
-    if (scene.style.mode == Mode::Wireframe) statistics_.triangles /= 2;
-  });
-  if (drawn) return targets_.resolved;
-  targets_ = {};  // They may be what the device could not make.
-  return Failure(drawn.error());
+  return draw_into(targets_, scene, size, nullptr);
 }
 
 Result<Image> Renderer::picture(const Scene& scene, gpu::Size size) {

@@ -56,14 +56,24 @@ class Renderer {
     gpu::Texture resolved;
   };
 
-  void prepare_targets(gpu::Size size, gpu::Encoding encoding);
+  struct SceneBuffers {
+    gpu::Buffer frame{.kind = gpu::BufferKind::Uniform};
+    gpu::Buffer matrices{.kind = gpu::BufferKind::Storage};
+    gpu::Buffer lines{.kind = gpu::BufferKind::Vertex};
+  };
+
+  struct ReadyScene;
+
+  void prepare_targets(Targets& targets, gpu::Size size, gpu::Encoding encoding);
+  ReadyScene make_ready(const Scene& scene, gpu::Size size, SceneBuffers& buffers);
+  // `silhouettes` is for the scene that has a shadow, if any has.
+  Result<gpu::Texture> draw_into(Targets& targets, const Scene& host, gpu::Size size, const gpu::Texture* silhouettes);
 
   gpu::Device& device_;
   GpuTextures textures_;
   Targets targets_;
-  gpu::Buffer frame_{.kind = gpu::BufferKind::Uniform};
-  gpu::Buffer matrices_{.kind = gpu::BufferKind::Storage};
-  gpu::Buffer lines_{.kind = gpu::BufferKind::Vertex};
+  Targets silhouette_targets_;
+  std::vector<SceneBuffers> buffers_;  // For a scene, and each of its guests.
   gpu::Sampler plain_sampler_;
   gpu::Sampler anisotropic_sampler_;
   FrameStatistics statistics_;

@@ -15,6 +15,7 @@ namespace granary::render {
 
 class GpuModel;
 struct DrawContext;
+struct Shadow;
 struct EffectLayer;
 
 // Colours are gamma-encoded, here and below.
@@ -50,8 +51,9 @@ struct Line {
 
 // Models are drawn between these, each of which is one turn for whatever has programs of its own.
 enum class Phase : uint8_t {
-  BeforeOpaque,   // Sky and terrain.
-  BeforeBlended,  // Water.
+  BeforeOpaque,   // Terrain.
+  BeforeBlended,  // What fills the gaps or lies on the ground: sky and shadows.
+  Water,          // After the blended models.
   AfterBlended,
 };
 
@@ -70,8 +72,14 @@ struct Scene {
   std::vector<Instance> instances;
   std::vector<CustomDraw> custom;
   std::shared_ptr<EffectLayer> effects;  // Drawn after all of those. Null until there are some.
-  std::vector<Line> lines;    // Hidden by what is in front of them.
-  std::vector<Line> overlay;  // Over everything.
+  std::vector<Line> lines;               // Hidden by what is in front of them.
+  std::vector<Line> overlay;             // Over everything.
+
+  std::shared_ptr<const Shadow>
+      shadow;  // Which all of `instances` cast. Of a scene and its guests, at most one has it.
+  // Drawn into the same picture, phase by phase, each in a space and a light of its own: a figure that stands on a map.
+  // Their cameras are this one, as their own spaces see it.
+  std::vector<Scene> guests;
 };
 
 // The scene's light, or the one that stands in for it.

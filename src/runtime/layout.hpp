@@ -26,8 +26,7 @@ constexpr uint8_t version_of(uint32_t kind) {
     case GRANARY_KIND_TEXTURE:
     case GRANARY_KIND_SCENE:
     case GRANARY_KIND_VARIANT:
-    case GRANARY_KIND_SECTOR:
-    case GRANARY_KIND_MAP: return 1;
+    case GRANARY_KIND_SECTOR: return 1;
     default: return 2;
   }
 }

@@ -52,10 +52,29 @@ bool check_prop(Checker& check, const layout::Prop& prop) {
          check.each(prop.placements, [](const granary_placement& each) { return Checker::finite(each.transform); });
 }
 
-}  // namespace
+bool check_sky_and_water(Checker& check, const layout::MapVersion2& root) {
+  const auto is_picture = [&](const layout::Picture& picture) {
+    return check.package(picture.texture) && check.text(picture.source_path);
+  };
+  const auto is_share = [](float share) { return share > 0 && share <= 1; };
+  const granary_clouds& clouds = root.clouds;
+  if (!Checker::finite(root.sky_proportions) || !Checker::finite(clouds)) return false;
+  const float least_size = std::min({clouds.half_size[0], clouds.half_size[1], clouds.height});
+  return std::all_of(root.sky_faces, root.sky_faces + GRANARY_SKY_FACE_COUNT, is_picture) &&
+         std::all_of(root.sky_proportions, root.sky_proportions + 3, is_share) && is_picture(root.cloud_texture) &&
+         (clouds.height == 0 || least_size > 0) && check.each(root.water_frames, is_picture);
+}
 
-bool check_map(Checker& check) {
-  const auto* map = check.root<layout::Map>();
+// Null in a file of version 1.
+const layout::MapVersion2* version_2_of(const uint8_t* bytes) {
+  return read_unaligned<layout::Header>(bytes).version >= 2 ? &layout::root<layout::MapVersion2>(bytes) : nullptr;
+}
+
+granary_picture view_picture(const uint8_t* bytes, const layout::Picture& picture) {
+  return {picture.texture.in(bytes), picture.source_path.in(bytes)};
+}
+
+bool check_version_1(Checker& check, const layout::Map* map) {
   if (map == nullptr || std::min(map->columns, map->rows) == 0) return false;
   if (std::max(map->columns, map->rows) > layout::kMaxMapSide) return false;
   Rising layer_order(1);
@@ -70,6 +89,14 @@ bool check_map(Checker& check) {
   };
   return Checker::finite(map->environment) && map->environment.fog_start <= map->environment.fog_end &&
          check.floats(map->sky) && check.each(map->layers, is_layer) && check.each(map->sectors, is_sector);
+}
+
+}  // namespace
+
+bool check_map(Checker& check) {
+  if (version_2_of(check.file()) == nullptr) return check_version_1(check, check.root<layout::Map>());
+  const auto* root = check.root<layout::MapVersion2>();
+  return root != nullptr && check_version_1(check, &root->map) && check_sky_and_water(check, *root);
 }
 
 bool check_sector(Checker& check) {
@@ -113,6 +140,30 @@ granary_layer granary_map_layer(const granary_map* map, uint32_t index) {
 granary_sector_entry granary_map_sector(const granary_map* map, uint32_t index) {
   const layout::SectorEntry& entry = layout::root<layout::Map>(map->bytes).sectors.at(map->bytes, index);
   return {entry.column, entry.row, entry.package.in(map->bytes)};
+}
+
+granary_sky granary_map_sky(const granary_map* map) {
+  granary_sky sky{};
+  std::fill_n(sky.faces, GRANARY_SKY_FACE_COUNT, granary_picture{"", ""});
+  std::fill_n(sky.proportions, 3, 1.0f);
+  sky.cloud_texture = {"", ""};
+  const layout::MapVersion2* root = runtime::version_2_of(map->bytes);
+  if (root == nullptr) return sky;
+  for (int i = 0; i < GRANARY_SKY_FACE_COUNT; ++i) sky.faces[i] = runtime::view_picture(map->bytes, root->sky_faces[i]);
+  std::copy_n(root->sky_proportions, 3, sky.proportions);
+  sky.cloud_texture = runtime::view_picture(map->bytes, root->cloud_texture);
+  sky.clouds = root->clouds.height == 0 ? nullptr : &root->clouds;
+  return sky;
+}
+
+uint32_t granary_map_water_frame_count(const granary_map* map) {
+  const layout::MapVersion2* root = runtime::version_2_of(map->bytes);
+  return root == nullptr ? 0 : root->water_frames.count;
+}
+
+granary_picture granary_map_water_frame(const granary_map* map, uint32_t index) {
+  assert(index < granary_map_water_frame_count(map));
+  return runtime::view_picture(map->bytes, runtime::version_2_of(map->bytes)->water_frames.at(map->bytes, index));
 }
 
 granary_sector granary_file_sector(const granary_file* file) {

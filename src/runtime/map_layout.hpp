@@ -3,6 +3,7 @@
 // The records of cooked maps and sectors. layout.hpp gives the rules that they follow.
 
 #include "include/granary_runtime_map.h"
+#include "include/granary_runtime_sky.h"
 #include "layout.hpp"
 
 namespace granary::layout {
@@ -35,6 +36,20 @@ struct Map {
   Array<granary_sky_stop> sky;
   Array<Layer> layers;
   Array<SectorEntry> sectors;  // By column, then by row.
+};
+
+struct Picture {
+  Text texture;
+  Text source_path;
+};
+
+struct MapVersion2 {
+  Map map;
+  Picture sky_faces[GRANARY_SKY_FACE_COUNT];
+  float sky_proportions[3];
+  Picture cloud_texture;
+  granary_clouds clouds;  // With a height of 0 there are none.
+  Array<Picture> water_frames;
 };
 
 // ---- GRANARY_KIND_SECTOR

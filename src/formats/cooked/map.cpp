@@ -12,6 +12,7 @@ namespace {
 
 static_assert(kHeightSide == GRANARY_HEIGHT_SIDE && kTileSide == GRANARY_TILE_SIDE && kDry == GRANARY_DRY);
 static_assert(static_cast<int>(PropKind::Other) == GRANARY_PROP_OTHER && kMaxMapSide == layout::kMaxMapSide);
+static_assert(kSkyFaceCount == GRANARY_SKY_FACE_COUNT && static_cast<int>(SkyFace::Top) == GRANARY_SKY_TOP);
 
 vec3 to_vector(const float* floats) { return {floats[0], floats[1], floats[2]}; }
 
@@ -25,6 +26,45 @@ granary_environment environment_record(const Environment& environment) {
           fog.end};
 }
 
+TextureSlot read_picture(const granary_picture& picture) {
+  return {.path = to_utf8(picture.source_path), .package = to_utf8(picture.texture)};
+}
+
+void read_sky_and_water(const granary_map& view, Environment& environment) {
+  const granary_sky sky = granary_map_sky(&view);
+  std::ranges::transform(sky.faces, environment.sky_faces.begin(), read_picture);
+  environment.sky_proportions = to_vector(sky.proportions);
+  if (const granary_clouds* clouds = sky.clouds) {
+    environment.clouds = {.texture = read_picture(sky.cloud_texture),
+                          .half_size = {clouds->half_size[0], clouds->half_size[1]},
+                          .height = clouds->height,
+                          .repeats = {clouds->repeats[0], clouds->repeats[1]},
+                          .speed = {clouds->speed[0], clouds->speed[1]},
+                          .colour = to_vector(clouds->colour)};
+  }
+  for (uint32_t i = 0; i < granary_map_water_frame_count(&view); ++i) {
+    environment.water_frames.push_back(read_picture(granary_map_water_frame(&view, i)));
+  }
+}
+
+void write_sky_and_water(Builder& builder, const Environment& environment, layout::MapVersion2& root) {
+  const auto picture_record = [&](const TextureSlot& slot) {
+    return layout::Picture{.texture = builder.text(slot.package), .source_path = builder.text(slot.path)};
+  };
+  for (size_t i = 0; i < kSkyFaceCount; ++i) root.sky_faces[i] = picture_record(environment.sky_faces[i]);
+  for (int axis = 0; axis < 3; ++axis) root.sky_proportions[axis] = environment.sky_proportions[axis];
+  const std::optional<Environment::Clouds>& clouds = environment.clouds;
+  root.cloud_texture = picture_record(clouds ? clouds->texture : TextureSlot());
+  if (clouds) {
+    root.clouds = {.half_size = {clouds->half_size.x, clouds->half_size.y},
+                   .height = clouds->height,
+                   .repeats = {clouds->repeats.x, clouds->repeats.y},
+                   .speed = {clouds->speed.x, clouds->speed.y},
+                   .colour = {clouds->colour.r, clouds->colour.g, clouds->colour.b}};
+  }
+  root.water_frames = builder.records(environment.water_frames, picture_record);
+}
+
 Environment read_environment(const granary_map& view) {
   const granary_environment& record = *view.environment;
   Environment environment{to_vector(record.sun), std::bit_cast<Environment::Light>(record.scenery),
@@ -35,6 +75,7 @@ Environment read_environment(const granary_map& view) {
   for (const granary_sky_stop& stop : std::span(view.sky, view.sky_count)) {
     environment.sky.push_back({stop.height, to_vector(stop.colour)});
   }
+  read_sky_and_water(view, environment);
   return environment;
 }
 
@@ -61,7 +102,7 @@ std::vector<T> copy_of(const T* values, size_t count) {
 
 Bytes write_map(const Map& map, std::span<const std::string> sector_packages) {
   assert(sector_packages.size() == map.sectors.size());
-  Builder builder(sizeof(layout::Map));
+  Builder builder(sizeof(layout::MapVersion2));
   const auto stop_record = [](const Environment::SkyStop& stop) { return std::bit_cast<granary_sky_stop>(stop); };
   const auto layer_record = [&](const GroundLayer& layer) {
     return layout::Layer{layer.number,
@@ -73,14 +114,16 @@ Bytes write_map(const Map& map, std::span<const std::string> sector_packages) {
   const auto sector_record = [&](const SectorPlace& place) {
     return layout::SectorEntry{place.column, place.row, builder.text(sector_packages[&place - map.sectors.data()])};
   };
-  return builder.finish(GRANARY_KIND_MAP, layout::Map{.columns = map.columns,
-                                                      .rows = map.rows,
-                                                      .base_position = {map.base_position.x, map.base_position.y},
-                                                      .shows_ground = map.shows_ground,
-                                                      .environment = environment_record(map.environment),
-                                                      .sky = builder.records(map.environment.sky, stop_record),
-                                                      .layers = builder.records(map.layers, layer_record),
-                                                      .sectors = builder.records(map.sectors, sector_record)});
+  layout::MapVersion2 root{.map = {.columns = map.columns,
+                                   .rows = map.rows,
+                                   .base_position = {map.base_position.x, map.base_position.y},
+                                   .shows_ground = map.shows_ground,
+                                   .environment = environment_record(map.environment),
+                                   .sky = builder.records(map.environment.sky, stop_record),
+                                   .layers = builder.records(map.layers, layer_record),
+                                   .sectors = builder.records(map.sectors, sector_record)}};
+  write_sky_and_water(builder, map.environment, root);
+  return builder.finish(GRANARY_KIND_MAP, root);
 }
 
 Bytes write_sector(const Sector& sector) {

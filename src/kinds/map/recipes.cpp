@@ -178,7 +178,7 @@ Result<> cook_sector(cook::Context& context, const Target& target) {
 
 std::vector<cook::Recipe> map_recipes(const Target& target) {
   return {{.name = "map",
-           .version = 2,
+           .version = 3,
            .claims = is_setting_name,
            .generates = true,
            .cook = [target](cook::Context& context) { return cook_map(context, target); }},

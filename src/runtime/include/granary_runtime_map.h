@@ -39,7 +39,7 @@ typedef struct granary_environment {
 } granary_environment;
 
 typedef struct granary_sky_stop {
-  float height; /* The sine of the elevation: 1 at the zenith, -1 at the nadir. */
+  float height; /* On the sides of the sky's box, from 1 down to -1: see granary_runtime_sky.h. */
   float colour[3];
 } granary_sky_stop;
 
