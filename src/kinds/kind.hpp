@@ -30,6 +30,7 @@ enum class InBatch : uint8_t {
   Never,
   IfNoOthers,  // Only if the folder has nothing that is always taken.
   Always,
+  Besides,  // Always, but it does not keep out those that are taken if there are no others.
 };
 
 // A null member means "not for this kind". Packages are named without ".cooked".
