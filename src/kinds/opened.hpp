@@ -104,8 +104,9 @@ struct Numbered {
   std::string label;          // Of an `item:` or `mob:` input: "item 19, Sword+9". Else empty.
   std::optional<int> cells;   // An item's height in the inventory, if a table gives it.
   bool is_icon = false;       // The content is an item's icon.
+  bool is_hair = false;       // The input is an item of hair.
+  bool is_weapon = false;     // The content is a weapon's model, with no wearer.
   std::string race;           // Of the figure, if it is a player's: "warrior_m".
-  std::vector<int> items;     // Those that show on it, or that it is.
   std::string weapon_folder;  // Of the clips that suit the item in its hand: "onehand_sword".
 };
 
