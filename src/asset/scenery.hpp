@@ -8,6 +8,16 @@
 
 namespace granary {
 
+// In centimetres, for a tree that nothing is known of but its name.
+inline constexpr float kUsualTreeHeight = 1100;
+inline constexpr float kUsualPlantHeight = 100;
+
+// Whether its file's name says that it is grass, a bush or their like.
+bool is_named_like_plant(std::string_view package);
+
+// A plain green tree, or a bush if it is low.
+Model tree_stand_in(float height);
+
 // The models that show a prop. A tree or an effect that has none gets a plain stand-in, and a building that has
 // none is not shown.
 std::span<const std::shared_ptr<const Model>> models_of(const World& world, const Prop& prop);

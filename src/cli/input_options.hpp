@@ -37,7 +37,7 @@ struct ActorFlags {
 
   // Adds --model, --shape, --hair, --weapon, --hand, --lod, --race, --wear and --mount: what is worn.
   void add_to(Command& command);
-  // Adds --shine, --alpha and --effect: how it is shaded.
+  // Adds --shine, --alpha, --effect and --no-trees: how it is shown.
   void add_material_flags_to(Command& command);
   kinds::Outfit outfit() const;
   kinds::OpenOptions options() const;

@@ -58,7 +58,7 @@ struct GpuMesh {
 // The vertex streams of a mesh with that many influences.
 std::vector<gpu::VertexStream> vertex_streams(uint32_t influence_count);
 
-// The slots of GpuGroup::bindings.
+// The slots of GpuGroup::bindings. A tree's have a sampler after these.
 std::vector<gpu::Slot> material_slots();
 
 // A model ready to draw, any number of times.

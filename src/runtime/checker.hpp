@@ -65,10 +65,12 @@ bool check_model(Checker& check, const layout::Model& model);
 bool check_clip(Checker& check, const layout::Clip& clip);
 bool check_actor(Checker& check);
 bool check_variant(Checker& check);
+bool check_tree(Checker& check);
 
 // Opens a texture file that lies inside another file.
 bool open_embedded_texture(const uint8_t* bytes, uint32_t size);
 granary_texture view_texture(const uint8_t* file);
+granary_model view_model(const uint8_t* bytes, const layout::Model& record);
 
 template <class T>
 T read_unaligned(const void* source) {
