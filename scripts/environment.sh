@@ -25,7 +25,7 @@ conda_platform() {
     Linux*) echo linux-64 ;;
     "Darwin arm64") echo osx-arm64 ;;
     Darwin*) echo osx-64 ;;
-    *) echo win-64 ;;
+    *) die "Granary is built on Linux or macOS; docs/windows.md says how the Windows program is made" ;;
   esac
 }
 
@@ -92,29 +92,33 @@ lock() {
   done
 }
 
-# install_environment NAME: creates it unless it is there, whole.
-install_environment() {
-  local prefix manager package packages=()
+# try_environment NAME [PLATFORM]: creates it unless it is there, whole. Fails if its packages cannot be had.
+try_environment() {
+  local prefix manager package packages=() platform status=0
   prefix=$(environment_path "$1")
   [ ! -f "$prefix/.complete" ] || return 0
   manager=$(package_manager) || exit
+  platform=${2:-$(conda_platform)}
   for package in $(environment_packages "$1"); do packages+=("$package"); done
   lock "$prefix.lock"
   if [ ! -f "$prefix/.complete" ]; then
     echo "dev: installing the $1 environment into $prefix (once)" >&2
     rm -rf "$prefix"
-    "$manager" create --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2 ||
-      die "could not install env/$1.txt; the reason is above"
-    touch "$prefix/.complete"
+    CONDA_SUBDIR=$platform "$manager" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
+      "${packages[@]}" >&2 && touch "$prefix/.complete" || status=1
   fi
   rm -f "$prefix.lock"
+  return "$status"
+}
+
+install_environment() {
+  try_environment "$@" || die "could not install env/$1.txt; the reason is above"
 }
 
 # Puts the build environment first on PATH, and the tools after it if they are installed. The packages' own
-# activation scripts are left out, since they put compiler flags into every build; only Windows needs them, to
-# find Visual Studio.
+# activation scripts are left out, since they put compiler flags into every build.
 activate_environments() {
-  local tools script
+  local tools
   tools=$(environment_path tools)
   if [ -f "$tools/.complete" ]; then
     export GRANARY_TOOLS=$tools PATH=$tools/bin:$PATH
@@ -126,13 +130,6 @@ activate_environments() {
   case $(conda_platform) in
     linux-*) export CC=$CONDA_PREFIX/bin/gcc CXX=$CONDA_PREFIX/bin/g++ ;;
     osx-*) export CC=$CONDA_PREFIX/bin/clang CXX=$CONDA_PREFIX/bin/clang++ ;;
-    win-*)
-      export PATH=$CONDA_PREFIX/Library/bin:$PATH CC=cl CXX=cl
-      for script in "$CONDA_PREFIX"/etc/conda/activate.d/*.sh; do
-        # shellcheck source=/dev/null
-        [ ! -f "$script" ] || . "$script"
-      done
-      ;;
   esac
   export CCACHE_DIR=${CCACHE_DIR:-$granary_home/ccache} CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
   export CCACHE_SLOPPINESS=pch_defines,time_macros

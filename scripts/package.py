@@ -20,7 +20,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = Path(os.environ["CONDA_PREFIX"])
 # Loaded while the program runs, so no binary lists them. Dear ImGui's library links SDL2, which loads SDL3.
-LOADED_LATE = ["libvulkan.so.1", "libvulkan_lvp.so", "libSDL3.so.0"]
+LOADED_LATE = ["libvulkan.so.1", "libvulkan_lvp.so", "libSDL3.so.0", "libwgpu_native.so"]
 # Headers alone, so no shipped library speaks for them.
 COMPILED_IN = {"cli11", "glm", "libvulkan-headers", "nlohmann_json", "tomlplusplus", "webgpu-headers"}
 # The oldest that the archive runs on, as the manual says.

@@ -9,6 +9,10 @@
 
 namespace granary {
 
+bool is_bookkeeping(std::string_view name) {
+  return name == ".git" || name == ".svn" || name == ".hg" || name == kCookStateName;
+}
+
 // A cook writes its journal or its ledger before the first output, and its registry before the journal goes.
 bool is_cook_output(const Disk& disk, const std::string& output, std::string_view name) {
   const std::string state = fmt::format("{}/{}/{}", output, kCookStateName, name);

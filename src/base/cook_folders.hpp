@@ -12,6 +12,9 @@ namespace granary {
 // In a cook's output folder, beside the folder of each platform.
 inline constexpr std::string_view kCookStateName = ".granary";
 
+// Whether a folder of that name holds the records of a cook or of version control.
+bool is_bookkeeping(std::string_view name);
+
 // Whether `name`, in the folder `output`, is a platform's folder. Whatever else lies there is the user's.
 bool is_cook_output(const Disk& disk, const std::string& output, std::string_view name);
 

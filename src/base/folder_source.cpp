@@ -67,10 +67,6 @@ struct FolderSource::Branch {
 
 namespace {
 
-bool is_bookkeeping(std::string_view name) {
-  return name == ".git" || name == ".svn" || name == ".hg" || name == kCookStateName;
-}
-
 // Appends the package name of one entry of a folder. Most are one already, and those are only copied.
 std::string appended_name(const std::string& prefix, std::string_view spelling) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '\\' && c != ':' && (c < 'A' || c > 'Z'); };

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 #include <libdeflate.h>
 #include <openssl/sha.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 namespace granary {

@@ -1,26 +1,62 @@
 #include "base/unicode.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
+#include <cstdint>
+#include <new>
 
-#include <utf8proc.h>
+#include <unicode/unorm2.h>
+#include <unicode/ustring.h>
+
+#include "base/encoding.hpp"
 
 namespace granary {
+namespace {
+
+// Calls one of ICU's C functions, as `convert(destination, capacity, &status)`: first for the size, then for the text.
+// Its C++ classes cannot be linked on Windows. Given valid text, these fail only for want of memory.
+template <class String, class Convert>
+String converted(Convert convert) {
+  UErrorCode status = U_ZERO_ERROR;
+  const int32_t size = convert(nullptr, 0, &status);
+  String result(size, 0);
+  status = U_ZERO_ERROR;
+  convert(result.data(), size, &status);
+  if (U_FAILURE(status)) throw std::bad_alloc();
+  return result;
+}
+
+int32_t size_of(const auto& text) { return static_cast<int32_t>(text.size()); }
+
+std::u16string to_units(std::string_view text) {
+  return converted<std::u16string>([&](char16_t* units, int32_t capacity, UErrorCode* status) {
+    int32_t size = 0;
+    u_strFromUTF8(units, capacity, &size, text.data(), size_of(text), status);
+    return size;
+  });
+}
+
+std::string from_units(std::u16string_view units) {
+  return converted<std::string>([&](char* text, int32_t capacity, UErrorCode* status) {
+    int32_t size = 0;
+    u_strToUTF8(text, capacity, &size, units.data(), size_of(units), status);
+    return size;
+  });
+}
+
+std::u16string normalised(std::u16string_view units, const UNormalizer2* (*form)(UErrorCode*)) {
+  return converted<std::u16string>([&](char16_t* result, int32_t capacity, UErrorCode* status) {
+    return unorm2_normalize(form(status), units.data(), size_of(units), result, capacity, status);
+  });
+}
+
+}  // namespace
 
 std::string to_composed(std::string_view text) {
   // Nothing before U+0300 composes, and in UTF-8 that starts with this byte.
   constexpr uint8_t kFirstCombining = 0xCC;
-  if (std::ranges::all_of(text, [](char c) { return static_cast<uint8_t>(c) < kFirstCombining; })) {
-    return std::string(text);
-  }
-  utf8proc_uint8_t* composed = nullptr;
-  const utf8proc_ssize_t size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text),
-                                             &composed, UTF8PROC_COMPOSE);
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(composed, &std::free);
-  if (size == UTF8PROC_ERROR_NOMEM) throw std::bad_alloc();
-  if (size < 0) return std::string(text);
-  return {reinterpret_cast<const char*>(composed), static_cast<size_t>(size)};
+  const bool is_plain = std::ranges::all_of(text, [](char c) { return static_cast<uint8_t>(c) < kFirstCombining; });
+  if (is_plain || !is_utf8(text)) return std::string(text);
+  return from_units(normalised(to_units(text), unorm2_getNFCInstance));
 }
 
 }  // namespace granary

@@ -23,7 +23,7 @@ class PollingWatcher final : public Watcher {
 
 std::unique_ptr<Watcher> open_polling_watcher() { return std::make_unique<PollingWatcher>(); }
 
-#ifndef __linux__
+#if !defined(__linux__) && !defined(_WIN32)
 std::unique_ptr<Watcher> open_watcher(const std::vector<std::string>& /*roots*/,
                                       const std::vector<std::string>& /*excluded*/) {
   return open_polling_watcher();

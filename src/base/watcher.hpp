@@ -25,9 +25,9 @@ class Watcher {
   virtual Changes wait(std::chrono::milliseconds limit) = 0;
 };
 
-// On Linux this is inotify, which answers `unknown` after ten quiet seconds. Elsewhere, or once the system's limit on
-// watches is reached, it does so each second. Folders that a FolderSource leaves out are not watched. Paths are as
-// to_text gives them.
+// This is inotify on Linux and ReadDirectoryChangesW on Windows, and answers `unknown` after ten quiet seconds.
+// Elsewhere, or where the system refuses a watch, it does so each second. Folders that a FolderSource leaves out are
+// not watched. Paths are as to_text gives them.
 std::unique_ptr<Watcher> open_watcher(const std::vector<std::string>& roots, const std::vector<std::string>& excluded);
 
 std::unique_ptr<Watcher> open_polling_watcher();

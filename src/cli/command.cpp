@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <span>
+#include <sstream>
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include "base/codes.hpp"
+#include "base/os/console.hpp"
 #include "base/parallel.hpp"
+#include "base/result.hpp"
 #include "base/text.hpp"
 #include "cli/output.hpp"
 
@@ -80,10 +81,26 @@ std::string unknown_command(const Command& program, std::string_view word) {
   std::vector<std::string_view> names(program.subcommands.size());
   std::ranges::transform(program.subcommands, names.begin(), [](const Command& c) { return std::string_view(c.name); });
   if (word.starts_with('-') || std::ranges::contains(names, word)) return {};
-  const std::string_view near = nearest_match(word, names);
+  const std::string_view match = nearest_match(word, names);
   std::string message = fmt::format("there is no command '{}'", word);
-  if (!near.empty()) message += did_you_mean(fmt::format("'{}'", near));
+  if (!match.empty()) message += did_you_mean(fmt::format("'{}'", match));
   return message;
+}
+
+// Of the positional arguments that are paths. Others, such as the patterns of --only, keep their wildcards.
+Result<> expand_wildcards(const Command& command) {
+  constexpr auto kPaths = std::to_array<std::string_view>({"INPUT", "FILE", "MODEL", "ROOT", "DIR"});
+  for (const Option& option : command.options) {
+    if (!std::ranges::contains(kPaths, option.names)) continue;
+    if (const auto* many = std::get_if<std::vector<std::string>*>(&option.target)) {
+      for (const std::string& given : std::exchange(**many, {})) (*many)->append_range(os::expand_wildcards(given));
+    } else if (const auto* one = std::get_if<std::string*>(&option.target)) {
+      const std::vector<std::string> paths = os::expand_wildcards(**one);
+      if (paths.size() > 1) return fail(kUsage, "{} is one path, but {} matches {}", option.names, **one, paths.size());
+      **one = paths.front();
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -94,22 +111,25 @@ Exit run_program(const Command& program, const std::string& version, int argc, c
   app.get_formatter()->enable_footer_formatting(false);
   Choice choice;
   describe(app, program, choice);
-  if (argc < 2) {
-    std::fputs(app.help().c_str(), stderr);
+  const std::vector<std::string> arguments = os::arguments(argc, argv);
+  if (arguments.empty()) {
+    os::print(os::Stream::Errors, app.help());
     return Exit::Usage;
   }
 
-  argv = app.ensure_utf8(argv);
-  const bool json = std::ranges::contains(std::span(argv, argc), std::string_view("--json"));
+  const bool json = std::ranges::contains(arguments, "--json");
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::Success& request) {
-    app.exit(request);
+    std::ostringstream text;
+    app.exit(request, text);
+    os::print(os::Stream::Output, text.view());
     return Exit::Done;
   } catch (const CLI::ParseError& problem) {
-    const std::string unknown = unknown_command(program, argv[1]);
+    const std::string unknown = unknown_command(program, arguments.front());
     return give_up(error(kUsage, "{}", unknown.empty() ? problem.what() : unknown), json);
   }
+  if (const Result<> expanded = expand_wildcards(*choice.command); !expanded) return give_up(expanded.error(), json);
 
   set_lists_all(choice.lists_all);
   Exit exit = Exit::Done;
@@ -119,7 +139,7 @@ Exit run_program(const Command& program, const std::string& version, int argc, c
     exit = give_up(error(kOutOfMemory, "there is not enough memory"), json);
   }
   sum_up_warnings();
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+  if (os::has_lost_output()) {
     return give_up(error(kFileUnwritable, "cannot write to standard output"));
   }
   return exit;

@@ -1,14 +1,13 @@
 #include "cli/output.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <map>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "base/codes.hpp"
-#include "base/os/system.hpp"
+#include "base/os/console.hpp"
 #include "base/text.hpp"
 
 namespace granary::cli {
@@ -36,7 +35,7 @@ struct Terminal {
   std::map<std::string, std::vector<std::string>> silenced;  // By the file that says so.
 
   void erase_bar() {
-    if (bar_width != 0) std::fputs(fmt::format("\r{:{}}\r", "", bar_width).c_str(), stderr);
+    if (bar_width != 0) os::print(os::Stream::Errors, fmt::format("\r{:{}}\r", "", bar_width));
     bar_width = 0;
   }
 
@@ -44,7 +43,7 @@ struct Terminal {
     erase_bar();
     const bool coloured = abilities.colours && !colour.empty();
     const std::string text = coloured ? fmt::format("\x1b[{}m{}\x1b[0m\n", colour, line) : fmt::format("{}\n", line);
-    std::fputs(text.c_str(), stderr);
+    os::print(os::Stream::Errors, text);
   }
 
   void write(const Diagnostic& diagnostic) {
@@ -63,9 +62,7 @@ Terminal& terminal() {
 void write_result(std::string_view text) {
   const std::scoped_lock lock(terminal().mutex);
   terminal().erase_bar();
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fputc('\n', stdout);
-  std::fflush(stdout);
+  os::print(os::Stream::Output, fmt::format("{}\n", text));
 }
 
 }  // namespace
@@ -164,7 +161,7 @@ void ProgressBar::update(size_t done, size_t total) {
   drawn_at_ = now;
   const std::string filled(std::min(done, total) * kCells / total, '#');
   const std::string bar = fmt::format("{} [{:.<{}}] {}/{}", label_, filled, kCells, done, total);
-  std::fputs(fmt::format("\r{:{}}", bar, std::max(terminal().bar_width, bar.size())).c_str(), stderr);
+  os::print(os::Stream::Errors, fmt::format("\r{:{}}", bar, std::max(terminal().bar_width, bar.size())));
   terminal().bar_width = bar.size();
 }
 

@@ -21,14 +21,9 @@ DiskFolder::DiskFolder(Path path) : path_(std::move(path)) {
 
 std::string DiskFolder::name() const { return name_of(path_); }
 
-// The library's iterator knows most entries' kinds without asking the disk for each.
 std::vector<Path> DiskFolder::subfolders() const {
-  std::vector<Path> paths;
-  std::error_code failure;
-  for (std::filesystem::directory_iterator entry(path_, failure), end; entry != end; entry.increment(failure)) {
-    std::error_code ignored;
-    if (entry->is_directory(ignored) && !is_system_folder_name(name_of(*entry))) paths.push_back(*entry);
-  }
+  std::vector<Path> paths = subfolders_in(path_);
+  std::erase_if(paths, [](const Path& path) { return is_system_folder_name(name_of(path)); });
   std::ranges::sort(paths);
   return paths;
 }

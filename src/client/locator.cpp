@@ -159,10 +159,8 @@ struct Locator::State {
   }
 
   Result<Place> find_place(const Path& path) {
-    std::error_code ignored;
     for (const auto& layout : given) {
-      const Path real_root = std::filesystem::weakly_canonical(layout->root, ignored);
-      const Path within = std::filesystem::weakly_canonical(path, ignored).lexically_relative(real_root);
+      const Path within = real_path(path).lexically_relative(real_path(layout->root));
       for (const Path& spelling : {path, normal_path(layout->root / within)}) {
         if (layout->package_of(spelling)) return Place{.location = location_in(layout, spelling), .is_given = true};
       }

@@ -44,15 +44,14 @@ Result<> extract_entry(const PackFile& pack, const PackEntry& entry, const Path&
     return fail(metin2::kPackUnsafeName, "its name could lead outside the target folder, so it is not written");
   }
   Path target = folder;
-  std::error_code ignored;
   for (const std::string_view part : split(name, '/')) {
     target /= to_path(part);
-    if (std::filesystem::is_symlink(target, ignored)) {
+    if (real_disk().own_status(to_text(target)).kind == FileKind::Link) {
       return fail(kFileUnwritable, "{} is a link, which could lead outside the target folder", to_text(target));
     }
   }
   for (const std::string& source : {pack.index_path(), pack.data_path()}) {
-    if (std::filesystem::equivalent(target, to_path(source), ignored)) {
+    if (is_same_file(target, to_path(source))) {
       return fail(kFileUnwritable, "writing it would replace the pack itself");
     }
   }

@@ -13,10 +13,7 @@ constexpr int kMaxClimb = 8;
 
 // Unrelated things lie side by side in these.
 bool is_common_folder(const Path& folder) {
-  std::error_code ignored;
-  const auto is_it = [&](const std::string& common) {
-    return std::filesystem::equivalent(folder, to_path(common), ignored);
-  };
+  const auto is_it = [&](const std::string& common) { return is_same_file(folder, to_path(common)); };
   return folder == folder.root_path() || std::ranges::any_of(os::common_folders(), is_it);
 }
 

@@ -10,8 +10,6 @@
 namespace granary::client {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::string_view word_for(const RootLayout& layout) {
   if (!layout.archive.empty()) return "archive";
   if (layout.is_nested) return "nested";
@@ -35,11 +33,9 @@ std::string some_of(const std::vector<Path>& folders, const Path& root) {
 }  // namespace
 
 Path normal_path(const Path& path) {
-  std::error_code ignored;
-  Path normal = fs::absolute(path.empty() ? "." : path, ignored);
+  const Path absolute = absolute_path(path.empty() ? "." : path);
   // After a link, `..` does not undo the part before it.
-  normal =
-      std::ranges::contains(normal, Path("..")) ? fs::weakly_canonical(normal, ignored) : normal.lexically_normal();
+  const Path normal = std::ranges::contains(absolute, Path("..")) ? real_path(absolute) : absolute.lexically_normal();
   return normal.has_filename() ? normal : normal.parent_path();
 }
 

@@ -16,8 +16,6 @@
 namespace granary::client {
 namespace {
 
-namespace fs = std::filesystem;
-
 // The search for a client ends so many folders down, or after so many have been opened.
 constexpr size_t kMaxDepth = 8;
 constexpr size_t kMaxFolders = 20'000;
@@ -266,13 +264,12 @@ class Survey {
 
   std::vector<DiskFolder> subfolders_of(const DiskFolder& folder) { return open_all(folder.subfolders()); }
 
-  // The subfolders that may have folders in them. Listing them all would double a cook's scan, and a folder with two
-  // links has none. One look-up covers links, and the disks that always say two, since those ignore case.
+  // The subfolders that may have folders in them. Listing them all would double a cook's scan. One look-up covers
+  // links, and the disks whose hint is wrong, since those ignore case.
   std::vector<DiskFolder> branches_of(const DiskFolder& folder) {
     std::vector<Path> paths = folder.subfolders();
     parallel_for(paths.size(), [&](size_t i) {
-      std::error_code ignored;
-      const bool is_leaf = fs::hard_link_count(paths[i], ignored) == 2;
+      const bool is_leaf = seems_to_lack_subfolders(paths[i]);
       if (is_leaf && status_of(paths[i] / kAssetRoot).kind != FileKind::Folder) paths[i].clear();
     });
     std::erase_if(paths, [](const Path& path) { return path.empty(); });

@@ -152,6 +152,7 @@ void Device::State::note_staged(size_t bytes) {
 }
 
 Result<std::unique_ptr<Device>> Device::open(const DeviceOptions& options) {
+  GRANARY_CHECK(load_functions());
   quieten_drivers();
   Result<std::unique_ptr<State>> state;
   watch_for_panic(options.last_words, [&] { state = open_best_device(options); });

@@ -6,9 +6,9 @@
 
 #include <dlfcn.h>
 #include <vulkan/vulkan_core.h>
-#include <wgpu.h>
 
 #include "base/files.hpp"
+#include "gpu/functions.hpp"
 #endif
 
 namespace granary::gpu {
@@ -49,7 +49,7 @@ void use_own_software_driver() {
   if (std::getenv("VK_DRIVER_FILES") || std::getenv("VK_ICD_FILENAMES")) return;
   // In a conda environment and in a release archive alike, wgpu is in lib/, beside share/.
   Dl_info library{};
-  if (dladdr(reinterpret_cast<void*>(&wgpuCreateInstance), &library) == 0) return;
+  if (dladdr(reinterpret_cast<void*>(wgpuCreateInstance), &library) == 0) return;
   std::error_code ignored;
   const Path prefix = std::filesystem::weakly_canonical(library.dli_fname, ignored).parent_path().parent_path();
   const Path manifests = prefix / "share/vulkan/icd.d";

@@ -4,9 +4,8 @@
 
 #include <map>
 
-#include <wgpu.h>
-
 #include "gpu/device.hpp"
+#include "gpu/functions.hpp"
 
 namespace granary::gpu {
 

@@ -1,1 +1,6 @@
-granary_layer(pictures USES tasks render LINKS imgui)
+if(WIN32)
+  granary_layer(pictures USES tasks render EXCLUDE "/(fonts|typeface_imgui)\\.")
+else()
+  granary_import(imgui imgui.h imgui)
+  granary_layer(pictures USES tasks render LINKS imgui)
+endif()

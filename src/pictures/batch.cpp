@@ -20,13 +20,7 @@ using tasks::Outcome;
 
 constexpr gpu::Size kCellSize{256, 256};
 
-// Absolute and with links followed, so that two ways to one place are equal. It need not be on the disk.
-Path resolved(const Path& path) {
-  std::error_code ignored;
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-}
-
-bool is_same_folder(const Path& one, const Path& other) { return resolved(one) / "" == resolved(other) / ""; }
+bool is_same_folder(const Path& one, const Path& other) { return real_path(one) == real_path(other); }
 
 Path with_suffix(Path stem, std::string_view suffix) {
   stem += to_path(suffix);
@@ -82,7 +76,7 @@ class Drawing {
       outputs_.protect(batch_.inputs()[i].path);
     }
     if (*is_folder) has_folder_ = true;
-    const Path home = *is_folder ? path : resolved(path).parent_path();
+    const Path home = *is_folder ? path : real_path(path).parent_path();
     if (is_same_folder(home, request_.output)) beside_sources_ = true;
   }
 

@@ -4,10 +4,8 @@
 #include <cassert>
 #include <set>
 
-#include <imgui.h>
-
 #include "base/encoding.hpp"
-#include "pictures/fonts.hpp"
+#include "pictures/typeface.hpp"
 #include "render/renderer.hpp"
 
 namespace granary::pictures {
@@ -28,7 +26,7 @@ void fill(Image& image, uint32_t left, uint32_t top, gpu::Size size, vec4 colour
   }
 }
 
-// With `?` for what is no letter, or is beyond ImGui's 16 bits.
+// With `?` for what is no letter, or is beyond 16 bits.
 std::u16string letters_of(std::string_view text) {
   std::u16string letters;
   while (!text.empty()) {
@@ -40,19 +38,12 @@ std::u16string letters_of(std::string_view text) {
   return letters;
 }
 
-// Dear ImGui's built-in bitmap font, and the system's fonts for those letters of the labels that are beyond Latin-1.
 class Lettering {
  public:
   explicit Lettering(std::span<const SheetCell> cells) {
-    ImFont* font = atlas_.AddFontDefaultBitmap();
-    std::set<char16_t> used;
+    std::set<char16_t> used{u'm', u'.'};
     for (const SheetCell& cell : cells) used.insert_range(letters_of(cell.label));
-    for (const char16_t letter : used) {
-      if (letter > 0xff) ranges_.insert(ranges_.end(), {letter, letter});
-    }
-    if (!ranges_.empty()) add_fallbacks(font->LegacySize);
-    atlas_.GetTexDataAsAlpha8(&coverage_, &size_.x, &size_.y);
-    glyphs_ = font->GetFontBaked(font->LegacySize);
+    glyphs_ = draw_letters(used);
   }
 
   // Centred in the label that starts there. One that is too long loses its start.
@@ -67,48 +58,32 @@ class Lettering {
 
     uint32_t x = left + (width - width_of(letters)) / 2;
     for (const char16_t letter : letters) {
-      stamp(image, glm::ivec2(x, top + 2), *glyphs_->FindGlyph(letter));
+      stamp(image, glm::ivec2(x, top + 2), glyphs_.at(letter));
       x += width_of({&letter, 1});
     }
   }
 
  private:
-  void add_fallbacks(float size) {
-    static const std::vector<Path> fallbacks = fallback_fonts(font_folders());
-    ranges_.push_back(0);
-    ImFontConfig merged;
-    merged.MergeMode = true;
-    merged.PixelSnapH = true;
-    merged.OversampleH = merged.OversampleV = 1;
-    merged.Flags = ImFontFlags_NoLoadError;
-    for (const Path& path : fallbacks) atlas_.AddFontFromFileTTF(to_text(path).c_str(), size, &merged, ranges_.data());
-  }
-
   uint32_t width_of(std::u16string_view letters) const {
     uint32_t width = 0;
-    for (const char16_t letter : letters) width += static_cast<uint32_t>(glyphs_->FindGlyph(letter)->AdvanceX);
+    for (const char16_t letter : letters) width += glyphs_.at(letter).advance;
     return width;
   }
 
-  void stamp(Image& image, glm::ivec2 pen, const ImFontGlyph& glyph) const {
-    const glm::ivec2 from(glm::round(vec2(glyph.U0, glyph.V0) * vec2(size_)));
-    const glm::ivec2 to = pen + glm::ivec2(glyph.X0, glyph.Y0);
-    for (int y = 0; y < static_cast<int>(glyph.Y1 - glyph.Y0); ++y) {
-      for (int x = 0; x < static_cast<int>(glyph.X1 - glyph.X0); ++x) {
+  static void stamp(Image& image, glm::ivec2 pen, const Glyph& glyph) {
+    const glm::ivec2 to = pen + glm::ivec2(glyph.left, glyph.top);
+    for (int y = 0; y < glyph.height; ++y) {
+      for (int x = 0; x < glyph.width; ++x) {
         const glm::uvec2 at(to.x + x, to.y + y);
         if (at.x >= image.width || at.y >= image.height) continue;
-        const float share = static_cast<float>(coverage_[(from.y + y) * size_.x + from.x + x]) / 255;
+        const float share = static_cast<float>(glyph.coverage[y * glyph.width + x]) / 255;
         const vec4 paper = glm::unpackUnorm4x8(load<uint32_t>(pixel_at(image, at.x, at.y)));
         fill(image, at.x, at.y, {1, 1}, glm::mix(paper, kInk, share));
       }
     }
   }
 
-  std::vector<ImWchar> ranges_;  // First and last letters, and then 0. The atlas points into it.
-  ImFontAtlas atlas_;
-  ImFontBaked* glyphs_ = nullptr;
-  unsigned char* coverage_ = nullptr;
-  glm::ivec2 size_{0};
+  std::map<char16_t, Glyph> glyphs_;
 };
 
 uint32_t most_along(uint32_t side) { return std::clamp(render::kMaxPictureSize / side, 1u, kMostAcross); }

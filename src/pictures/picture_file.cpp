@@ -4,6 +4,7 @@
 
 #include "base/byte_writer.hpp"
 #include "base/codes.hpp"
+#include "base/disk.hpp"
 #include "formats/image/game_texture.hpp"
 #include "formats/image/image.hpp"
 #include "pictures/codes.hpp"
@@ -75,8 +76,7 @@ const MarkedFormat* marked_format_of(const Path& path) {
 
 // Any PNG counts under a name that the game would not read.
 Result<> check_replaceable(const Path& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return {};
+  if (real_disk().status(to_text(path)).kind != FileKind::File) return {};
   GRANARY_TRY(const Bytes old, read_file(path));
   const std::string_view text = as_text(old);
   const bool is_picture = marked_format_of(path) ? text.contains(kMark) : text.starts_with("\x89PNG");

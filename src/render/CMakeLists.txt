@@ -1,5 +1,4 @@
-granary_import(imgui imgui.h imgui)
-granary_layer(render USES asset runtime gpu LINKS imgui)
+granary_layer(render USES asset runtime gpu)
 
 # granary_embed_shaders(LAYER): for each shaders/NAME.wgsl of the calling folder, writes a header
 # "<layer>/shaders/NAME.hpp" that holds its text. `terrain_layer.wgsl` becomes `kTerrainLayerShader`.

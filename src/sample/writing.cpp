@@ -1,5 +1,6 @@
 #include "sample/writing.hpp"
 
+#include "base/disk.hpp"
 #include "sample/codes.hpp"
 #include "sample/sample.hpp"
 
@@ -13,8 +14,7 @@ Result<size_t> write_to(const Path& root, bool force, Diagnostics& conflicts) {
     const Result<Bytes> present = read_file(path);
     if (present && *present == file.bytes) continue;
     wanted.push_back(&file);
-    std::error_code ignored;
-    if (!force && std::filesystem::exists(std::filesystem::symlink_status(path, ignored))) {
+    if (!force && real_disk().own_status(to_text(path)).kind != FileKind::Absent) {
       conflicts.push_back(error(kFileDiffers, "this is not the sample's file; nothing was written").in(to_text(path)));
       is_safe = false;
     }

@@ -66,8 +66,7 @@ class PackMaker {
   bool is_the_pack(const std::string& name) const {
     if (!client::is_pack_index_name(name) && !client::is_pack_data_name(name)) return false;
     const auto is_it = [&](const std::string& path) {
-      std::error_code ignored;
-      return std::filesystem::equivalent(to_path(files_.origin(name)), to_path(path), ignored);
+      return is_same_file(to_path(files_.origin(name)), to_path(path));
     };
     return is_it(pack_.index_path) || is_it(pack_.data_path);
   }

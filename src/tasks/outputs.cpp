@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/disk.hpp"
+#include "base/os/system.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "kinds/library.hpp"
@@ -16,9 +17,11 @@ namespace {
 
 FileStatus status_of(const Path& path) { return real_disk().status(to_text(path)); }
 
-bool is_forbidden_in_names(char c) { return c == '\\' || c == ':' || (c >= 0 && c < ' ') || c == 127; }
+bool is_forbidden_in_names(char c) {
+  return c == '\\' || c == ':' || (c >= 0 && c < ' ') || c == 127 || !os::allows_in_names(c);
+}
 
-// Every system can create the result, and it climbs nowhere.
+// This system can create the result, and it climbs nowhere.
 std::string safe_name(std::string_view name) {
   std::vector<std::string> parts;
   for (const std::string_view piece : split(name, '/')) {
@@ -50,12 +53,6 @@ Result<> Outputs::write(const Path& path, ByteView bytes) const {
     }
   }
   return write_file(path, bytes);
-}
-
-Path real_path(const Path& path) {
-  std::error_code ignored;
-  const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-  return real.has_filename() ? real : real.parent_path();
 }
 
 bool is_within(const Path& path, const Path& folder) {

@@ -25,8 +25,6 @@ class Outputs {
   std::unordered_set<uint64_t> sources_;  // Each a FileStatus::identity.
 };
 
-// Absolute, with every link followed, and no slash at its end. The path need not exist.
-Path real_path(const Path& path);
 // Whether it is the folder or lies below it. Both are real paths.
 bool is_within(const Path& path, const Path& folder);
 

@@ -4,55 +4,141 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <system_error>
+#include <thread>
 
-#include <windows.h>
+#include <fmt/format.h>
 
 #include "base/codes.hpp"
 #include "base/disk.hpp"
-#include "base/files.hpp"
 #include "base/hash.hpp"
+#include "base/os/system.hpp"
+#include "base/os/windows.hpp"
+#include "base/text.hpp"
 #include "base/virtual_path.hpp"
 
 namespace granary {
 namespace {
 
-namespace fs = std::filesystem;
+using os::Handle;
+using os::open_for_facts;
+using os::open_handle;
+using os::system_path;
 
-// Others may replace or delete a file that is open here, as on other systems.
-constexpr DWORD kShareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
 constexpr size_t kMaxTransfer = 1 << 30;
 
-using Handle = std::unique_ptr<void, decltype([](HANDLE handle) { CloseHandle(handle); })>;
-
-// The prefix lifts the limit of 260 characters.
-Path native(const std::string& path) {
-  std::error_code ignored;
-  const std::wstring full = fs::absolute(to_path(path), ignored).lexically_normal().make_preferred();
-  return full.starts_with(L"\\\\") ? full : L"\\\\?\\" + full;
+bool is_absence(DWORD number) {
+  constexpr auto kAbsences = std::to_array<DWORD>({ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND, ERROR_INVALID_NAME,
+                                                   ERROR_DIRECTORY, ERROR_INVALID_DRIVE, ERROR_FILENAME_EXCED_RANGE});
+  return std::ranges::contains(kAbsences, number);
 }
 
-Handle open_handle(const std::string& path, DWORD access, DWORD disposition, DWORD flags) {
-  HANDLE handle = CreateFileW(native(path).c_str(), access, kShareAll, nullptr, disposition, flags, nullptr);
-  return Handle(handle == INVALID_HANDLE_VALUE ? nullptr : handle);
+bool is_held(DWORD number) {
+  return number == ERROR_SHARING_VIOLATION || number == ERROR_LOCK_VIOLATION || number == ERROR_USER_MAPPED_FILE;
 }
 
-Failure failure(std::error_code problem, const Code& code, std::string_view action, std::string_view path) {
-  if (code.id == kFileUnreadable.id && problem == std::errc::no_such_file_or_directory) {
+Failure failure(DWORD number, const Code& code, std::string_view action, std::string_view path) {
+  if (code.id == kFileUnreadable.id && is_absence(number)) {
     return Failure(error(kFileNotFound, "there is no such file or folder").in(path));
   }
-  return Failure(error(code, "cannot {} it: {}", action, problem.message()).in(path));
+  if (!is_held(number)) return Failure(error(code, "cannot {} it: {}", action, os::describe_error(number)).in(path));
+  Diagnostic held = error(code, "cannot {} it: another program has it open", action).in(path);
+  held.remedy = "Close that program, such as the game or a viewer, and try again.";
+  return Failure(std::move(held));
 }
 
 Failure last_failure(const Code& code, std::string_view action, std::string_view path) {
-  return failure({static_cast<int>(GetLastError()), std::system_category()}, code, action, path);
+  return failure(GetLastError(), code, action, path);
+}
+
+DWORD outcome_of(bool succeeded) { return succeeded ? 0 : GetLastError(); }
+
+// A virus scanner or the search index holds each fresh file for a moment, so `attempt` is repeated for a second while
+// that is its error. Gives the last error, or 0.
+template <class Attempt>
+DWORD patiently(Attempt attempt) {
+  using namespace std::chrono_literals;
+  DWORD number = attempt();
+  for (auto pause = 1ms; is_held(number) && pause <= 512ms; pause *= 2) {
+    std::this_thread::sleep_for(pause);
+    number = attempt();
+  }
+  return number;
+}
+
+// A system_path could make such a file, but few programs could open or remove it. After a colon, a name would even
+// stand for a hidden part of another file.
+Result<> check_name(const std::string& path) {
+  const std::string full = os::full_path(path);
+  const std::string_view name = file_name_of(full);
+  const bool is_trimmed = name.ends_with('.') || name.ends_with(' ');
+  if (name.empty() || (is_safe_name(name) && !is_trimmed && std::ranges::all_of(name, os::allows_in_names))) return {};
+  Diagnostic refusal = error(kFileUnwritable, "Windows does not allow the name '{}'", name).in(path);
+  refusal.remedy =
+      R"(Choose a name without < > : " | ? *, with no dot or space at its end, and not CON, NUL or the like.)";
+  return Failure(std::move(refusal));
+}
+
+// On other systems a file that may not be written can still be replaced and removed. Whether it was such a file.
+bool make_writable(const std::wstring& path) {
+  const DWORD attributes = GetFileAttributesW(path.c_str());
+  return (attributes & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY)) == FILE_ATTRIBUTE_READONLY &&
+         SetFileAttributesW(path.c_str(), attributes & ~FILE_ATTRIBUTE_READONLY);
+}
+
+// Replaces `to` in one step, and leaves its readers the old contents. It takes NTFS, and Windows 10 of 2016.
+bool move_as_on_posix(const std::string& from, const std::wstring& to) {
+  constexpr auto kRenameInfoEx = static_cast<FILE_INFO_BY_HANDLE_CLASS>(22);
+  constexpr DWORD kReplaceWithPosixSemantics = 0x3;
+  const Handle file = open_handle(from, DELETE, OPEN_EXISTING, FILE_FLAG_OPEN_REPARSE_POINT);
+  const ByteView name = memory_of(to);
+  Bytes request(sizeof(FILE_RENAME_INFO) + name.size());
+  store(request.data(), kReplaceWithPosixSemantics);
+  store(&request[offsetof(FILE_RENAME_INFO, FileNameLength)], static_cast<DWORD>(name.size()));
+  std::ranges::copy(name, &request[offsetof(FILE_RENAME_INFO, FileName)]);
+  return file && SetFileInformationByHandle(file.get(), kRenameInfoEx, request.data(), request.size());
+}
+
+// On other disks an open file cannot be replaced, but it can make way if its readers allow that. It goes to the folder
+// of `from`, and vanishes with the last of them. For a moment there is no `to`.
+DWORD move_in_two_steps(const std::wstring& from, const std::wstring& to) {
+  const std::wstring aside = from + L"." + std::to_wstring(GetTickCount64()) + L".old";
+  if (!MoveFileExW(to.c_str(), aside.c_str(), 0)) return GetLastError();
+  const DWORD number = outcome_of(MoveFileExW(from.c_str(), to.c_str(), 0));
+  if (number == 0) {
+    DeleteFileW(aside.c_str());
+  } else {
+    MoveFileExW(aside.c_str(), to.c_str(), 0);
+  }
+  return number;
+}
+
+DWORD move(const std::string& from, const std::string& to) {
+  const std::wstring source = system_path(from);
+  const std::wstring target = system_path(to);
+  const auto move_plainly = [&] {
+    return outcome_of(MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING));
+  };
+  DWORD number = move_plainly();
+  if (number == ERROR_ACCESS_DENIED && make_writable(target)) number = move_plainly();
+  // A target that is open gives the same error as one that is forbidden, or is a folder.
+  const bool is_file = (GetFileAttributesW(target.c_str()) & FILE_ATTRIBUTE_DIRECTORY) == 0;
+  if (number != ERROR_ACCESS_DENIED || !is_file) return number;
+  return move_as_on_posix(from, target) ? 0 : move_in_two_steps(source, target);
 }
 
 // 0 if it is not known.
 DWORD volume_of(const std::string& path) {
-  const Handle handle = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+  const Handle handle = open_for_facts(path);
   BY_HANDLE_FILE_INFORMATION facts{};
   return handle && GetFileInformationByHandle(handle.get(), &facts) ? facts.dwVolumeSerialNumber : 0;
+}
+
+// Some network disks give every file the same number.
+uint64_t index_of(HANDLE handle, const BY_HANDLE_FILE_INFORMATION& facts, const std::string& path) {
+  const uint64_t index = uint64_t{facts.nFileIndexHigh} << 32 | facts.nFileIndexLow;
+  if (index != 0 && index != ~uint64_t{0}) return index;
+  const std::string real = os::final_path(handle);
+  return hash_text(to_lower(real.empty() ? os::full_path(path) : real)).low;
 }
 
 OVERLAPPED at(uint64_t offset) {
@@ -103,7 +189,8 @@ class WindowsFile final : public OpenFile {
   }
 
   bool try_lock(bool exclusive) override {
-    OVERLAPPED place = at(0);
+    // Nobody can read or write a locked byte, so the lock is on one that no file has.
+    OVERLAPPED place = at(uint64_t{1} << 62);
     const DWORD flags = LOCKFILE_FAIL_IMMEDIATELY | (exclusive ? LOCKFILE_EXCLUSIVE_LOCK : 0);
     return LockFileEx(handle_.get(), flags, 0, 1, 0, &place) || GetLastError() != ERROR_LOCK_VIOLATION;
   }
@@ -127,7 +214,7 @@ class WindowsDisk final : public Disk {
 
   FileStatus status(const std::string& path) const override {
     constexpr int64_t kUnixEpoch = 116'444'736'000'000'000;  // In units of 100 ns since 1601.
-    const Handle handle = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
+    const Handle handle = open_for_facts(path);
     BY_HANDLE_FILE_INFORMATION facts{};
     FILE_BASIC_INFO dates{};
     if (!handle || !GetFileInformationByHandle(handle.get(), &facts) ||
@@ -135,7 +222,7 @@ class WindowsDisk final : public Disk {
       return {};
     }
     const uint64_t size = uint64_t{facts.nFileSizeHigh} << 32 | facts.nFileSizeLow;
-    const uint64_t index = uint64_t{facts.nFileIndexHigh} << 32 | facts.nFileIndexLow;
+    const uint64_t index = index_of(handle.get(), facts, path);
     const auto modified = static_cast<uint64_t>(dates.LastWriteTime.QuadPart);
     const auto changed = dates.ChangeTime.QuadPart != 0 ? static_cast<uint64_t>(dates.ChangeTime.QuadPart) : modified;
     return {.kind = (facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? FileKind::Folder : FileKind::File,
@@ -147,8 +234,7 @@ class WindowsDisk final : public Disk {
 
   // A junction counts as a link. Other reparse points, such as files in a cloud, stand for no other name.
   FileStatus own_status(const std::string& path) const override {
-    const Handle handle = open_handle(path, FILE_READ_ATTRIBUTES, OPEN_EXISTING,
-                                      FILE_FLAG_BACKUP_SEMANTICS | FILE_FLAG_OPEN_REPARSE_POINT);
+    const Handle handle = open_for_facts(path, FILE_FLAG_OPEN_REPARSE_POINT);
     FILE_ATTRIBUTE_TAG_INFO tag{};
     if (!handle || !GetFileInformationByHandleEx(handle.get(), FileAttributeTagInfo, &tag, sizeof tag)) {
       return status(path);
@@ -158,39 +244,50 @@ class WindowsDisk final : public Disk {
     return is_link ? FileStatus{.kind = FileKind::Link} : status(path);
   }
 
+  // The sizes and dates in a listing can be out of date on NTFS, so each file is asked for its own.
   Result<std::vector<FolderEntry>> list(const std::string& folder, bool with_status) const override {
     std::vector<FolderEntry> entries;
-    std::error_code problem;
-    for (fs::directory_iterator entry(native(folder), problem), end; !problem && entry != end;
-         entry.increment(problem)) {
-      const std::string name = to_text(entry->path().filename());
+    DWORD number = os::for_each_entry(folder, [&](const WIN32_FIND_DATAW& entry) {
+      const std::string name = os::narrow(entry.cFileName);
       entries.push_back({name, with_status ? status(join_name(folder, name)) : FileStatus{}});
-    }
-    if (problem) return failure(problem, kFileUnreadable, "list", folder);
+    });
+    if (number == 0 && entries.empty() && status(folder).kind != FileKind::Folder) number = ERROR_PATH_NOT_FOUND;
+    if (number != 0) return failure(number, kFileUnreadable, "list", folder);
     return entries;
   }
 
   Result<std::unique_ptr<OpenFile>> open(const std::string& path, OpenMode mode) override {
     const bool reads = mode == OpenMode::Read;
     const Code& code = reads ? kFileUnreadable : kFileUnwritable;
+    if (!reads) GRANARY_CHECK(check_name(path));
     const DWORD creation = mode == OpenMode::Replace ? CREATE_ALWAYS : OPEN_ALWAYS;
-    Handle handle = open_handle(path, GENERIC_READ | (reads ? 0 : GENERIC_WRITE), reads ? OPEN_EXISTING : creation, 0);
-    if (!handle) return last_failure(code, "open", path);
-    if (GetFileType(handle.get()) != FILE_TYPE_DISK) return Failure(error(code, "it is not a regular file").in(path));
+    Handle handle;
+    const DWORD number = patiently([&] {
+      handle = open_handle(path, GENERIC_READ | (reads ? 0 : GENERIC_WRITE), reads ? OPEN_EXISTING : creation, 0);
+      return outcome_of(handle != nullptr);
+    });
+    if (handle ? GetFileType(handle.get()) != FILE_TYPE_DISK : status(path).kind == FileKind::Folder) {
+      return Failure(error(code, "it is not a regular file").in(path));
+    }
+    if (!handle) return failure(number, code, "open", path);
     return std::make_unique<WindowsFile>(std::move(handle), path);
   }
 
   Result<> make_folders(const std::string& path) override {
-    std::error_code problem;
-    if (!path.empty()) fs::create_directories(native(path), problem);
-    if (problem) return failure(problem, kFileUnwritable, "make a folder of", path);
-    return {};
+    if (path.empty() || status(path).kind == FileKind::Folder) return {};
+    const std::string full = os::full_path(path);
+    if (full.ends_with('/')) return Failure(error(kFileUnwritable, "there is no such drive or share").in(full));
+    GRANARY_CHECK(check_name(path));
+    GRANARY_CHECK(make_folders(std::string(folder_of(full))));
+    const DWORD number = outcome_of(CreateDirectoryW(system_path(path).c_str(), nullptr));
+    if (number == 0 || status(path).kind == FileKind::Folder) return {};  // Another thread may have been first.
+    return failure(number, kFileUnwritable, "make a folder of", path);
   }
 
   Result<> rename(const std::string& from, const std::string& to) override {
-    std::error_code problem;
-    fs::rename(native(from), native(to), problem);
-    if (problem) return failure(problem, kFileUnwritable, "write", to);
+    GRANARY_CHECK(check_name(to));
+    const DWORD number = patiently([&] { return move(from, to); });
+    if (number != 0) return failure(number, kFileUnwritable, "write", to);
     return {};
   }
 
@@ -199,11 +296,18 @@ class WindowsDisk final : public Disk {
   }
 
   Result<> remove_file(const std::string& path) override {
-    if (status(path).kind == FileKind::Absent || DeleteFileW(native(path).c_str())) return {};
-    return last_failure(kFileUnwritable, "remove", path);
+    const std::wstring name = system_path(path);
+    const auto remove = [&] { return outcome_of(DeleteFileW(name.c_str())); };
+    DWORD number = patiently(remove);
+    if (number == ERROR_ACCESS_DENIED && make_writable(name)) number = remove();
+    if (number != 0 && !is_absence(number)) return failure(number, kFileUnwritable, "remove", path);
+    return {};
   }
 
-  bool remove_empty_folder(const std::string& path) override { return RemoveDirectoryW(native(path).c_str()) != 0; }
+  // The system would remove a junction, whatever it leads to.
+  bool remove_empty_folder(const std::string& path) override {
+    return own_status(path).kind == FileKind::Folder && RemoveDirectoryW(system_path(path).c_str());
+  }
 };
 
 }  // namespace

@@ -5,45 +5,45 @@
 #include <fstream>
 #include <thread>
 
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
 #ifdef __linux__
 #include <sched.h>
 #endif
 
 #include "base/disk.hpp"
 #include "base/files.hpp"
+#include "base/os/windows.hpp"
 
 namespace granary::os {
+
+#ifdef _WIN32
+
+std::string variable(const char* name) {
+  const wchar_t* value = _wgetenv(widen(name).c_str());
+  return value != nullptr ? narrow(value) : "";
+}
+
+bool allows_in_names(char byte) {
+  return static_cast<uint8_t>(byte) >= ' ' && !std::string_view(R"(<>:"/\|?*)").contains(byte);
+}
+
+std::vector<std::string> common_folders() {
+  std::vector<std::string> folders;
+  for (const char* name : {"HOME", "USERPROFILE", "TEMP", "TMP"}) folders.push_back(plain_path(variable(name)));
+  std::erase(folders, "");
+  return folders;
+}
+
+// curl asks the system.
+std::string certificate_file() { return {}; }
+
+#else
 
 std::string variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";
 }
 
-int core_count() {
-  auto count = static_cast<int64_t>(std::thread::hardware_concurrency());
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) count = CPU_COUNT(&allowed);
-  // A container's share of the processor, as so much time in each period. With no limit the first word is "max".
-  int64_t quota = 0;
-  int64_t period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
-    count = std::min(count, (quota + period - 1) / period);
-  }
-#endif
-  return static_cast<int>(std::max<int64_t>(count, 1));
-}
-
-TerminalAbilities terminal_abilities() {
-  constexpr int kStandardError = 2;
-  const bool redraws = isatty(kStandardError) != 0 && variable("TERM") != "dumb";
-  return {.redraws = redraws, .colours = redraws && variable("NO_COLOR").empty()};
-}
+bool allows_in_names(char byte) { return byte != '/' && byte != '\0'; }
 
 std::vector<std::string> common_folders() {
   std::error_code ignored;
@@ -59,6 +59,23 @@ std::string certificate_file() {
     if (real_disk().status(path).kind == FileKind::File) return path;
   }
   return {};
+}
+
+#endif
+
+int core_count() {
+  auto count = static_cast<int64_t>(std::thread::hardware_concurrency());
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) count = CPU_COUNT(&allowed);
+  // A container's share of the processor, as so much time in each period. With no limit the first word is "max".
+  int64_t quota = 0;
+  int64_t period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
+    count = std::min(count, (quota + period - 1) / period);
+  }
+#endif
+  return static_cast<int>(std::max<int64_t>(count, 1));
 }
 
 }  // namespace granary::os

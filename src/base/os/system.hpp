@@ -13,13 +13,8 @@ std::string variable(const char* name);
 // How many cores this process may use, which in a container or a cluster's job is fewer than the machine has.
 int core_count();
 
-// What standard error can show.
-struct TerminalAbilities {
-  bool redraws = false;  // A line can be written over.
-  bool colours = false;
-};
-
-TerminalAbilities terminal_abilities();
+// Whether the name of a file that is to be made may hold that byte.
+bool allows_in_names(char byte);
 
 // The user's home and the folders for temporary files, as to_text gives them. Some may not exist.
 std::vector<std::string> common_folders();

@@ -109,7 +109,7 @@ class InotifyWatcher final : public Watcher {
     const fs::path name = path.filename();
     const fs::path above = path.parent_path();
     const auto is_it = [&](const std::string& other) { return fs::equivalent(path, other, ignored); };
-    return name == ".git" || name == ".svn" || name == ".hg" || name == kCookStateName ||
+    return is_bookkeeping(name.native()) ||
            (fs::exists(above / kCookStateName, ignored) && is_cook_output(real_disk(), above, name.native())) ||
            std::ranges::any_of(excluded_, is_it);
   }

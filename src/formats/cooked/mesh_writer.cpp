@@ -2,10 +2,9 @@
 #include <array>
 #include <cmath>
 
-#include <meshoptimizer.h>
-
 #include "asset/pose.hpp"
 #include "formats/cooked/mesh.hpp"
+#include "formats/cooked/triangle_order.hpp"
 
 namespace granary::cooked {
 namespace {
@@ -28,24 +27,16 @@ Triangles order_triangles(const Mesh& mesh, const Model& model) {
     const uint32_t count = group.triangle_count * 3;
     if (count == 0) continue;
     const auto source = std::span(mesh.indices).subspan(size_t{group.first_triangle} * 3, count);
-    ordered.indices.insert(ordered.indices.end(), source.begin(), source.end());
-    if (model.materials[group.material].alpha != AlphaMode::Blend) {
-      meshopt_optimizeVertexCache(&ordered.indices[first], source.data(), count, mesh.positions.size());
+    if (model.materials[group.material].alpha == AlphaMode::Blend) {
+      ordered.indices.append_range(source);
+    } else {
+      ordered.indices.append_range(order_for_vertex_cache(source));
     }
     ordered.groups.push_back({group.material, first, count});
   }
 
-  // Vertices that no triangle uses stay, at the end: they count in a model's bounds.
-  constexpr uint32_t kUnused = ~0u;
-  std::vector<uint32_t> places(mesh.positions.size(), kUnused);
-  size_t next =
-      meshopt_optimizeVertexFetchRemap(places.data(), ordered.indices.data(), ordered.indices.size(), places.size());
-  ordered.source_vertices.resize(places.size());
-  for (size_t vertex = 0; vertex < places.size(); ++vertex) {
-    if (places[vertex] == kUnused) places[vertex] = next++;
-    ordered.source_vertices[places[vertex]] = vertex;
-  }
-  for (uint32_t& index : ordered.indices) index = places[index];
+  // Vertices that no triangle uses stay: they count in a model's bounds.
+  ordered.source_vertices = order_for_vertex_fetch(ordered.indices, mesh.positions.size());
   return ordered;
 }
 

@@ -5,7 +5,6 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <meshoptimizer.h>
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
@@ -163,11 +162,9 @@ Result<> cook_model(cook::Context& context, const Target& target) {
 
 std::vector<cook::Recipe> model_recipes(const Target& target) {
   // In glTF, embedded textures are written as PNG.
-  const std::string libraries = target.format == OutputFormat::Gltf
-                                    ? image::library_versions()
-                                    : fmt::format("meshoptimizer {}", MESHOPTIMIZER_VERSION);
+  const std::string libraries = target.format == OutputFormat::Gltf ? image::library_versions() : "";
   return {{.name = "model",
-           .version = 4,
+           .version = 5,
            .libraries = libraries,
            .claims = is_granny_name,
            .cook = [target](cook::Context& context) { return cook_model(context, target); },

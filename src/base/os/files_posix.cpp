@@ -1,4 +1,5 @@
-#include "base/files.hpp"
+// base/files.hpp on Linux and macOS.
+#ifndef _WIN32
 
 #include <cerrno>
 #include <cstdio>
@@ -7,19 +8,12 @@
 #include <fmt/format.h>
 
 #include "base/codes.hpp"
+#include "base/files.hpp"
 
 namespace granary {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::FILE* open_file(const Path& path, bool writing) {
-#ifdef _WIN32
-  return _wfopen(path.c_str(), writing ? L"wb" : L"rb");
-#else
-  return std::fopen(path.c_str(), writing ? "wb" : "rb");
-#endif
-}
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
 
@@ -32,7 +26,7 @@ Result<Bytes> read_whole(const Path& path) {
   if (problem) return fail(kFileUnreadable, "cannot read it: {}", problem.message());
   if (size > kMaxFileSize) return fail(kFileTooLarge, "it has {} bytes; the limit is {}", size, kMaxFileSize);
 
-  std::FILE* file = open_file(path, false);
+  std::FILE* file = std::fopen(path.c_str(), "rb");
   if (file == nullptr) return fail(kFileUnreadable, "cannot open it: {}", last_error().message());
   Bytes bytes(size);
   if (size != 0) bytes.resize(std::fread(bytes.data(), 1, size, file));
@@ -43,7 +37,7 @@ Result<Bytes> read_whole(const Path& path) {
 }
 
 std::error_code write_whole(const Path& path, ByteView bytes) {
-  std::FILE* file = open_file(path, true);
+  std::FILE* file = std::fopen(path.c_str(), "wb");
   if (file == nullptr) return last_error();
   std::error_code problem;
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file) != bytes.size()) problem = last_error();
@@ -65,21 +59,39 @@ std::error_code replace_whole(const Path& path, ByteView bytes) {
 
 }  // namespace
 
-Path to_path(std::string_view text) {
-#ifdef _WIN32
-  return std::u8string(text.begin(), text.end());
-#else
-  return text;
-#endif
+Path to_path(std::string_view text) { return text; }
+
+std::string to_text(const Path& path) { return path.native(); }
+
+Path absolute_path(const Path& path) {
+  std::error_code ignored;
+  return fs::absolute(path, ignored);
 }
 
-std::string to_text(const Path& path) {
-#ifdef _WIN32
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
-#else
-  return path.native();
-#endif
+Path real_path(const Path& path) {
+  std::error_code ignored;
+  const Path real = fs::weakly_canonical(absolute_path(path), ignored);
+  return real.has_filename() ? real : real.parent_path();
+}
+
+bool is_same_file(const Path& one, const Path& other) {
+  std::error_code ignored;
+  return fs::equivalent(one, other, ignored);
+}
+
+std::vector<Path> subfolders_in(const Path& folder) {
+  std::vector<Path> paths;
+  std::error_code problem;
+  for (fs::directory_iterator entry(folder, problem), end; entry != end; entry.increment(problem)) {
+    if (std::error_code ignored; entry->is_directory(ignored)) paths.push_back(*entry);
+  }
+  return paths;
+}
+
+// Its name and its `.` link to a folder, and so does the `..` of each subfolder.
+bool seems_to_lack_subfolders(const Path& folder) {
+  std::error_code ignored;
+  return fs::hard_link_count(folder, ignored) == 2;
 }
 
 Result<Bytes> read_file(const Path& path) { return in_file(to_text(path), read_whole(path)); }
@@ -93,3 +105,5 @@ Result<> write_file(const Path& path, ByteView bytes) {
 }
 
 }  // namespace granary
+
+#endif
