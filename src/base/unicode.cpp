@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <new>
 
+#include <unicode/uchar.h>
 #include <unicode/unorm2.h>
 #include <unicode/ustring.h>
 
 #include "base/encoding.hpp"
+#include "base/text.hpp"
 
 namespace granary {
 namespace {
@@ -57,6 +59,21 @@ std::string to_composed(std::string_view text) {
   const bool is_plain = std::ranges::all_of(text, [](char c) { return static_cast<uint8_t>(c) < kFirstCombining; });
   if (is_plain || !is_utf8(text)) return std::string(text);
   return from_units(normalised(to_units(text), unorm2_getNFCInstance));
+}
+
+std::string to_folded(std::string_view text) {
+  if (is_ascii(text) || !is_utf8(text)) return to_lower(text);
+  // To Unicode these are letters of their own, but people type them plain.
+  constexpr std::u16string_view kStroked = u"ıłđø";
+  constexpr std::u16string_view kPlain = u"ildo";
+  std::u16string folded;
+  for (const char16_t unit : normalised(to_units(text), unorm2_getNFKDInstance)) {
+    if (u_charType(unit) == U_NON_SPACING_MARK) continue;
+    const auto lower = static_cast<char16_t>(u_foldCase(unit, U_FOLD_CASE_DEFAULT));
+    const size_t stroked = kStroked.find(lower);
+    folded += stroked == std::u16string_view::npos ? lower : kPlain[stroked];
+  }
+  return from_units(normalised(folded, unorm2_getNFCInstance));
 }
 
 }  // namespace granary

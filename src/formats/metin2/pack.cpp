@@ -27,32 +27,6 @@ struct Wrapper {
   uint64_t body_size() const { return round_up(uint64_t{compressed_size} + 4, encrypted_size == 0 ? 1 : 8); }
 };
 
-// `key_name` is "index" or "data".
-Result<Bytes> unwrap(Bytes stored, const std::optional<XteaKey>& key, std::string_view key_name) {
-  if (stored.size() < sizeof(Wrapper)) return fail(kPackCorrupt, "it has only {}", count_of(stored.size(), "byte"));
-  const auto wrapper = load<Wrapper>(stored.data());
-  if (!fits(sizeof wrapper, wrapper.body_size(), stored.size())) {
-    return fail(kPackCorrupt, "it is cut short or of another format: its header promises {} bytes, and {} follow",
-                wrapper.body_size(), stored.size() - sizeof wrapper);
-  }
-  const std::span body = std::span(stored).subspan(sizeof wrapper, wrapper.body_size());
-  if (wrapper.encrypted_size != 0) {
-    if (!key) return fail(kPackNoKey, "it is encrypted, and no {} key was given", key_name);
-    if (!key_fits(stored, *key)) return fail(kPackWrongKey, "the {} key does not fit it", key_name);
-    xtea_decrypt(body, *key);
-  }
-  if (load<uint32_t>(body.data()) != wrapper.magic) return fail(kPackCorrupt, "its magic is not repeated at byte 16");
-  if (wrapper.real_size > std::min(kMaxUnpackedSize, wrapper.compressed_size * kMaxRatio)) {
-    return fail(kPackCorrupt, "it claims to unpack from {} bytes to {}", wrapper.compressed_size, wrapper.real_size);
-  }
-  Bytes bytes(wrapper.real_size);
-  const auto decompress = as_text(body).starts_with("MCSP") ? decompress_snappy : decompress_lzo;
-  if (!bytes.empty() && !decompress(body.subspan(4, wrapper.compressed_size), bytes)) {
-    return fail(kPackCorrupt, "its compressed data is damaged");
-  }
-  return bytes;
-}
-
 // Known by its version, since servers change the magic. A wrapper's second word is a multiple of 8.
 bool is_plain_index(ByteView bytes) {
   return as_text(bytes).starts_with("EPKD") || (bytes.size() >= 8 && load<uint32_t>(bytes.data() + 4) == kIndexVersion);
@@ -140,12 +114,41 @@ void xtea(std::span<uint8_t> bytes, const XteaKey& key) {
 void xtea_encrypt(std::span<uint8_t> bytes, const XteaKey& key) { xtea<Direction::Encrypt>(bytes, key); }
 void xtea_decrypt(std::span<uint8_t> bytes, const XteaKey& key) { xtea<Direction::Decrypt>(bytes, key); }
 
+Result<Bytes> unwrap(Bytes stored, const std::optional<XteaKey>& key, std::string_view key_name) {
+  if (stored.size() < sizeof(Wrapper)) return fail(kPackCorrupt, "it has only {}", count_of(stored.size(), "byte"));
+  const auto wrapper = load<Wrapper>(stored.data());
+  if (!fits(sizeof wrapper, wrapper.body_size(), stored.size())) {
+    return fail(kPackCorrupt, "it is cut short or of another format: its header promises {} bytes, and {} follow",
+                wrapper.body_size(), stored.size() - sizeof wrapper);
+  }
+  const std::span body = std::span(stored).subspan(sizeof wrapper, wrapper.body_size());
+  if (wrapper.encrypted_size != 0) {
+    if (!key) return fail(kPackNoKey, "it is encrypted, and no {} key was given", key_name);
+    if (!key_fits(stored, *key)) return fail(kPackWrongKey, "the {} key does not fit it", key_name);
+    xtea_decrypt(body, *key);
+  }
+  if (load<uint32_t>(body.data()) != wrapper.magic) return fail(kPackCorrupt, "its magic is not repeated at byte 16");
+  if (wrapper.real_size > std::min(kMaxUnpackedSize, wrapper.compressed_size * kMaxRatio)) {
+    return fail(kPackCorrupt, "it claims to unpack from {} bytes to {}", wrapper.compressed_size, wrapper.real_size);
+  }
+  Bytes bytes(wrapper.real_size);
+  const auto decompress = as_text(body).starts_with("MCSP") ? decompress_snappy : decompress_lzo;
+  if (!bytes.empty() && !decompress(body.subspan(4, wrapper.compressed_size), bytes)) {
+    return fail(kPackCorrupt, "its compressed data is damaged");
+  }
+  return bytes;
+}
+
+bool is_encrypted(ByteView wrapper) {
+  return wrapper.size() >= kKeyProbeSize && load<Wrapper>(wrapper.data()).encrypted_size != 0;
+}
+
 bool key_fits(ByteView wrapper, const XteaKey& key) {
-  if (wrapper.size() < kKeyProbeSize) return true;
+  if (!is_encrypted(wrapper)) return true;
   const auto header = load<Wrapper>(wrapper.data());
   auto block = load<std::array<uint8_t, 8>>(wrapper.data() + sizeof header);
   xtea_decrypt(block, key);
-  return header.encrypted_size == 0 || load<uint32_t>(block.data()) == header.magic;
+  return load<uint32_t>(block.data()) == header.magic;
 }
 
 Result<std::vector<PackEntry>> read_pack_index(ByteView bytes, const PackKeys& keys) {

@@ -63,8 +63,12 @@ size_t stored_length(const PackEntry& entry, ByteView stored);
 // `stored` is the data file from the entry's offset, for its size or up to the file's end.
 Result<Bytes> unpack_entry(const PackEntry& entry, Bytes stored, const PackKeys& keys);
 
-// Whether `key` fits the wrapper that starts with these bytes. Too few bytes, and no encryption, fit any key.
+// What a wrapper holds. Messages call its key by `key_name`, such as "index".
+Result<Bytes> unwrap(Bytes stored, const std::optional<XteaKey>& key, std::string_view key_name);
+
+// These two need only the start of a wrapper. Fewer bytes than that, and no encryption, fit any key.
 inline constexpr size_t kKeyProbeSize = 24;
+bool is_encrypted(ByteView wrapper);
 bool key_fits(ByteView wrapper, const XteaKey& key);
 
 // Standard XTEA with little-endian words, on each whole block of 8 bytes.

@@ -54,6 +54,8 @@ struct ItemRecord {
 struct ItemTable {
   std::vector<ItemRecord> records;  // In the file's order.
   bool has_only_names = false;      // The other columns could not be found.
+  // The table lacks the rows that show where values and specular are, so they come from their usual places.
+  bool is_assumed = false;
 };
 
 struct MobRecord {

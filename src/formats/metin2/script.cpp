@@ -8,100 +8,19 @@
 #include "base/encoding.hpp"
 #include "base/text.hpp"
 #include "formats/metin2/codes.hpp"
+#include "formats/metin2/lines.hpp"
 
 namespace granary::metin2 {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
-// One script's warnings stop here, so that a file of braces cannot flood a report.
-constexpr size_t kMaxWarnings = 100;
 
-// Ctrl-Z ends files from old editors.
-constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a'; }
-
-std::string_view strip(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
-// How many bytes follow the first in UTF-8.
-int continuation_bytes(char32_t c) {
-  if (c < 0x80) return 0;
-  if (c < 0x800) return 1;
-  return c < 0x10000 ? 2 : 3;
-}
-
-void append_utf8(std::string& text, char32_t c) {
-  const int extra = continuation_bytes(c);
-  text += static_cast<char>(extra == 0 ? c : (0xFF80U >> extra) | c >> 6 * extra);
-  for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | (c >> 6 * i & 0x3F));
-}
-
-// What Notepad saves as "Unicode".
-std::string from_utf16(ByteView bytes, bool big_endian) {
-  const auto unit = [&](size_t i) -> char32_t {
-    return big_endian ? bytes[i] << 8 | bytes[i + 1] : bytes[i + 1] << 8 | bytes[i];
-  };
-  std::string text;
-  for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    char32_t c = unit(i);
-    if (c >> 10 == 0x36 && i + 3 < bytes.size() && unit(i + 2) >> 10 == 0x37) {
-      i += 2;
-      c = 0x10000 + ((c & 0x3FF) << 10 | (unit(i) & 0x3FF));
-    }
-    append_utf8(text, c >> 11 == 0x1B ? 0xFFFD : c);
-  }
-  return text;
-}
-
-// Steps through the lines that hold something, and splits them.
-class LineReader {
- public:
-  explicit LineReader(Diagnostics& warnings) : warnings_(warnings) {}
-
-  Result<> open(ByteView bytes) {
-    if (bytes.size() > kMaxScriptSize) {
-      return fail(kScriptTooLarge, "it has {} bytes; the limit is {}", bytes.size(), kMaxScriptSize);
-    }
-    rest_ = as_text(bytes);
-    if (rest_.starts_with("\xFF\xFE") || rest_.starts_with("\xFE\xFF")) {
-      converted_ = from_utf16(bytes, bytes[0] == 0xFE);
-      rest_ = converted_;
-    }
-    while (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
-    // Packers pad with zeros.
-    if (const size_t last = rest_.find_last_not_of('\0'); last != kNowhere) rest_ = rest_.substr(0, last + 1);
-    if (const size_t zero = rest_.find('\0'); zero != kNowhere) {
-      return fail(kNotText, "it is not text: byte {} is zero", zero);
-    }
-    return {};
-  }
-
-  // Empty at the end.
-  std::string_view next() {
-    while (!rest_.empty()) {
-      const size_t length = std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; }) - rest_.begin();
-      const std::string_view line = strip(rest_.substr(0, length));
-      rest_.remove_prefix(length);
-      rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<size_t>(rest_.size(), 1));
-      ++number_;
-      if (!line.empty() && line[0] != '#' && line[0] != '*' && !line.starts_with("//")) return line;
-    }
-    return {};
-  }
-
-  uint32_t number() const { return number_; }
-
-  void warn(Diagnostic problem, uint32_t line) {
-    if (warned_++ < kMaxWarnings) warnings_.push_back(std::move(problem).at_line(line));
-  }
-
-  std::vector<std::string> split(std::string_view line) {
+// `line` is the last that `lines` gave.
+  std::vector<std::string> tokens_of(std::string_view line, Lines& lines) {
     std::vector<std::string> tokens;
     tokens.reserve(2);
     if (line.ends_with('"') && line.find('"') + 1 == line.size() && line.size() > 1 && !is_blank(line.end()[-2])) {
-      warn(warning(kLostQuote, "a value has no opening quote"), number_);
+      lines.warn(warning(kLostQuote, "a value has no opening quote"), lines.number());
       line.remove_suffix(1);
       const std::string_view first = line.substr(0, std::ranges::find_if(line, is_blank) - line.begin());
       if (first.size() < line.size() && first.find_first_of(":/\\") == kNowhere) {
@@ -116,24 +35,16 @@ class LineReader {
       if (quoted) line.remove_prefix(1);
       const size_t length =
           std::ranges::find_if(line, [&](char c) { return c == '"' || (!quoted && is_blank(c)); }) - line.begin();
-      if (quoted && length == line.size()) warn(warning(kLostQuote, "a value has no closing quote"), number_);
+      if (quoted && length == line.size()) lines.warn(warning(kLostQuote, "a value has no closing quote"), lines.number());
       tokens.push_back(to_utf8(line.substr(0, length)));
       line = strip(line.substr(std::min(length + quoted, line.size())));
     }
     return tokens;
   }
 
- private:
-  Diagnostics& warnings_;
-  std::string converted_;
-  std::string_view rest_;
-  uint32_t number_ = 0;
-  size_t warned_ = 0;
-};
-
 class BlockParser {
  public:
-  explicit BlockParser(LineReader& reader) : reader_(reader), open_(1) {}
+  explicit BlockParser(Lines& reader) : reader_(reader), open_(1) {}
 
   Result<ScriptBlock> parse() {
     for (std::string_view line = reader_.next(); !line.empty(); line = reader_.next()) {
@@ -165,7 +76,7 @@ class BlockParser {
   }
 
   Result<> add_line(std::string_view text) {
-    ScriptLine line{.number = reader_.number(), .values = reader_.split(text)};
+    ScriptLine line{.number = reader_.number(), .values = tokens_of(text, reader_)};
     expects_brace_ = false;
     if (!open_.back().is_list) {
       line.key = to_lower(line.values.front());
@@ -191,7 +102,7 @@ class BlockParser {
     open_.back().blocks.push_back(std::move(block));
   }
 
-  LineReader& reader_;
+  Lines& reader_;
   std::vector<ScriptBlock> open_;  // The whole script, and the blocks within it that are not yet closed.
   bool expects_brace_ = false;
 };
@@ -252,17 +163,17 @@ vec3 ScriptBlock::vector(std::string_view key) const {
 }
 
 Result<ScriptBlock> parse_script(ByteView bytes, Diagnostics& warnings) {
-  LineReader reader(warnings);
-  GRANARY_CHECK(reader.open(bytes));
+  Lines reader(warnings);
+  GRANARY_CHECK(reader.open(bytes, kMaxScriptSize));
   return BlockParser(reader).parse();
 }
 
 Result<std::vector<ScriptLine>> tokenize(ByteView bytes, Diagnostics& warnings) {
-  LineReader reader(warnings);
-  GRANARY_CHECK(reader.open(bytes));
+  Lines reader(warnings);
+  GRANARY_CHECK(reader.open(bytes, kMaxScriptSize));
   std::vector<ScriptLine> lines;
   for (std::string_view line = reader.next(); !line.empty(); line = reader.next()) {
-    lines.push_back({.number = reader.number(), .values = reader.split(line)});
+    lines.push_back({.number = reader.number(), .values = tokens_of(line, reader)});
   }
   return lines;
 }

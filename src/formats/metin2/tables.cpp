@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/format.h>
+
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/metin2/codes.hpp"
@@ -14,12 +16,16 @@ uint32_t unsigned_at(const ScriptLine& line, size_t index, uint32_t fallback) {
   return static_cast<uint32_t>(std::clamp<int64_t>(line.integer(index, fallback), 0, UINT32_MAX));
 }
 
-std::vector<std::string> scripts_of(const std::string& name, const std::string& folder) {
-  if (name.starts_with('#')) return {package_name(name.substr(1) + "/shape.msm")};
+// A number does not give the folder, but NPCs mostly begin at 9000.
+std::vector<std::string> scripts_of(const RaceRow& row, const std::string& folder) {
+  constexpr uint32_t kFirstNpc = 9000;
+  if (row.name.starts_with('#')) return {package_name(row.name.substr(1) + "/shape.msm")};
+  std::array<std::string_view, 7> kinds = {"monster", "monster2", "npc", "npc2", "npc_pet", "npc_mount", "guild"};
+  if (row.vnum >= kFirstNpc) std::rotate(kinds.begin(), kinds.begin() + 2, kinds.begin() + 4);
+  const std::string below = package_name(folder + '/' + row.name + ".msm");
   std::vector<std::string> scripts;
-  for (const std::string kind : {"monster", "monster2", "npc", "npc2", "npc_pet", "npc_mount", "guild"}) {
-    scripts.push_back(package_name("ymir work/" + kind + '/' + folder + '/' + name + ".msm"));
-  }
+  scripts.reserve(kinds.size());
+  for (const std::string_view kind : kinds) scripts.push_back(package_name(fmt::format("ymir work/{}/{}", kind, below)));
   return scripts;
 }
 
@@ -40,10 +46,12 @@ Result<std::vector<MotionRow>> read_motion_list(ByteView bytes, Diagnostics& war
 }
 
 Result<std::vector<RaceRow>> read_race_list(ByteView bytes, Diagnostics& warnings) {
-  GRANARY_TRY(const std::vector<ScriptLine> lines, tokenize(bytes, warnings));
+  GRANARY_TRY(std::vector<ScriptLine> lines, tokenize(bytes, warnings));
   std::vector<RaceRow> rows;
   std::map<std::string, std::string> folders;
-  for (const ScriptLine& line : lines) {
+  for (ScriptLine& line : lines) {
+    // A path after `#` may hold spaces.
+    if (line.text(1).starts_with('#')) line.values = {line.values[0], join(std::span(line.values).subspan(1), " ")};
     if (line.values.size() < 2 || !leading_number(line.text(0))) {
       warnings.push_back(warning(kIncomplete, "a row needs a number and a name").at_line(line.number));
       continue;
@@ -54,7 +62,7 @@ Result<std::vector<RaceRow>> read_race_list(ByteView bytes, Diagnostics& warning
   }
   for (RaceRow& row : rows) {
     const auto moved = folders.find(row.name);
-    row.scripts = scripts_of(row.name, moved == folders.end() ? row.name : moved->second);
+    row.scripts = scripts_of(row, moved == folders.end() ? row.name : moved->second);
   }
   return rows;
 }

@@ -1,0 +1,35 @@
+#pragma once
+
+// What the readers of tables and lists share: tab-separated rows, and names in a locale's code page.
+
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "formats/metin2/lines.hpp"
+
+namespace granary::metin2 {
+
+inline constexpr size_t kMaxTableSize = size_t{128} << 20;  // In bytes.
+
+// Nothing unless all of the text is a whole number.
+std::optional<int64_t> whole_number(std::string_view text);
+std::optional<uint32_t> vnum_from(std::string_view text);
+
+// Its cells are raw bytes, without the blanks and the quotes around them.
+struct Row {
+  uint32_t line = 0;
+  std::vector<std::string_view> cells;
+
+  // Empty past the last.
+  std::string_view operator[](size_t column) const { return column < cells.size() ? cells[column] : ""; }
+};
+
+// Calls `read` for each row. What it gives back is why it could not read that row, which becomes a warning; or is empty.
+// A first row that does not start with a digit is a heading, and is passed over.
+Result<> for_each_row(ByteView bytes, Diagnostics& warnings, const std::function<std::string(const Row&)>& read);
+
+// A name as UTF-8, without blanks around it. Empty if an earlier conversion has left only question marks.
+std::string name_from(std::string_view bytes, int code_page);
+
+}  // namespace granary::metin2
