@@ -11,7 +11,9 @@ namespace {
 
 constexpr int kUtf8CodePage = 65001;
 
-std::string iconv_name(int code_page) { return code_page == kUtf8CodePage ? "UTF-8" : "CP" + std::to_string(code_page); }
+std::string iconv_name(int code_page) {
+  return code_page == kUtf8CodePage ? "UTF-8" : "CP" + std::to_string(code_page);
+}
 
 }  // namespace
 

@@ -13,8 +13,8 @@ inline constexpr int kKoreanCodePage = 949;
 // `text` is UTF-8. Nothing if the code page is unknown, or lacks one of its letters.
 std::optional<std::string> to_code_page(std::string_view text, int code_page);
 
-// As UTF-8. A byte that stands for no letter becomes U+FFFD, and half a letter at the end is dropped. Nothing if the code
-// page is unknown.
+// As UTF-8. A byte that stands for no letter becomes U+FFFD, and half a letter at the end is dropped. Nothing if the
+// code page is unknown.
 std::optional<std::string> from_code_page(std::string_view bytes, int code_page);
 
 }  // namespace granary

@@ -42,12 +42,14 @@ client::ClientOptions ClientFlags::options() const {
     if (verbose) mention_layout(root);
     apply_silence(to_text(root.path), {});
   };
+  options.keys_named_in = [](const Path& root) { return tasks::keys_named_in(to_text(root), {}); };
   return options;
 }
 
 client::ClientOptions ClientFlags::options(const std::string& root, const std::string& config) const {
   client::ClientOptions all = options();
   all.roots.insert(all.roots.begin(), to_path(root));
+  if (all.keys.empty()) all.keys = tasks::keys_named_in(root, config);
   all.on_root = [verbose = verbose, root, config](const client::RootSummary& opened) {
     if (verbose) mention_layout(opened);
     apply_silence(root, config);

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/codes.hpp"
+#include "client/keys.hpp"
 #include "client/layers.hpp"
-#include "client/pack_keys.hpp"
 
 namespace granary::client {
 namespace {
@@ -134,14 +134,21 @@ class LayeredClient final : public Client {
 
 Result<std::shared_ptr<const Client>> open_root(RootLayout layout, const ClientOptions& options,
                                                 Diagnostics& problems) {
-  GRANARY_TRY(const metin2::PackKeys keys, load_pack_keys(options.keys));
+  GRANARY_TRY(const Keys keys, keys_for(options, layout.root));
   auto client = std::make_shared<LayeredClient>(options.excluded);
-  GRANARY_CHECK(client->mount(std::move(layout), "", keys, problems));
+  GRANARY_CHECK(client->mount(std::move(layout), "", keys.packs, problems));
+  return client;
+}
+
+Result<std::shared_ptr<const Client>> open_roots(const std::vector<RootLayout>& layouts, const metin2::PackKeys& keys,
+                                                 Diagnostics& problems) {
+  auto client = std::make_shared<LayeredClient>(std::vector<Path>());
+  for (const RootLayout& layout : layouts) GRANARY_CHECK(client->mount(layout, to_text(layout.root), keys, problems));
   return client;
 }
 
 Result<std::shared_ptr<const Client>> open_client(const ClientOptions& options, Diagnostics& problems) {
-  GRANARY_TRY(const metin2::PackKeys keys, load_pack_keys(options.keys));
+  GRANARY_TRY(const Keys keys, keys_for(options));
   auto client = std::make_shared<LayeredClient>(options.excluded);
   std::vector<Path> mounted;
   for (const Path& root : options.roots) {
@@ -149,7 +156,8 @@ Result<std::shared_ptr<const Client>> open_client(const ClientOptions& options, 
     if (std::ranges::contains(mounted, layout.root)) continue;
     mounted.push_back(layout.root);
     if (options.on_root) options.on_root(summarise(layout));
-    GRANARY_CHECK(client->mount(std::move(layout), options.roots.size() > 1 ? to_text(root) : "", keys, problems));
+    GRANARY_CHECK(
+        client->mount(std::move(layout), options.roots.size() > 1 ? to_text(root) : "", keys.packs, problems));
   }
   return client;
 }

@@ -4,7 +4,9 @@
 
 namespace granary::client {
 
-inline constexpr Code kBadKeys{"bad-keys", "Write `index = \"...\"` and `data = \"...\"`, each 32 hexadecimal digits."};
+inline constexpr Code kBadKeys{
+    "bad-keys",
+    "Write lines such as `index = \"...\"`, with 32 hexadecimal digits. `granary keys find` writes such a file."};
 inline constexpr Code kPackUnsupported{
     "pack-unsupported", "Unpack it with the tool that made it, into a folder of the same name in pack/.", true};
 

@@ -119,6 +119,11 @@ bool PackFile::data_key_fits() const {
   return false;
 }
 
+Bytes PackFile::encrypted_sample() const {
+  const auto entry = std::ranges::find_if(entries_, &PackEntry::needs_key);
+  return entry == entries_.end() ? Bytes() : read_stored(entry->offset, entry->size).value_or(Bytes());
+}
+
 bool PackFile::is_locked(const PackEntry& entry) const {
   return entry.needs_server() || (entry.needs_key() && !data_key_fits_);
 }

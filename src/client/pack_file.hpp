@@ -37,6 +37,9 @@ class PackFile {
   // One warning for each reason that entries are locked, with their count.
   Diagnostics locks() const;
 
+  // An entry that the data key opens, as it is stored. Empty if there is none.
+  Bytes encrypted_sample() const;
+
   Result<Bytes> read(const metin2::PackEntry& entry) const;
   FileVersion version(const metin2::PackEntry& entry) const;
 

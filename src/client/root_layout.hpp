@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/client.hpp"
+#include "formats/metin2/pack.hpp"
 
 namespace granary::client {
 
@@ -77,6 +78,10 @@ Result<RootLayout> read_layout(const Path& root, const std::vector<Path>& exclud
 
 // As the other open_client, for one root that has been read. Of `options` it takes the keys and the excluded folders.
 Result<std::shared_ptr<const Client>> open_root(RootLayout layout, const ClientOptions& options, Diagnostics& problems);
+
+// The same for several, with keys that are in no file yet.
+Result<std::shared_ptr<const Client>> open_roots(const std::vector<RootLayout>& layouts, const metin2::PackKeys& keys,
+                                                 Diagnostics& problems);
 
 // Absolute, with no `.`, `..` or slash at the end. Links stay.
 Path normal_path(const Path& path);

@@ -45,6 +45,7 @@ struct Config {
   std::vector<Glob> roots;             // Empty if everything ships.
   std::vector<Glob> never_cook;
   std::vector<SettingRule> settings;  // The last that matches wins.
+  std::string keys;                   // The file of the client's keys, as it is spelled; may be empty.
   uint64_t local_cache_bytes = uint64_t{4} << 30;
 
   // Null if no rule sets it.

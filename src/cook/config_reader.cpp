@@ -110,13 +110,17 @@ Result<Config> read_top(const toml::table& top, const ConfigVocabulary& vocabula
   for (const SettingSpec& spec : vocabulary.settings) {
     if (top.contains(spec.key)) return invalid(*top.get(spec.key), "'{}' belongs under [[settings]]", spec.key);
   }
-  Words known{"version", "platforms", "roots", "never_cook", "settings", "cache"};
+  Words known{"version", "platforms", "roots", "never_cook", "keys", "settings", "cache"};
   for (const OtherTable& other : vocabulary.other_tables) known.push_back(other.name);
   GRANARY_CHECK(table_of(top, "", known));
   Config config;
   GRANARY_TRY(config.platforms, platforms_of(top, vocabulary.platforms));
   GRANARY_TRY(config.roots, globs_of(top, "roots"));
   GRANARY_TRY(config.never_cook, globs_of(top, "never_cook"));
+  if (const toml::node* keys = top.get("keys")) {
+    if (!keys->is_string()) return invalid(*keys, "'keys' must be the name of a file; the keys themselves go in there");
+    config.keys = keys->as_string()->get();
+  }
   if (const toml::array* rules = top.get_as<toml::array>("settings")) {
     for (const toml::node& rule : *rules) GRANARY_CHECK(read_rule(rule, vocabulary, config));
   } else if (const toml::node* rule = top.get("settings")) {

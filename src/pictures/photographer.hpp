@@ -14,7 +14,7 @@ struct Series {
   render::Style style;
   std::optional<gpu::Size> size;
   std::optional<float> time;  // Of the first picture, in seconds. With none, the drawable chooses.
-  uint32_t frames = 1;  // Spread over the clip, or over a whole turn if there is none. The series loops.
+  uint32_t frames = 1;        // Spread over the clip, or over a whole turn if there is none. The series loops.
 };
 
 std::vector<render::Moment> moments_of(const Series& series, float duration);

@@ -10,8 +10,8 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
+#include "client/keys.hpp"
 #include "client/pack_file.hpp"
-#include "client/pack_keys.hpp"
 #include "platforms/game/codes.hpp"
 #include "platforms/game/plan.hpp"
 #include "platforms/game/rules.hpp"
@@ -132,7 +132,8 @@ class PackMaker {
 
 Result<CreatedPack> create_pack(const PackRequest& request, Diagnostics& problems) {
   GRANARY_TRY(CreatedPack pack, name_files(request.output));
-  GRANARY_TRY(const metin2::PackKeys keys, client::load_pack_keys(request.keys));
+  GRANARY_TRY(const metin2::PackKeys keys,
+              client::load_keys(request.keys).transform([](const auto& all) { return all.packs; }));
   GRANARY_CHECK(in_file(pack.index_path, PackMaker(request, keys, pack, problems).make()));
   return pack;
 }

@@ -5,8 +5,8 @@
 
 #include "base/parallel.hpp"
 #include "base/virtual_path.hpp"
+#include "client/keys.hpp"
 #include "client/pack_file.hpp"
-#include "client/pack_keys.hpp"
 #include "client/root_layout.hpp"
 #include "platforms/game/writer.hpp"
 
@@ -121,7 +121,8 @@ game::SourcePacks describe_packs(const Places& places, const metin2::PackKeys& k
 Result<> add_pack_writer(cook::Project& project, const client::ClientOptions& options) {
   const auto platform = std::ranges::find(project.platforms, game::kPlatformName, &cook::Platform::name);
   if (platform == project.platforms.end()) return {};
-  GRANARY_TRY(const metin2::PackKeys keys, client::load_pack_keys(options.keys));
+  GRANARY_TRY(const client::Keys all_keys, client::keys_for(options));
+  const metin2::PackKeys& keys = all_keys.packs;
   GRANARY_TRY(const Places places, find_places(options));
   platform->writer = std::make_shared<cook::WriterKind>(
       game::pack_writer({.source = [places, keys] { return describe_packs(places, keys); },

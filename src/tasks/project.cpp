@@ -56,6 +56,7 @@ Result<ProjectFile> read_project_file(const ProjectOptions& options, std::span<c
 
 client::ClientOptions client_options(const ProjectOptions& options, std::span<const cook::Platform> known) {
   client::ClientOptions client{.roots = {to_path(options.root)}, .keys = to_path(options.keys)};
+  if (client.keys.empty()) client.keys = keys_named_in(options.root, options.config);
   client.on_root = options.on_root;
   for (const std::string& root : options.further_roots) client.roots.push_back(to_path(root));
   for (const std::string& folder : written_folders(options, known)) client.excluded.push_back(to_path(folder));
@@ -103,6 +104,14 @@ Result<std::vector<cook::Platform>> choose_platforms(std::span<const std::string
     }
   }
   return chosen;
+}
+
+Path keys_named_in(const std::string& root, const std::string& config) {
+  const ProjectOptions options{.root = root, .config = config};
+  Result<ProjectFile> file = read_project_file(options, platforms::all());
+  if (!file || file->cook.keys.empty()) return {};
+  std::ranges::replace(file->cook.keys, '\\', '/');
+  return to_path(options.config_path()).parent_path() / to_path(file->cook.keys);
 }
 
 Result<std::vector<std::string>> silenced_codes(const std::string& root, const std::string& config,

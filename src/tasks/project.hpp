@@ -37,6 +37,9 @@ Result<OpenProject> open_project(const ProjectOptions& options,
 Result<std::vector<cook::Platform>> choose_platforms(std::span<const std::string> lists,
                                                      std::span<const cook::Platform> known);
 
+// The file of keys that `config`, or else the root's granary.toml, names. Empty if it names none, or is not valid.
+Path keys_named_in(const std::string& root, const std::string& config);
+
 // The codes that are not to be reported, from `config` or else the root's granary.toml. The whole file must be valid.
 Result<std::vector<std::string>> silenced_codes(const std::string& root, const std::string& config,
                                                 std::span<const cook::Platform> known = platforms::all());

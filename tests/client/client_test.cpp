@@ -4,9 +4,9 @@
 
 #include "base/codes.hpp"
 #include "client/codes.hpp"
+#include "client/keys.hpp"
 #include "client/locator.hpp"
 #include "client/pack_file.hpp"
-#include "client/pack_keys.hpp"
 #include "client/root_finder.hpp"
 #include "formats/metin2/codes.hpp"
 #include "support/checks.hpp"
@@ -272,12 +272,12 @@ TEST_F(Clients, NeverExtractOverThePack) {
 }
 
 TEST(PackKeys, AreDigitsOrWordsAndAreNeverQuoted) {
-  const metin2::PackKeys keys = must(parse_pack_keys(test::kKeysToml));
+  const metin2::PackKeys keys = must(parse_keys(test::kKeysToml)).packs;
   EXPECT_EQ(keys.index, test::kIndexKey);
   EXPECT_EQ(keys.data, test::kDataKey);
   for (const char* bad :
        {"", "index = \"5ec2e7\"", "data = [1, 2, 3]", "data = [1, 2, 3, -4]", "5ec2e7 = 1", "index = 5ec2e7z"}) {
-    const auto result = parse_pack_keys(bad);
+    const auto result = parse_keys(bad);
     ASSERT_EQ(code_of(result), kBadKeys.id) << bad;
     EXPECT_FALSE(result.error().message.contains("5ec2e7"));
   }

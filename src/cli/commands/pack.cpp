@@ -7,9 +7,11 @@
 #include "cli/cook_report.hpp"
 #include "cli/input_options.hpp"
 #include "cli/output.hpp"
+#include "client/keys.hpp"
 #include "client/pack_file.hpp"
-#include "client/pack_keys.hpp"
+#include "client/root_layout.hpp"
 #include "tasks/create_pack.hpp"
+#include "tasks/project.hpp"
 
 namespace granary::cli {
 namespace {
@@ -25,9 +27,15 @@ struct PackFlags {
   bool json = false;
 };
 
+// A pack lies in a client's pack/, so its granary.toml is two folders up.
+Path keys_file(const PackFlags& flags) {
+  if (!flags.keys.empty()) return to_path(flags.keys);
+  return tasks::keys_named_in(to_text(client::normal_path(to_path(flags.file)).parent_path().parent_path()), {});
+}
+
 Result<PackFile> open_pack(const PackFlags& flags, Diagnostics& problems) {
-  GRANARY_TRY(const metin2::PackKeys keys, client::load_pack_keys(to_path(flags.keys)));
-  GRANARY_TRY(PackFile pack, in_file(flags.file, PackFile::open(to_path(flags.file), keys)));
+  GRANARY_TRY(const client::Keys keys, client::load_keys(keys_file(flags)));
+  GRANARY_TRY(PackFile pack, in_file(flags.file, PackFile::open(to_path(flags.file), keys.packs)));
   append(problems, pack.locks(), flags.file);
   return pack;
 }
@@ -103,7 +111,7 @@ Result<tasks::CreatedPack> create_with_bar(const PackFlags& flags, Diagnostics& 
   ProgressBar bar("Packing");
   const tasks::PackRequest request{.folder = to_path(flags.file),
                                    .output = to_path(flags.output),
-                                   .keys = to_path(flags.keys),
+                                   .keys = keys_file(flags),
                                    .code_page = flags.code_page,
                                    .progress = [&](size_t done, size_t total) { bar.update(done, total); }};
   return tasks::create_pack(request, problems);

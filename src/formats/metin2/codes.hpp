@@ -15,8 +15,10 @@ inline constexpr Code kBadProperty{"property-header", "Start the file with a lin
 inline constexpr Code kBadEffectMesh{"mde-corrupt", "Restore the file, or export it again."};
 
 inline constexpr Code kPackCorrupt{"pack-corrupt", "Copy the pack's two files again, or pack them again."};
-inline constexpr Code kPackNoKey{"pack-no-key", "Give the client's keys with --keys FILE. `granary keys find` finds them.", true};
-inline constexpr Code kPackWrongKey{"pack-wrong-key", "Correct that key in the file given to --keys. `granary keys find` finds it.", true};
+inline constexpr Code kPackNoKey{"pack-no-key",
+                                 "Give the client's keys with --keys FILE. `granary keys find` finds them.", true};
+inline constexpr Code kPackWrongKey{
+    "pack-wrong-key", "Correct that key in the file given to --keys. `granary keys find` finds it.", true};
 inline constexpr Code kPackServerKey{"pack-server-key", "Use an unpacked copy: only the game server has this key.",
                                      true};
 inline constexpr Code kPackUnsafeName{"pack-unsafe-name", "Pack the file again under a plain relative name."};
@@ -26,8 +28,11 @@ inline constexpr Code kPackNameSpelling{"pack-name-spelling",
 inline constexpr Code kPackNameClash{"pack-name-clash", "Rename or remove one of the two."};
 inline constexpr Code kPackTooLarge{"pack-too-large", "Put some of its files into another pack."};
 
-inline constexpr Code kTableCorrupt{"table-corrupt", "Restore the table, or give the server's text tables with --tables DIR."};
-inline constexpr Code kTableNoKey{"table-no-key", "Give the key with --keys FILE (`granary keys find` finds it), or text tables with --tables DIR.", true};
+inline constexpr Code kTableCorrupt{"table-corrupt",
+                                    "Restore the table, or give the server's text tables with --tables DIR."};
+inline constexpr Code kTableNoKey{
+    "table-no-key", "Give the key with --keys FILE (`granary keys find` finds it), or text tables with --tables DIR.",
+    true};
 inline constexpr Code kTableLayout{"table-layout", "Give the server's text tables with --tables DIR.", true};
 inline constexpr Code kTableRow{"table-row", "Correct the row, and put one tab between its columns."};
 

@@ -55,7 +55,8 @@ Result<> Lines::open(ByteView bytes, size_t limit) {
   }
   while (rest_.starts_with(kByteOrderMark)) rest_.remove_prefix(kByteOrderMark.size());
   // Packers pad with zeros.
-  if (const size_t last = rest_.find_last_not_of('\0'); last != std::string_view::npos) rest_ = rest_.substr(0, last + 1);
+  if (const size_t last = rest_.find_last_not_of('\0'); last != std::string_view::npos)
+    rest_ = rest_.substr(0, last + 1);
   if (const size_t zero = rest_.find('\0'); zero != std::string_view::npos) {
     return fail(kNotText, "it is not text: byte {} is zero", zero);
   }
@@ -75,7 +76,6 @@ std::string_view Lines::next() {
 }
 
 void Lines::warn(Diagnostic problem, uint32_t line) {
-  constexpr size_t kMaxWarnings = 100;
   if (warned_++ < kMaxWarnings) warnings_.push_back(std::move(problem).at_line(line));
 }
 

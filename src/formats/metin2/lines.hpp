@@ -9,6 +9,9 @@
 
 namespace granary::metin2 {
 
+// One file's warnings stop here, so that it cannot flood a report.
+inline constexpr size_t kMaxWarnings = 100;
+
 // Ctrl-Z ends files from old editors.
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v' || c == '\x1a'; }
 
@@ -30,7 +33,7 @@ class Lines {
   // All that follows that line.
   std::string_view rest() const { return rest_; }
 
-  // A file's warnings stop at 100, so that it cannot flood a report.
+  // Does nothing past kMaxWarnings.
   void warn(Diagnostic problem, uint32_t line);
 
  private:

@@ -71,26 +71,23 @@ enum class Direction : uint8_t { Encrypt, Decrypt };
 // Blocks are independent, so several at once fill the vector registers.
 template <Direction kDirection, size_t kLanes>
 void xtea_blocks(uint8_t* bytes, const XteaKey& key) {
-  constexpr uint32_t kDelta = 0x9E3779B9;
-  constexpr uint32_t kCycles = 32;
   std::array<uint32_t, kLanes> left{};
   std::array<uint32_t, kLanes> right{};
   for (size_t i = 0; i < kLanes; ++i) {
     left[i] = load<uint32_t>(bytes + 8 * i);
     right[i] = load<uint32_t>(bytes + 8 * i + 4);
   }
-  const auto mix = [](uint32_t word) { return (word << 4 ^ word >> 5) + word; };
-  for (uint32_t cycle = 0; cycle < kCycles; ++cycle) {
-    const uint32_t sum = (kDirection == Direction::Encrypt ? cycle + 1 : kCycles - cycle) * kDelta;
+  for (uint32_t cycle = 0; cycle < kXteaCycles; ++cycle) {
+    const uint32_t sum = (kDirection == Direction::Encrypt ? cycle + 1 : kXteaCycles - cycle) * kXteaDelta;
     const uint32_t for_right = sum + key[sum >> 11 & 3];
-    const uint32_t for_left = sum - kDelta + key[(sum - kDelta) & 3];
+    const uint32_t for_left = sum - kXteaDelta + key[(sum - kXteaDelta) & 3];
     for (size_t i = 0; i < kLanes; ++i) {
       if constexpr (kDirection == Direction::Encrypt) {
-        left[i] += mix(right[i]) ^ for_left;
-        right[i] += mix(left[i]) ^ for_right;
+        left[i] += xtea_mix(right[i]) ^ for_left;
+        right[i] += xtea_mix(left[i]) ^ for_right;
       } else {
-        right[i] -= mix(left[i]) ^ for_right;
-        left[i] -= mix(right[i]) ^ for_left;
+        right[i] -= xtea_mix(left[i]) ^ for_right;
+        left[i] -= xtea_mix(right[i]) ^ for_left;
       }
     }
   }

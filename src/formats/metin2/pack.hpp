@@ -71,6 +71,10 @@ inline constexpr size_t kKeyProbeSize = 24;
 bool is_encrypted(ByteView wrapper);
 bool key_fits(ByteView wrapper, const XteaKey& key);
 
+inline constexpr uint32_t kXteaCycles = 32;
+inline constexpr uint32_t kXteaDelta = 0x9E3779B9;
+constexpr uint32_t xtea_mix(uint32_t word) { return (word << 4 ^ word >> 5) + word; }
+
 // Standard XTEA with little-endian words, on each whole block of 8 bytes.
 void xtea_encrypt(std::span<uint8_t> bytes, const XteaKey& key);
 void xtea_decrypt(std::span<uint8_t> bytes, const XteaKey& key);

@@ -15,12 +15,13 @@ using Words = std::span<const std::string_view>;
 
 // By their numbers. Each list stops where forks begin to differ.
 constexpr std::string_view kItemTypes[] = {
-    "ITEM_NONE",     "ITEM_WEAPON",    "ITEM_ARMOR", "ITEM_USE",       "ITEM_AUTOUSE",      "ITEM_MATERIAL",
-    "ITEM_SPECIAL",  "ITEM_TOOL",      "ITEM_LOTTERY", "ITEM_ELK",     "ITEM_METIN",        "ITEM_CONTAINER",
-    "ITEM_FISH",     "ITEM_ROD",       "ITEM_RESOURCE", "ITEM_CAMPFIRE", "ITEM_UNIQUE",     "ITEM_SKILLBOOK",
-    "ITEM_QUEST",    "ITEM_POLYMORPH", "ITEM_TREASURE_BOX", "ITEM_TREASURE_KEY", "ITEM_SKILLFORGET", "ITEM_GIFTBOX",
-    "ITEM_PICK",     "ITEM_HAIR",      "ITEM_TOTEM", "ITEM_BLEND",     "ITEM_COSTUME",      "ITEM_DS",
-    "ITEM_SPECIAL_DS", "ITEM_EXTRACT", "ITEM_SECONDARY_COIN", "ITEM_RING", "ITEM_BELT"};
+    "ITEM_NONE",         "ITEM_WEAPON",       "ITEM_ARMOR",          "ITEM_USE",     "ITEM_AUTOUSE",
+    "ITEM_MATERIAL",     "ITEM_SPECIAL",      "ITEM_TOOL",           "ITEM_LOTTERY", "ITEM_ELK",
+    "ITEM_METIN",        "ITEM_CONTAINER",    "ITEM_FISH",           "ITEM_ROD",     "ITEM_RESOURCE",
+    "ITEM_CAMPFIRE",     "ITEM_UNIQUE",       "ITEM_SKILLBOOK",      "ITEM_QUEST",   "ITEM_POLYMORPH",
+    "ITEM_TREASURE_BOX", "ITEM_TREASURE_KEY", "ITEM_SKILLFORGET",    "ITEM_GIFTBOX", "ITEM_PICK",
+    "ITEM_HAIR",         "ITEM_TOTEM",        "ITEM_BLEND",          "ITEM_COSTUME", "ITEM_DS",
+    "ITEM_SPECIAL_DS",   "ITEM_EXTRACT",      "ITEM_SECONDARY_COIN", "ITEM_RING",    "ITEM_BELT"};
 constexpr std::string_view kWeaponSubtypes[] = {"WEAPON_SWORD", "WEAPON_DAGGER", "WEAPON_BOW",   "WEAPON_TWO_HANDED",
                                                 "WEAPON_BELL",  "WEAPON_FAN",    "WEAPON_ARROW", "WEAPON_MOUNT_SPEAR",
                                                 "WEAPON_CLAW",  "WEAPON_QUIVER"};
@@ -29,7 +30,8 @@ constexpr std::string_view kArmourSubtypes[] = {"ARMOR_BODY",  "ARMOR_HEAD", "AR
 constexpr std::string_view kCostumeSubtypes[] = {"COSTUME_BODY", "COSTUME_HAIR"};
 constexpr std::string_view kAntiFlags[] = {"ANTI_FEMALE",   "ANTI_MALE", "ANTI_MUSA",
                                            "ANTI_ASSASSIN", "ANTI_SURA", "ANTI_MUDANG"};
-constexpr std::string_view kMobTypes[] = {"MONSTER", "NPC", "STONE", "WARP", "DOOR", "BUILDING", "PC", "POLYMORPH_PC", "HORSE", "GOTO"};
+constexpr std::string_view kMobTypes[] = {"MONSTER",  "NPC", "STONE",        "WARP",  "DOOR",
+                                          "BUILDING", "PC",  "POLYMORPH_PC", "HORSE", "GOTO"};
 constexpr std::string_view kRanks[] = {"PAWN", "S_PAWN", "KNIGHT", "S_KNIGHT", "BOSS", "KING"};
 
 // The fields that are read, as a dump spells them.
@@ -165,7 +167,8 @@ Result<ItemTable> read_item_dump(ByteView bytes, int code_page, Diagnostics& war
   ItemTable table;
   std::vector<ItemRecord>& items = table.records;
   if (is_xml(bytes)) {
-    GRANARY_CHECK(for_each_element(bytes, warnings, [&](const XmlRow& row) { return add_item(row, code_page, items); }));
+    GRANARY_CHECK(
+        for_each_element(bytes, warnings, [&](const XmlRow& row) { return add_item(row, code_page, items); }));
   } else {
     GRANARY_CHECK(for_each_row(bytes, warnings, [&](const Row& row) { return add_item(row, items); }));
   }
@@ -187,7 +190,8 @@ Result<std::vector<MobRecord>> read_mob_dump(ByteView bytes, int code_page, Diag
     const MobFields fields{.vnum = row[0], .rank = row[2], .type = row[3], .level = row[5], .folder = row[12]};
     return add_mob(fields, {.line = row.line, .name = name_from(row[1], 0)}, mobs);
   };
-  GRANARY_CHECK(is_xml(bytes) ? for_each_element(bytes, warnings, add_element) : for_each_row(bytes, warnings, add_row));
+  GRANARY_CHECK(is_xml(bytes) ? for_each_element(bytes, warnings, add_element)
+                              : for_each_row(bytes, warnings, add_row));
   return mobs;
 }
 

@@ -86,7 +86,8 @@ TextColumn local_name(const Rows& rows) {
   if (*first > kAfterVnum + 4) {
     // It lies one name after the number, or after the range too, and is followed by the type.
     const size_t width = *first - kAfterVnum;
-    const bool type_comes_early = holds_for_most(rows, [&](ByteView row) { return field_at<uint8_t>(row, *first + width - 4) != 0; });
+    const bool type_comes_early =
+        holds_for_most(rows, [&](ByteView row) { return field_at<uint8_t>(row, *first + width - 4) != 0; });
     return {.offset = *first, .width = type_comes_early ? width - 4 : width};
   }
   const std::optional<size_t> second = next_text(rows, *first + 1, kPercent);
@@ -162,7 +163,8 @@ std::optional<ItemColumns> find_item_columns(const Records& records, size_t afte
   const auto is_wide = [&](ByteView row) {
     return field_at<uint32_t>(row, columns.value3 + 4) == 0 && field_at<uint32_t>(row, columns.value3 + 8) != 0;
   };
-  if (holds_for_most(swords, is_wide) && holds_for_most(armours, [&](ByteView row) { return field_at<uint32_t>(row, columns.value3 - 4) == 0; })) {
+  if (holds_for_most(swords, is_wide) &&
+      holds_for_most(armours, [&](ByteView row) { return field_at<uint32_t>(row, columns.value3 - 4) == 0; })) {
     columns.value_size = 8;
   }
   columns.anti_wolfman = find_anti_wolfman(records, armours, columns);
@@ -216,7 +218,8 @@ MobLayout infer_mob_layout(const Records& records) {
   // Numbers before it can look like two letters, but not like three.
   for (auto at = next_text(some, *layout.type, kFolderPercent); at; at = next_text(some, *at + 1, kFolderPercent)) {
     const TextColumn folder{.offset = *at, .width = kFolderWidth};
-    if (100 * count_rows(some, [&](ByteView row) { return folder.in(row).size() > 3; }) > kFolderPercent * some.size()) {
+    if (100 * count_rows(some, [&](ByteView row) { return folder.in(row).size() > 3; }) >
+        kFolderPercent * some.size()) {
       layout.folder = folder;
       break;
     }

@@ -16,31 +16,32 @@ namespace {
 constexpr size_t kNowhere = std::string_view::npos;
 
 // `line` is the last that `lines` gave.
-  std::vector<std::string> tokens_of(std::string_view line, Lines& lines) {
-    std::vector<std::string> tokens;
-    tokens.reserve(2);
-    if (line.ends_with('"') && line.find('"') + 1 == line.size() && line.size() > 1 && !is_blank(line.end()[-2])) {
-      lines.warn(warning(kLostQuote, "a value has no opening quote"), lines.number());
-      line.remove_suffix(1);
-      const std::string_view first = line.substr(0, std::ranges::find_if(line, is_blank) - line.begin());
-      if (first.size() < line.size() && first.find_first_of(":/\\") == kNowhere) {
-        tokens.push_back(to_utf8(first));
-        line = strip(line.substr(first.size()));
-      }
-      tokens.push_back(to_utf8(line));
-      return tokens;
+std::vector<std::string> tokens_of(std::string_view line, Lines& lines) {
+  std::vector<std::string> tokens;
+  tokens.reserve(2);
+  if (line.ends_with('"') && line.find('"') + 1 == line.size() && line.size() > 1 && !is_blank(line.end()[-2])) {
+    lines.warn(warning(kLostQuote, "a value has no opening quote"), lines.number());
+    line.remove_suffix(1);
+    const std::string_view first = line.substr(0, std::ranges::find_if(line, is_blank) - line.begin());
+    if (first.size() < line.size() && first.find_first_of(":/\\") == kNowhere) {
+      tokens.push_back(to_utf8(first));
+      line = strip(line.substr(first.size()));
     }
-    while (!line.empty()) {
-      const bool quoted = line[0] == '"';
-      if (quoted) line.remove_prefix(1);
-      const size_t length =
-          std::ranges::find_if(line, [&](char c) { return c == '"' || (!quoted && is_blank(c)); }) - line.begin();
-      if (quoted && length == line.size()) lines.warn(warning(kLostQuote, "a value has no closing quote"), lines.number());
-      tokens.push_back(to_utf8(line.substr(0, length)));
-      line = strip(line.substr(std::min(length + quoted, line.size())));
-    }
+    tokens.push_back(to_utf8(line));
     return tokens;
   }
+  while (!line.empty()) {
+    const bool quoted = line[0] == '"';
+    if (quoted) line.remove_prefix(1);
+    const size_t length =
+        std::ranges::find_if(line, [&](char c) { return c == '"' || (!quoted && is_blank(c)); }) - line.begin();
+    if (quoted && length == line.size())
+      lines.warn(warning(kLostQuote, "a value has no closing quote"), lines.number());
+    tokens.push_back(to_utf8(line.substr(0, length)));
+    line = strip(line.substr(std::min(length + quoted, line.size())));
+  }
+  return tokens;
+}
 
 class BlockParser {
  public:

@@ -25,7 +25,8 @@ std::vector<std::string> scripts_of(const RaceRow& row, const std::string& folde
   const std::string below = package_name(folder + '/' + row.name + ".msm");
   std::vector<std::string> scripts;
   scripts.reserve(kinds.size());
-  for (const std::string_view kind : kinds) scripts.push_back(package_name(fmt::format("ymir work/{}/{}", kind, below)));
+  for (const std::string_view kind : kinds)
+    scripts.push_back(package_name(fmt::format("ymir work/{}/{}", kind, below)));
   return scripts;
 }
 

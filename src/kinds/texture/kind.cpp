@@ -6,13 +6,17 @@
 #include "base/text.hpp"
 #include "formats/cooked/texture.hpp"
 #include "formats/image/image.hpp"
+#include "formats/metin2/lists.hpp"
 #include "kinds/checking.hpp"
 #include "kinds/description.hpp"
 #include "kinds/texture/load.hpp"
 #include "kinds/texture/recipes.hpp"
+#include "kinds/texture/sub_image.hpp"
 
 namespace granary::kinds {
 namespace {
+
+constexpr Need kNeedPicture{kMissingTexture, "picture", Severity::Warning, true};
 
 Result<> open_texture(Opened& opened, const Outfit& /*outfit*/, const OpenOptions& /*options*/, Diagnostics& warnings) {
   GRANARY_TRY(opened.content, load_texture(opened.library, opened.package, warnings));
@@ -53,6 +57,26 @@ void describe_cooked_texture(Description& out, const cooked::File& file) {
                          .faces = static_cast<uint32_t>(texture.other_faces.size() + 1)});
 }
 
+Result<> check_sub_image(Checking& checking, ByteView bytes) {
+  GRANARY_TRY(const metin2::SubImage sub, metin2::read_sub_image(bytes, checking.findings));
+  checking.follow(sub.image, kNeedPicture);
+  return {};
+}
+
+Result<> describe_sub_image(Description& out, const Describing& input) {
+  Diagnostics ignored;
+  GRANARY_TRY(const metin2::SubImage sub, metin2::read_sub_image(input.bytes, ignored));
+  out.json.field("kind", "sub-image");
+  out.json.field("image", sub.image.path);
+  out.json.field("left", sub.left);
+  out.json.field("top", sub.top);
+  out.json.field("width", sub.right - sub.left);
+  out.json.field("height", sub.bottom - sub.top);
+  out.lines.push_back(fmt::format("{}x{} pixels of {}, from {},{}", sub.right - sub.left, sub.bottom - sub.top,
+                                  sub.image.path, sub.left, sub.top));
+  return {};
+}
+
 }  // namespace
 
 void add_texture_kinds(KindTable& table) {
@@ -67,6 +91,11 @@ void add_texture_kinds(KindTable& table) {
                         .describe = describe_image,
                         .describe_cooked = describe_cooked_texture,
                         .recipes = texture_recipes});
+  table.rows.push_back({.name = "sub-image",
+                        .claims = is_sub_image_name,
+                        .open = open_texture,
+                        .check = check_sub_image,
+                        .describe = describe_sub_image});
 }
 
 }  // namespace granary::kinds

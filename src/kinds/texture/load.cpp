@@ -7,6 +7,7 @@
 #include "formats/image/image.hpp"
 #include "kinds/cooked_file.hpp"
 #include "kinds/texture/cache.hpp"
+#include "kinds/texture/sub_image.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -34,6 +35,11 @@ bool is_black(const Image& image) {
 bool is_texture_name(std::string_view package) { return image::has_image_extension(package); }
 
 Result<SharedTexture> load_texture(const Library& library, std::string_view package, Diagnostics& warnings) {
+  // It is not cached, since its version would not show that its picture has changed.
+  if (is_sub_image_name(package) && !library.is_cooked) {
+    GRANARY_TRY(Texture part, load_sub_image(library, package, warnings));
+    return std::make_shared<const Texture>(std::move(part));
+  }
   const std::optional<FileVersion> version = library.textures ? library.files->version(package) : std::nullopt;
   if (!version) return decode(library, package, warnings);
   const auto decode_it = [&](Diagnostics& found) { return decode(library, package, found); };

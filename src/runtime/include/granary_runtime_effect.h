@@ -107,7 +107,8 @@ typedef enum granary_blend_factor {
 typedef struct granary_effect_blend {
   uint8_t source; /* Each is a granary_blend_factor. */
   uint8_t target;
-  /* A granary_stage_op up to GRANARY_OP_SUBTRACT, on the texture and the colour in that order. Alpha is their product. */
+  /* A granary_stage_op up to GRANARY_OP_SUBTRACT, on the texture and the colour in that order. Alpha is their product.
+   */
   uint8_t operation;
   uint8_t reserved;
 } granary_effect_blend;

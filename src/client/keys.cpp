@@ -1,6 +1,9 @@
-#include "client/pack_keys.hpp"
+#include "client/keys.hpp"
 
+#include <cassert>
 #include <charconv>
+
+#include <fmt/ranges.h>
 
 #include "base/toml.hpp"
 #include "client/codes.hpp"
@@ -43,15 +46,23 @@ Result<toml::table> parse_toml(std::string_view text) {
 
 }  // namespace
 
-Result<metin2::PackKeys> parse_pack_keys(std::string_view text) {
+std::optional<metin2::XteaKey>& Keys::named(std::string_view name) {
+  assert(std::ranges::contains(kKeyNames, name));
+  if (name == "index") return packs.index;
+  if (name == "data") return packs.data;
+  return name == "item" ? tables.item : tables.mob;
+}
+
+Result<Keys> parse_keys(std::string_view text) {
   GRANARY_TRY(const toml::table table, parse_toml(text));
-  metin2::PackKeys keys;
+  if (table.empty()) return fail(kBadKeys, "it gives no key");
+  Keys keys;
   for (const auto& [name, value] : table) {
     const uint32_t line = value.source().begin.line;
-    if (name.str() != "index" && name.str() != "data") {
-      return Failure(error(kBadKeys, "the only settings here are `index` and `data`").at_line(line));
+    if (!std::ranges::contains(kKeyNames, name.str())) {
+      return Failure(error(kBadKeys, "the only settings here are `index`, `data`, `item` and `mob`").at_line(line));
     }
-    std::optional<metin2::XteaKey>& key = name.str() == "index" ? keys.index : keys.data;
+    std::optional<metin2::XteaKey>& key = keys.named(name.str());
     if (value.is_string()) key = key_from_digits(value.as_string()->get());
     if (value.is_array()) key = key_from_words(*value.as_array());
     if (!key) {
@@ -59,14 +70,30 @@ Result<metin2::PackKeys> parse_pack_keys(std::string_view text) {
           error(kBadKeys, "`{}` is neither 32 hexadecimal digits nor four 32-bit numbers", name.str()).at_line(line));
     }
   }
-  if (!keys.index && !keys.data) return fail(kBadKeys, "it gives no key");
   return keys;
 }
 
-Result<metin2::PackKeys> load_pack_keys(const Path& path) {
-  if (path.empty()) return metin2::PackKeys{};
+std::string keys_as_text(Keys keys) {
+  std::string text = "# The keys of a client. Keep this file secret.\n";
+  for (const std::string_view name : kKeyNames) {
+    const std::optional<metin2::XteaKey>& key = keys.named(name);
+    if (key) text += fmt::format("{} = \"{:02x}\"\n", name, fmt::join(memory_of(*key), ""));
+  }
+  return text;
+}
+
+Result<Keys> load_keys(const Path& path) {
+  if (path.empty()) return Keys();
   GRANARY_TRY(const Bytes bytes, read_file(path));
-  return in_file(to_text(path), parse_pack_keys(as_text(bytes)));
+  return in_file(to_text(path), parse_keys(as_text(bytes)));
+}
+
+Result<Keys> keys_for(const ClientOptions& options, const Path& root) {
+  if (!options.keys.empty() || !options.keys_named_in) return load_keys(options.keys);
+  for (const Path& given : options.roots) {
+    if (const Path file = options.keys_named_in(given); !file.empty()) return load_keys(file);
+  }
+  return load_keys(root.empty() ? root : options.keys_named_in(root));
 }
 
 }  // namespace granary::client
