@@ -10,6 +10,7 @@
 #include "formats/cooked/scene.hpp"
 #include "formats/cooked/texture.hpp"
 #include "support/fuzz.hpp"
+#include "support/play_effect.hpp"
 
 namespace granary::cooked {
 namespace {
@@ -63,6 +64,7 @@ void use(Bytes bytes) {
     case GRANARY_KIND_TEXTURE: read_texture(granary_file_texture(&file->view)); break;
     case GRANARY_KIND_ACTOR: read_actor(granary_file_actor(&file->view)); break;
     case GRANARY_KIND_VARIANT: read_variant(granary_file_variant(&file->view)); break;
+    case GRANARY_KIND_EFFECT: fuzz::play_effect(file->view); break;
     case GRANARY_KIND_MAP: read_map(granary_file_map(&file->view)); break;
     case GRANARY_KIND_SECTOR: use_sector(granary_file_sector(&file->view)); break;
     case GRANARY_KIND_NONE: fuzz::require(false);

@@ -1,5 +1,5 @@
-// Every text format of Metin2 that is no part of a map, and the effect mesh.
-// Seeds: *.msm *.msa *.msenv *.prb *.prt motlist.txt *.mde
+// Every text format of Metin2 that is no part of a map.
+// Seeds: *.msm *.msa *.msenv *.prb *.prt motlist.txt
 
 #include <algorithm>
 #include <cmath>
@@ -30,7 +30,6 @@ void require_clean(const metin2::ScriptBlock& block) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const ByteView bytes(data, size);
   Diagnostics warnings;
-  std::ignore = metin2::read_effect_mesh_textures(bytes);
   const Result<metin2::ScriptBlock> script = metin2::parse_script(bytes, warnings);
   if (!script) return 0;
   require_clean(*script);

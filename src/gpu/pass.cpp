@@ -40,9 +40,11 @@ struct Pass::Recording {
         .loadOp = load,
         .storeOp = resolves ? WGPUStoreOp_Discard : WGPUStoreOp_Store,
         .clearValue = {desc.clear[0], desc.clear[1], desc.clear[2], desc.clear[3]}};
-    const WGPURenderPassDepthStencilAttachment depth{.view = desc.depth.handle.get(),
-                                                     .depthLoadOp = load,
-                                                     .depthStoreOp = is_last ? WGPUStoreOp_Discard : WGPUStoreOp_Store};
+    const bool drops_depth = is_last && !desc.is_continued;
+    const WGPURenderPassDepthStencilAttachment depth{
+        .view = desc.depth.handle.get(),
+        .depthLoadOp = load,
+        .depthStoreOp = drops_depth ? WGPUStoreOp_Discard : WGPUStoreOp_Store};
     const WGPURenderPassDescriptor attachments{.colorAttachmentCount = 1,
                                                .colorAttachments = &colour,
                                                .depthStencilAttachment = depth.view ? &depth : nullptr};
@@ -126,7 +128,7 @@ void Pass::draw_indexed(uint32_t first_index, uint32_t index_count, uint32_t ins
 
 Result<> Device::render(const PassDesc& desc, const std::function<void(Pass&)>& record) {
   Pass::Recording recording{.state = *state_, .desc = desc};
-  recording.begin(WGPULoadOp_Clear, !recording.in_parts);
+  recording.begin(desc.continues ? WGPULoadOp_Load : WGPULoadOp_Clear, !recording.in_parts);
   Pass pass(recording);
   record(pass);
   recording.submit();

@@ -57,6 +57,15 @@ constexpr WGPUBlendState kAddBlend{.color = {WGPUBlendOperation_Add, WGPUBlendFa
                                    .alpha = kMultiplyBlend.alpha};
 constexpr std::array<const WGPUBlendState*, 4> kBlends{nullptr, &kAlphaBlend, &kMultiplyBlend, &kAddBlend};
 
+WGPUBlendState blend_state(const Factors& factors) {
+  constexpr std::array kFactors{WGPUBlendFactor_Zero,     WGPUBlendFactor_One,
+                                WGPUBlendFactor_Src,      WGPUBlendFactor_OneMinusSrc,
+                                WGPUBlendFactor_SrcAlpha, WGPUBlendFactor_OneMinusSrcAlpha,
+                                WGPUBlendFactor_Dst,      WGPUBlendFactor_OneMinusDst};
+  return {.color = {WGPUBlendOperation_Add, look_up(kFactors, factors.source), look_up(kFactors, factors.target)},
+          .alpha = factors.covers ? kAlphaBlend.alpha : kMultiplyBlend.alpha};
+}
+
 Buffer empty_buffer(WGPUDevice device, BufferKind kind, uint64_t size) {
   // A binding must hold at least one element of a shader's array, even if the shader reads none.
   constexpr uint64_t kLeastSize = 256;
@@ -171,8 +180,9 @@ Program compile(Device::State& state, const ProgramDesc& desc) {
   WGPUShaderModule shader = module_of(state, desc.sources);
 
   const WGPUDepthStencilState depth = depth_state(desc.depth);
+  const WGPUBlendState by_factors = blend_state(desc.factors.value_or(Factors{}));
   const WGPUColorTargetState target{.format = to_wgpu(desc.format, desc.encoding),
-                                    .blend = look_up(kBlends, desc.blend),
+                                    .blend = desc.factors ? &by_factors : look_up(kBlends, desc.blend),
                                     .writeMask = WGPUColorWriteMask_All};
   const WGPUFragmentState fragment{.module = shader,
                                    .entryPoint = to_wgpu(desc.fragment_entry),

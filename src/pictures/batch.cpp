@@ -122,6 +122,7 @@ class Drawing {
   // A page's worth of inputs at a time, so that memory does not grow with their number.
   Result<> draw_sheets() {
     repeats_ = tasks::models_worn_by_scripts(opener_, batch_.inputs(), request_.appearance.outfit);
+    repeats_.merge(tasks::textures_beside_effects(batch_.inputs()));
     const size_t page_size = cells_per_sheet(*series_.size);
     const size_t step = std::max<size_t>(page_size / series_.frames, 1);
     std::vector<SheetCell> waiting;
@@ -185,6 +186,12 @@ class Drawing {
       return Outcome::Skipped;
     }
     if (!posed) return Failure(std::move(posed.error()));
+
+    const float start = posed->drawable->start_time(series_.time, series_.frames);
+    if (series_.time && start < *series_.time) {
+      problems.push_back(
+          warning(kTimeCapped, "effects play for at most {} s, so that time is drawn", start).in(opened->package));
+    }
 
     const std::vector<Path> sources = tasks::source_paths(*opened);
     outputs_.protect(sources);

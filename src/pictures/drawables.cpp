@@ -5,6 +5,7 @@
 #include "kinds/model/materials.hpp"
 #include "pictures/codes.hpp"
 #include "render/actor_drawable.hpp"
+#include "render/effect_drawable.hpp"
 #include "render/map_drawable.hpp"
 
 namespace granary::pictures {
@@ -30,7 +31,19 @@ struct DrawableMaker {
     return Posed{.drawable = std::make_unique<render::MapDrawable>(std::move(world)), .shot = appearance.shot};
   }
 
-  Result<Posed> operator()(SharedEffect& /*effect*/) const { return kinds::unknown_input(); }
+  Result<Posed> operator()(SharedEffect& effect) const {
+    auto drawable = std::make_unique<render::EffectDrawable>(std::move(effect), appearance.seed);
+    if (!drawable->shows_anything()) {
+      return Failure(error(kNoTriangles, "nothing of it shows in its first 10 s").in(opened.package));
+    }
+    const std::array fullest{render::Moment{.time = drawable->start_time(std::nullopt, 1)}};
+    const render::Camera camera = drawable->cameras(appearance.shot, fullest, 1).front();
+    if (const uint32_t thinning = drawable->instance().thinning_at(fullest[0].time, camera); thinning > 1) {
+      warnings.push_back(warning(kEffectThinned, "its particles overlap so much that only one in {} is drawn", thinning)
+                             .in(opened.package));
+    }
+    return Posed{.drawable = std::move(drawable), .shot = appearance.shot};
+  }
 
   Result<Posed> operator()(SharedProjectile& /*projectile*/) const { return kinds::unknown_input(); }
 

@@ -17,6 +17,11 @@ class Renderer;
 // The latest time, in seconds, at which a series of pictures may start. Up to here, seeking is exact.
 inline constexpr float kLatestEffectTime = 300;
 
+// A software driver takes minutes over thousands of quads that each fill the picture. So an effect with more quads than
+// the first number is thinned out, until they cover the picture no more often than the second.
+inline constexpr size_t kQuadsAlwaysDrawn = 2000;
+inline constexpr double kMaxLayers = 40;
+
 // Times are the scene's, in seconds.
 struct Playing {
   uint64_t seed = 0;
@@ -46,12 +51,17 @@ class EffectInstance {
   ~EffectInstance();
 
   const Effect& effect() const;
+  const granary_effect& view() const;
   // For each block, whether it is left out. May be short or empty.
   std::vector<bool>& hidden();
 
   uint32_t particles_at(float time);
   // The corners of all that can be seen at that time, in the scene's space. Only the camera's direction matters.
   std::vector<vec3> points_at(float time, const Camera& camera);
+  // The area that faces the camera, in square metres, with overlaps, and less for what is faint.
+  float area_at(float time, const Camera& camera);
+  // add_to draws one quad in this many.
+  uint32_t thinning_at(float time, const Camera& camera);
 
   // At the scene's time, over the effects and ribbons that were added before. Only Mode::Textured shows effects. Every
   // call must have the same renderer. The scene does not point into the instance.

@@ -1,10 +1,12 @@
 #include "render/renderer.hpp"
 
+#include <algorithm>
 #include <cassert>
 
 #include <glm/gtc/color_space.hpp>
 
 #include "render/draw_list.hpp"
+#include "render/effect_layer.hpp"
 #include "render/shaders/common.hpp"
 #include "render/shaders/lines.hpp"
 #include "render/shadow.hpp"
@@ -98,6 +100,18 @@ std::vector<const Scene*> with_guests(const Scene& host) {
   return scenes;
 }
 
+bool has_effects(const Scene& host) {
+  return std::ranges::any_of(with_guests(host), [](const Scene* scene) { return scene->effects != nullptr; });
+}
+
+// Added light covers nothing, and a picture file can hold no colour without coverage. It gets the least that carries
+// it, so that over black the picture is exact.
+void cover_light(Bytes& pixels) {
+  for (size_t i = 0; i < pixels.size(); i += 4) {
+    pixels[i + 3] = std::max({pixels[i], pixels[i + 1], pixels[i + 2], pixels[i + 3]});
+  }
+}
+
 // Edge pixels were averaged with an empty background, in the target's own arithmetic.
 void unpremultiply(Bytes& pixels, gpu::Encoding encoding) {
   for (size_t i = 0; i < pixels.size(); i += 4) {
@@ -186,6 +200,7 @@ Result<gpu::Texture> Renderer::draw_into(Targets& targets, const Scene& host, gp
   for (const Scene* scene : with_guests(host)) scenes.push_back(make_ready(*scene, size, buffers_[scenes.size()]));
 
   // One step of the frame, for each scene in turn.
+  gpu::Encoding pass_encoding = encoding;
   const auto for_each_scene = [&](gpu::Pass& pass, const std::function<void(DrawContext&, const ReadyScene&)>& step) {
     for (const ReadyScene& ready : scenes) {
       DrawContext context{.device = device_,
@@ -193,17 +208,36 @@ Result<gpu::Texture> Renderer::draw_into(Targets& targets, const Scene& host, gp
                           .scene = ready.scene,
                           .frustum = ready.frustum,
                           .size = size,
-                          .encoding = encoding,
+                          .encoding = pass_encoding,
                           .frame = ready.frame};
       step(context, ready);
     }
   };
+  statistics_ = {};
+  const auto count_draws = [&](const gpu::Pass& pass) {
+    statistics_.draws += pass.draw_count();
+    // A wireframe takes six indices for each triangle, and so is counted twice.
+    statistics_.triangles += pass.triangle_count() / (host.style.mode == Mode::Wireframe ? 2 : 1);
+  };
+  const auto finish = [&](gpu::Pass& pass) {
+    for_each_scene(pass, [&](DrawContext& context, const ReadyScene& ready) {
+      if (ready.scene.effects) draw_effects(context, *ready.scene.effects, textures_);
+    });
+    for_each_scene(pass, [](DrawContext& context, const ReadyScene& ready) {
+      draw_lines(context, ready.lines, ready.scene.lines.size(), ready.scene.overlay.size(), gpu::Depth::Ignore);
+    });
+    count_draws(pass);
+  };
+
+  // Effects blend the stored values, so a pass in linear light leaves them to a second one.
+  const bool in_two_passes = encoding == gpu::Encoding::Srgb && has_effects(host);
   const vec4 clear = vec4(working_colour(host.style.background, encoding), 1) * host.style.background.a;
   const gpu::PassDesc desc{.colour = targets.colour.view(encoding),
-                           .resolve = targets.resolved.view(encoding),
+                           .resolve = in_two_passes ? gpu::TextureView() : targets.resolved.view(encoding),
                            .depth = targets.depth.raw,
-                           .clear = {clear.r, clear.g, clear.b, clear.a}};
-  const Result<> drawn = device_.render(desc, [&](gpu::Pass& pass) {
+                           .clear = {clear.r, clear.g, clear.b, clear.a},
+                           .is_continued = in_two_passes};
+  Result<> drawn = device_.render(desc, [&](gpu::Pass& pass) {
     for_each_scene(pass, [](DrawContext& context, const ReadyScene& ready) {
       draw_custom(context, Phase::BeforeOpaque);
       record_draws(context, ready.draws.opaque);
@@ -216,14 +250,19 @@ Result<gpu::Texture> Renderer::draw_into(Targets& targets, const Scene& host, gp
     for_each_scene(pass,
                    [](DrawContext& context, const ReadyScene& ready) { record_draws(context, ready.draws.blended); });
     for_each_scene(pass, [](DrawContext& context, const ReadyScene&) { draw_custom(context, Phase::Water); });
-    for_each_scene(pass, [](DrawContext& context, const ReadyScene& ready) {
-      draw_custom(context, Phase::AfterBlended);
-      draw_lines(context, ready.lines, ready.scene.lines.size(), ready.scene.overlay.size(), gpu::Depth::Ignore);
-    });
-    statistics_ = {.draws = pass.draw_count(), .triangles = pass.triangle_count()};
-    // A wireframe takes six indices for each triangle, and so was counted twice.
-    if (host.style.mode == Mode::Wireframe) statistics_.triangles /= 2;
+    for_each_scene(pass, [](DrawContext& context, const ReadyScene&) { draw_custom(context, Phase::AfterBlended); });
+    if (in_two_passes) {
+      count_draws(pass);
+    } else {
+      finish(pass);
+    }
   });
+  if (drawn && in_two_passes) {
+    pass_encoding = gpu::Encoding::Raw;
+    drawn = device_.render(
+        {.colour = targets.colour.raw, .resolve = targets.resolved.raw, .depth = targets.depth.raw, .continues = true},
+        finish);
+  }
   if (drawn) return targets.resolved;
   targets = {};  // They may be what the device could not make.
   return Failure(drawn.error());
@@ -243,7 +282,10 @@ Result<gpu::Texture> Renderer::draw(const Scene& scene, gpu::Size size) {
 Result<Image> Renderer::picture(const Scene& scene, gpu::Size size) {
   GRANARY_TRY(const gpu::Texture drawn, draw(scene, size));
   GRANARY_TRY(Bytes pixels, device_.read(drawn));
-  if (scene.style.background.a < 1) unpremultiply(pixels, targets_.encoding);
+  if (scene.style.background.a < 1) {
+    if (has_effects(scene)) cover_light(pixels);
+    unpremultiply(pixels, has_effects(scene) ? gpu::Encoding::Raw : targets_.encoding);
+  }
   return Image{PixelFormat::Rgba8, size.width, size.height, std::move(pixels)};
 }
 

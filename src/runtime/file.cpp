@@ -1,6 +1,7 @@
 #include <string_view>
 
 #include "checker.hpp"
+#include "effect.hpp"
 #include "map.hpp"
 
 namespace granary {
@@ -57,6 +58,7 @@ bool check_contents(const uint8_t* bytes) {
     case GRANARY_KIND_SCENE: return check_scene(check);
     case GRANARY_KIND_ACTOR: return check_actor(check);
     case GRANARY_KIND_VARIANT: return check_variant(check);
+    case GRANARY_KIND_EFFECT: return check_effect(check);
     case GRANARY_KIND_MAP: return check_map(check);
     case GRANARY_KIND_SECTOR: return check_sector(check);
     default: return false;

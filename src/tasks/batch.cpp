@@ -47,18 +47,20 @@ Result<std::vector<client::Input>> list_inputs(Opener& opener, const client::Inp
   const std::set<std::string> parts = parts_among(opener, folder, entries);
   std::vector<std::string> always;
   std::vector<std::string> if_no_others;
+  bool has_others = false;
   for (const FileEntry& entry : entries) {
     const std::string_view package = kinds::source_name(entry.name);
     const kinds::Kind* kind = opener.kinds().claiming(package);
     if (kind == nullptr || kind->in_batch == nullptr) continue;
     if (parts.contains(entry.name) || !is_safe_name(entry.name.substr(join_name(folder.package, "").size()))) continue;
     const kinds::InBatch taken = kind->in_batch(package);
-    if (taken == kinds::InBatch::Always) always.push_back(entry.name);
-    if (taken == kinds::InBatch::IfNoOthers) if_no_others.push_back(entry.name);
+    has_others = has_others || taken == kinds::InBatch::Always;
+    if (taken == kinds::InBatch::Always || taken == kinds::InBatch::Besides) always.push_back(entry.name);
+    if (taken == kinds::InBatch::IfNoOthers || taken == kinds::InBatch::Besides) if_no_others.push_back(entry.name);
   }
 
   std::vector<client::Input> inputs;
-  for (const std::string& package : always.empty() ? if_no_others : always) {
+  for (const std::string& package : has_others ? always : if_no_others) {
     Result<client::Input> input = opener.locator().locate_below(folder, package, problems);
     if (input) {
       inputs.push_back(std::move(*input));

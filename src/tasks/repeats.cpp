@@ -2,6 +2,8 @@
 
 #include "base/parallel.hpp"
 #include "kinds/actor/dress.hpp"
+#include "kinds/effect/load.hpp"
+#include "kinds/texture/load.hpp"
 
 namespace granary::tasks {
 namespace {
@@ -29,6 +31,19 @@ std::set<const client::Input*> models_worn_by_scripts(Opener& opener, std::span<
     if (input.is_listed && worn.contains(identity_of(input, input.package))) repeats.insert(&input);
   }
   return repeats;
+}
+
+std::set<const client::Input*> textures_beside_effects(std::span<const client::Input> inputs) {
+  std::set<const client::Input*> textures;
+  bool has_effects = false;
+  for (const client::Input& input : inputs) {
+    if (!input.is_listed) continue;
+    const std::string_view package = kinds::source_name(input.package);
+    has_effects = has_effects || kinds::is_effect_name(package);
+    if (kinds::is_texture_name(package)) textures.insert(&input);
+  }
+  if (!has_effects) textures.clear();
+  return textures;
 }
 
 }  // namespace granary::tasks

@@ -12,4 +12,7 @@ namespace granary::tasks {
 std::set<const client::Input*> models_worn_by_scripts(Opener& opener, std::span<const client::Input> inputs,
                                                       const kinds::Outfit& outfit);
 
+// The same for the textures that were found in a folder, if effects were found too.
+std::set<const client::Input*> textures_beside_effects(std::span<const client::Input> inputs);
+
 }  // namespace granary::tasks

@@ -13,6 +13,11 @@ inline constexpr Code kRepeated{"script-repeat", "Give each block a name, and ea
 inline constexpr Code kIncomplete{"script-incomplete", "Add the key or the field that is named."};
 inline constexpr Code kBadProperty{"property-header", "Start the file with a line YPRT, then a line with its id."};
 inline constexpr Code kBadEffectMesh{"mde-corrupt", "Restore the file, or export it again."};
+inline constexpr Code kEffectValue{"effect-value", "Set the key to one of the known numbers."};
+inline constexpr Code kEffectBlock{"effect-block",
+                                   "Remove the block, or ignore this: only Particle and Mesh blocks play."};
+inline constexpr Code kEffectCapped{"effect-capped",
+                                    "Lower MaxEmissionCount or the lifetime, or split the effect into several."};
 
 inline constexpr Code kPackCorrupt{"pack-corrupt", "Copy the pack's two files again, or pack them again."};
 inline constexpr Code kPackNoKey{"pack-no-key",

@@ -1,6 +1,6 @@
 #pragma once
 
-// The files that effects, projectiles, sounds and environments name. Granary does not play these, but follows them.
+// The files that effects, projectiles, sounds and environments name.
 
 #include "formats/metin2/script.hpp"
 
@@ -12,9 +12,6 @@ bool ends_like_a_file(std::string_view value);
 // Every value, at any depth, that ends like a file of the game. This serves .mse, .msf, .mss and .msenv alike,
 // whatever keys a fork has added. In line order.
 std::vector<Reference> named_files(const ScriptBlock& script);
-
-// The texture of each mesh of an .mde. Checks that every frame is there. Safe on any bytes.
-Result<std::vector<Reference>> read_effect_mesh_textures(ByteView bytes);
 
 // The frames of an .ifl: one image a line.
 Result<std::vector<Reference>> read_image_list(ByteView bytes, Diagnostics& warnings);

@@ -1,14 +1,29 @@
-// Effects, projectiles and sounds. Granary does not play these, but `check` follows the files that they name.
+// Effects, their meshes and their lists of images; and sound scripts, of which `check` only follows the files.
 
 #include "kinds/kind.hpp"
 
+#include "formats/metin2/effect_mesh.hpp"
+#include "formats/metin2/effect_script.hpp"
 #include "formats/metin2/references.hpp"
 #include "kinds/checking.hpp"
+#include "kinds/effect/describe.hpp"
+#include "kinds/effect/load.hpp"
+#include "kinds/effect/recipes.hpp"
 
 namespace granary::kinds {
 namespace {
 
-bool is_effect_name(std::string_view package) { return package.ends_with(".mse") || package.ends_with(".msf"); }
+Result<> open_effect(Opened& opened, const Outfit& /*outfit*/, const OpenOptions& /*options*/, Diagnostics& warnings) {
+  GRANARY_TRY(opened.content, load_effect(opened.library, opened.package, warnings));
+  return {};
+}
+
+Result<> check_effect(Checking& checking, ByteView bytes) {
+  GRANARY_TRY(const metin2::ScriptBlock script, metin2::parse_script(bytes, checking.findings));
+  metin2::effect_of(script, checking.findings);
+  checking.follow_all(metin2::named_files(script), kNeedEffect);
+  return {};
+}
 
 Result<> check_script(Checking& checking, ByteView bytes) {
   GRANARY_TRY(const metin2::ScriptBlock script, metin2::parse_script(bytes, checking.findings));
@@ -17,8 +32,8 @@ Result<> check_script(Checking& checking, ByteView bytes) {
 }
 
 Result<> check_mesh(Checking& checking, ByteView bytes) {
-  GRANARY_TRY(const std::vector<Reference> textures, metin2::read_effect_mesh_textures(bytes));
-  checking.follow_all(textures, kNeedEffect);
+  GRANARY_TRY(const auto meshes, metin2::read_effect_meshes(bytes, checking.findings));
+  for (const metin2::EffectMesh& mesh : meshes) checking.follow(mesh.texture, kNeedEffect);
   return {};
 }
 
@@ -31,14 +46,31 @@ Result<> check_image_list(Checking& checking, ByteView bytes) {
 }  // namespace
 
 void add_effect_kinds(KindTable& table) {
-  table.rows.push_back({.name = "effect", .claims = is_effect_name, .check = check_script, .needs_referrer = true});
+  table.rows.push_back({.name = "effect",
+                        .claims = [](std::string_view package) { return package.ends_with(".mse"); },
+                        .cooked_as = GRANARY_KIND_EFFECT,
+                        .open = open_effect,
+                        .in_batch = [](std::string_view) { return InBatch::Besides; },
+                        .check = check_effect,
+                        .needs_referrer = true,
+                        .describe = describe_effect,
+                        .describe_cooked = describe_cooked_effect,
+                        .recipes = effect_recipes});
   table.rows.push_back({.name = "effect mesh",
                         .claims = [](std::string_view package) { return package.ends_with(".mde"); },
+                        .open = open_effect,
                         .check = check_mesh,
-                        .needs_referrer = true});
+                        .needs_referrer = true,
+                        .describe = describe_effect_meshes});
   table.rows.push_back({.name = "image list",
                         .claims = [](std::string_view package) { return package.ends_with(".ifl"); },
+                        .open = open_effect,
                         .check = check_image_list,
+                        .needs_referrer = true,
+                        .describe = describe_effect});
+  table.rows.push_back({.name = "projectile",
+                        .claims = [](std::string_view package) { return package.ends_with(".msf"); },
+                        .check = check_script,
                         .needs_referrer = true});
   table.rows.push_back({.name = "sound script",
                         .claims = [](std::string_view package) { return package.ends_with(".mss"); },

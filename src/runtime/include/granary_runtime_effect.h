@@ -70,7 +70,8 @@ size_t granary_effect_player_size(const granary_effect* effect);
 granary_effect_player* granary_effect_player_init(void* memory, size_t size, const granary_effect* effect,
                                                   uint64_t seed);
 
-/* After `step` nothing more is emitted and no mesh shows. Particles live out their lives. */
+/* After `step` nothing more is emitted and no mesh shows. Particles live out their lives. It takes effect with the
+ * next seek. */
 void granary_effect_stop(granary_effect_player* player, uint32_t step);
 
 /* The step that shows at a time. 0 for a time below 0. */
@@ -80,7 +81,7 @@ uint32_t granary_effect_step_at(double seconds);
  * starts again from step 0. With a null `place` the effect stands at the origin.
  *
  * A seek that would go through more than GRANARY_EFFECT_MAX_CATCH_UP steps goes through the last of them only. The
- * effect then looks as it should, but its random numbers are not those that stepping would have given. */
+ * effect then looks as it should, but its particles may not be the ones that stepping would have given. */
 uint32_t granary_effect_seek(granary_effect_player* player, uint32_t step, granary_effect_placer place, void* user);
 
 /* ---- Drawing ---- */

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "formats/metin2/codes.hpp"
+#include "formats/metin2/effect_mesh.hpp"
 #include "formats/metin2/motion_script.hpp"
 #include "formats/metin2/property.hpp"
 #include "formats/metin2/race_script.hpp"
@@ -172,9 +173,12 @@ TEST_F(Scripts, ReadAPropertysIdAsUnsigned) {
 TEST_F(Scripts, FindAnEffectMeshsTexturesAndRefuseItCutAtAnyLength) {
   for (const char* name : {"shared_counts.mde", "counts_in_frames.mde"}) {
     const Bytes bytes = fixture(name);
-    EXPECT_THAT(paths_of(must(read_effect_mesh_textures(bytes))), ElementsAre("first.dds", "second.tga"));
+    std::vector<Reference> textures;
+    for (const EffectMesh& mesh : must(read_effect_meshes(bytes, warnings))) textures.push_back(mesh.texture);
+    EXPECT_THAT(paths_of(textures), ElementsAre("first.dds", "second.tga"));
     for (size_t size = 0; size < bytes.size(); ++size) {
-      ASSERT_EQ(code_of(read_effect_mesh_textures(to_bytes(ByteView(bytes).first(size)))), kBadEffectMesh.id) << size;
+      ASSERT_EQ(code_of(read_effect_meshes(to_bytes(ByteView(bytes).first(size)), warnings)), kBadEffectMesh.id)
+          << size;
     }
   }
 }
@@ -253,8 +257,9 @@ TEST(CorpusScripts, EveryEffectMeshNamesATexture) {
   const std::vector<Path> meshes = test::files_below(test::corpus("metin2"), ".mde");
   ASSERT_EQ(meshes.size(), 19U);
   for (const Path& path : meshes) {
-    const std::vector<Reference> textures = must(read_effect_mesh_textures(test::read_bytes(path)));
-    EXPECT_TRUE(!textures.empty() && ends_like_a_file(textures.back().path)) << path;
+    Diagnostics warnings;
+    const std::vector<EffectMesh> read = must(read_effect_meshes(test::read_bytes(path), warnings));
+    EXPECT_TRUE(!read.empty() && ends_like_a_file(read.back().texture.path)) << path;
   }
 }
 
