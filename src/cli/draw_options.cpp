@@ -103,15 +103,18 @@ void DrawFlags::add_to(Command& command) {
        {"--background", &background, "#RRGGBB, a name such as white, or transparent", "COLOUR"},
        number("--yaw", &shot.yaw, "Turn the camera round; 0 is the front", "DEGREES", -36000, 36000),
        number("--pitch", &shot.pitch, "Raise the camera", "DEGREES", -90, 90),
+       number("--roll", &shot.roll, "Lean the subject clockwise", "DEGREES", -360, 360),
        number("--distance", &shot.distance, "A factor on the fitted distance", "FACTOR", 0.001, 1000),
        {"--top", &shot.top, "Look straight down; on a map, north is up"},
        {"--eye", &eye, "Stand on a map, this many metres east, south and above the ground", "X,Y[,H]"},
        motion_option(&motion),
+       {"--rest", &rest, "The rest pose, where an actor would stand idle"},
        number("--time", &time, "The moment of the effect, or of the clip, which loops", "SECONDS", 0, 1e6),
        number("--seed", &seed, "Another number gives effects other random numbers", "N", 0, INT32_MAX)});
   actor.add_to(command);
   actor.add_material_flags_to(command);
   client.add_to(command);
+  client.add_table_flags_to(command);
   command.options.insert(command.options.end(),
                          {{"--no-anisotropy", &no_anisotropy, "Filter textures in the way that drivers agree on"},
                           {"--software", &software, "Draw on the processor even if there is a GPU"}});
@@ -138,6 +141,7 @@ Result<pictures::Appearance> DrawFlags::appearance() const {
   pictures::Appearance appearance{.outfit = actor.outfit(), .options = actor.options(), .motion = motion, .shot = shot};
   appearance.seed = static_cast<uint64_t>(seed);
   appearance.options.allow_bare_skeleton = skeleton;
+  if (rest) appearance.idle = false;
   if (!eye.empty()) {
     GRANARY_TRY(appearance.shot.eye, parse_eye(eye));
   }

@@ -73,12 +73,24 @@ void ActorFlags::add_to(Command& command) {
                      .help = "The level of detail; 0 is the full model",
                      .value_name = "N",
                      .range = {{0, 99}}});
+  options.push_back(
+      {"--race", &worn.race, "Who wears an item:, such as warrior_m (default: the first who may)", "NAME"});
+  options.push_back({.names = "--wear",
+                     .target = &worn.items,
+                     .help = "An armour, costume, hair, weapon or sash, by its number; may repeat",
+                     .value_name = "VNUM",
+                     .range = {{0, INT32_MAX}}});
+  options.push_back({.names = "--mount",
+                     .target = &worn.mount,
+                     .help = "A mount to ride, by its number or that of its item",
+                     .value_name = "VNUM",
+                     .range = {{0, INT32_MAX}}});
 }
 
 void ActorFlags::add_material_flags_to(Command& command) {
   command.options.push_back({.names = "--shine",
-                             .target = &worn.shine,
-                             .help = "The shine of upgraded armour and weapons",
+                             .target = &shine,
+                             .help = "The shine of upgraded armour and weapons (default: each item's own)",
                              .value_name = "0..100",
                              .range = {{0, 100}}});
   command.options.push_back({.names = "--alpha",
@@ -90,6 +102,8 @@ void ActorFlags::add_material_flags_to(Command& command) {
 
 kinds::Outfit ActorFlags::outfit() const {
   kinds::Outfit outfit = worn;
+  outfit.shine = shine.value_or(0);
+  outfit.overrides_shine = shine.has_value();
   if (hand == "right") outfit.hands = kinds::Hands::Right;
   if (hand == "left") outfit.hands = kinds::Hands::Left;
   if (hand == "both") outfit.hands = kinds::Hands::Both;

@@ -7,10 +7,12 @@
 #include "base/codes.hpp"
 #include "base/encoding.hpp"
 #include "base/parallel.hpp"
+#include "kinds/actor/script.hpp"
 #include "kinds/codes.hpp"
 #include "pictures/codes.hpp"
 #include "pictures/contact_sheet.hpp"
 #include "pictures/picture_file.hpp"
+#include "tasks/numbers.hpp"
 #include "tasks/repeats.hpp"
 
 namespace granary::pictures {
@@ -38,16 +40,19 @@ class Drawing {
         request_(request),
         listener_(listener),
         series_(request.series),
+        appearance_(request.appearance),
         batch_(opener, listener),
         photographer_(device) {
-    if (request.sheet && !series_.size) series_.size = kCellSize;
+    if (makes_sheets() && !series_.size) series_.size = kCellSize;
+    if (request.every != Every::None || request.crop == Crop::Icon) appearance_.idle = appearance_.idle.value_or(true);
     if (names_picture_file(request.output)) ending_ = to_text(request.output.extension());
   }
 
   Result<tasks::BatchSummary> run() {
     GRANARY_CHECK(check_picture_format(request_.output, series_.style.background.a < 1));
+    if (request_.crop != Crop::None && series_.frames > 1) return fail(kUsage, "--crop and --icon rule out --frames");
     for (const Path& path : request_.inputs) add(path);
-    if (request_.sheet) {
+    if (makes_sheets()) {
       GRANARY_CHECK(draw_sheets());
     } else {
       GRANARY_CHECK(draw_pictures());
@@ -63,6 +68,8 @@ class Drawing {
  private:
   // The number of one of the batch's inputs, or the cell of one that could not be found.
   using SheetEntry = std::variant<size_t, SheetCell>;
+
+  bool makes_sheets() const { return request_.sheet || request_.every != Every::None; }
 
   void add(const Path& path) {
     const size_t first = batch_.inputs().size();
@@ -143,14 +150,41 @@ class Drawing {
   std::vector<SheetCell> draw_cells(const SheetEntry& entry) {
     if (const auto* not_found = std::get_if<SheetCell>(&entry)) return {*not_found};
     const client::Input& input = batch_.inputs()[std::get<size_t>(entry)];
+    if (request_.every != Every::None) return draw_wardrobe(input);
+    const std::string name = label_for(input);
     std::vector<SheetCell> cells(series_.frames);
     const Result<Outcome> outcome = draw(input, [&](uint32_t frame, Image picture) -> Result<> {
-      cells[frame].label = series_.frames == 1 ? input.name : fmt::format("{} {}", input.name, frame);
+      cells[frame].label = series_.frames == 1 ? name : fmt::format("{} {}", name, frame);
       cells[frame].picture = std::move(picture);
       return {};
     });
-    if (!outcome) return {failed_cell(input.name, outcome.error())};
+    if (!outcome) return {failed_cell(name, outcome.error())};
     if (*outcome == Outcome::Skipped) return {};
+    return cells;
+  }
+
+  std::string label_for(const client::Input& input) const {
+    return tasks::number_of(input) ? tasks::label_of_number(opener_, input) : input.name;
+  }
+
+  std::vector<SheetCell> draw_wardrobe(const client::Input& input) {
+    const auto draw_frames = [&](const Appearance& appearance, Diagnostics& problems) -> Result<std::vector<Image>> {
+      std::vector<Image> frames(series_.frames);
+      const auto keep = [&](uint32_t frame, Image picture) -> Result<> {
+        frames[frame] = std::move(picture);
+        return {};
+      };
+      GRANARY_CHECK(open_and_shoot(input, appearance, keep, problems));
+      return frames;
+    };
+    std::vector<SheetCell> cells;
+    const auto job = [&](const client::Input& /*input*/, Diagnostics& problems) -> Result<Outcome> {
+      if (input.is_listed && !kinds::is_script_name(kinds::source_name(input.package))) return Outcome::Skipped;
+      GRANARY_TRY(cells, wardrobe_cells(opener_, input, appearance_, request_.every, draw_frames, problems));
+      return Outcome::Done;
+    };
+    const Result<Outcome> outcome = batch_.run(input, job);
+    if (!outcome) return {failed_cell(input.name, outcome.error())};
     return cells;
   }
 
@@ -163,14 +197,13 @@ class Drawing {
 
   Result<Outcome> draw(const client::Input& input, const Photographer::Deliver& deliver) {
     return batch_.run(input, [&](const client::Input& /*input*/, Diagnostics& problems) {
-      return open_and_shoot(input, deliver, problems);
+      return open_and_shoot(input, appearance_, deliver, problems);
     });
   }
 
-  Result<Outcome> open_and_shoot(const client::Input& input, const Photographer::Deliver& deliver,
-                                 Diagnostics& problems) {
+  Result<Outcome> open_and_shoot(const client::Input& input, const Appearance& appearance,
+                                 const Photographer::Deliver& deliver, Diagnostics& problems) {
     if (repeats_.contains(&input)) return Outcome::Skipped;
-    const Appearance& appearance = request_.appearance;
     Result<kinds::Opened> opened = opener_.open(input, appearance.outfit, appearance.options, problems);
     // A character's folder is mostly clips. Nobody expects pictures of those, or a line about each.
     const bool has_no_picture = opened ? opened->is_clip() : opened.error().is(kinds::kNothingToShow);
@@ -196,7 +229,13 @@ class Drawing {
     const std::vector<Path> sources = tasks::source_paths(*opened);
     outputs_.protect(sources);
     batch_.used(sources);
-    GRANARY_CHECK(photographer_.shoot(*posed->drawable, posed->shot, series_, deliver));
+    if (request_.crop == Crop::None) {
+      GRANARY_CHECK(photographer_.shoot(*posed->drawable, posed->shot, series_, deliver));
+    } else {
+      GRANARY_TRY(Image picture,
+                  shoot_cropped(photographer_, *posed->drawable, posed->shot, series_, request_.crop, *opened));
+      GRANARY_CHECK(deliver(0, std::move(picture)));
+    }
     return Outcome::Done;
   }
 
@@ -213,6 +252,7 @@ class Drawing {
   const DrawRequest& request_;
   const tasks::BatchListener& listener_;
   Series series_;
+  Appearance appearance_;
   tasks::Batch batch_;
   tasks::Outputs outputs_;
   Photographer photographer_;

@@ -3,7 +3,9 @@
 // Pictures of any number of inputs, on one device.
 
 #include "pictures/drawables.hpp"
+#include "pictures/icon.hpp"
 #include "pictures/photographer.hpp"
+#include "pictures/wardrobe_sheet.hpp"
 #include "tasks/batch.hpp"
 
 namespace granary::pictures {
@@ -13,7 +15,9 @@ struct DrawRequest {
   Path output;               // A file or a folder.
   Appearance appearance;
   Series series;
-  bool sheet = false;  // Contact sheets in place of single pictures.
+  bool sheet = false;         // Contact sheets in place of single pictures.
+  Every every = Every::None;  // Implies `sheet`.
+  Crop crop = Crop::None;
 };
 
 // An input that fails does so alone. The error is for what stops them all.

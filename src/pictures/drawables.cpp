@@ -4,6 +4,7 @@
 #include "kinds/kind.hpp"
 #include "kinds/model/materials.hpp"
 #include "pictures/codes.hpp"
+#include "pictures/idle.hpp"
 #include "render/actor_drawable.hpp"
 #include "render/effect_drawable.hpp"
 #include "render/map_drawable.hpp"
@@ -19,6 +20,7 @@ struct DrawableMaker {
 
   Result<Posed> operator()(Actor& actor) const {
     GRANARY_TRY(auto motion, in_file(opened.package, opener.motion(opened, appearance.motion, warnings)));
+    if (!motion) motion = idle_pose(opener, opened, appearance, warnings);
     auto drawable = std::make_unique<render::ActorDrawable>(std::move(actor), std::move(motion));
     const bool shows_bones = appearance.options.allow_bare_skeleton && drawable->has_bones();
     if (!drawable->has_triangles() && !shows_bones) {
@@ -48,7 +50,7 @@ struct DrawableMaker {
   Result<Posed> operator()(SharedProjectile& /*projectile*/) const { return kinds::unknown_input(); }
 
   Result<Posed> operator()(kinds::SharedTexture& texture) const {
-    Actor actor = picture_actor(opened.package, std::move(texture), appearance.options.alpha);
+    Actor actor = picture_actor(opened, std::move(texture), appearance.options.alpha);
     return Posed{.drawable = std::make_unique<render::ActorDrawable>(std::move(actor)),
                  .shot = facing_picture(appearance.shot)};
   }
@@ -87,6 +89,11 @@ Actor picture_actor(const std::string& package, kinds::SharedTexture texture, ki
               .textures = {{.path = package, .package = package, .image = std::move(texture)}}};
   kinds::apply_material_rules(model, kinds::ModelRole::Character, alpha);
   return {.name = name, .parts = {{.model = std::make_shared<const Model>(std::move(model)), .package = package}}};
+}
+
+Actor picture_actor(const kinds::Opened& opened, kinds::SharedTexture texture, kinds::AlphaRule alpha) {
+  const bool cuts_out = opened.numbered.is_icon && alpha == kinds::AlphaRule::Default;
+  return picture_actor(opened.package, std::move(texture), cuts_out ? kinds::AlphaRule::Histogram : alpha);
 }
 
 render::Shot facing_picture(render::Shot shot) {

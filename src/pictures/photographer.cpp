@@ -42,7 +42,9 @@ Result<> Photographer::shoot(render::Drawable& drawable, const render::Shot& sho
   const std::vector<render::Moment> moments = moments_of(timed, drawable.duration());
   const std::vector<render::Camera> cameras = drawable.cameras(shot, moments, size.aspect());
   const auto take = [&](size_t frame) {
-    render::Scene scene{.camera = cameras[frame], .style = series.style, .time = moments[frame].time};
+    render::Scene scene{.camera = render::rolled(cameras[frame], shot.roll.value_or(0)),
+                        .style = series.style,
+                        .time = moments[frame].time};
     const std::scoped_lock lock(turn_);
     drawable.add_to(scene, renderer_);
     return renderer_.picture(scene, size);

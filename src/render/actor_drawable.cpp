@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "asset/pose.hpp"
+#include "base/text.hpp"
 
 namespace granary::render {
 namespace {
@@ -56,6 +57,22 @@ Shape shape_at(const Actor& actor, const Motion* motion, float time) {
     }
   }
   return shape;
+}
+
+// Room for a head with any hair, so that portraits have one scale. Empty if no bone is the head.
+std::vector<vec3> around_head(const Actor& actor, const Motion* motion, float time) {
+  constexpr float kRadius = 0.36f;
+  const std::vector<Bone>& bones = actor.parts[0].model->skeleton.bones;
+  // A mount's bones come before its rider's.
+  const auto head = std::ranges::find_last_if(bones, [](const Bone& b) { return to_lower(b.name).ends_with("head"); });
+  if (head.empty()) return {};
+  const mat4 bone = pose_actor(actor, motion, time)[0][head.begin() - bones.begin()];
+  const vec3 centre = transform_point(basis_of(actor, 0), bone[3]) + vec3(0, kRadius / 4, 0);
+  std::vector<vec3> points;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const float side : {-kRadius, kRadius}) points.push_back(centre + mat3(side)[axis]);
+  }
+  return points;
 }
 
 // The area of the triangles that face that way, overlaps included.
@@ -121,8 +138,10 @@ Orbit ActorDrawable::fit(const Shot& shot, std::span<const Moment> moments, floa
   // One shape is kept at a time, since a series may be long.
   float shape_time = moments.front().time;
   Shape shape = shape_at(actor_, motion_.get(), shape_time);
+  const std::vector<vec3> head = shot.portrait ? around_head(actor_, motion_.get(), shape_time) : std::vector<vec3>();
   const auto for_each_shape = [&](const auto& visit) {
-    visit(shape.corners);
+    visit(head.empty() ? shape.corners : head);
+    if (!head.empty()) return;
     for (const Moment& moment : moments) {
       if (!motion_ || moment.time == shape_time) continue;
       shape_time = moment.time;
@@ -140,7 +159,7 @@ Orbit ActorDrawable::fit(const Shot& shot, std::span<const Moment> moments, floa
     for (const vec3 point : points) bounds.add(point);
   });
   orbit.target = bounds.empty() ? vec3(0) : bounds.centre();
-  OrbitFitter fitter(orbit, aspect);
+  OrbitFitter fitter(orbit, aspect, shot.roll.value_or(0));
   for_each_shape([&](std::span<const vec3> points) { fitter.add(points); });
   const bool turns = std::ranges::any_of(moments, [](const Moment& moment) { return moment.turn != 0; });
   orbit = turns ? fitter.turning() : fitter.fixed();

@@ -73,7 +73,7 @@ Result<std::vector<client::Input>> list_inputs(Opener& opener, const client::Inp
 
 Result<bool> Batch::add(const Path& path) {
   Diagnostics problems;
-  Result<client::Input> input = opener_.locator().locate(path, problems);
+  Result<client::Input> input = opener_.locate(path, problems);
   const bool is_collection = input && opener_.is_collection(*input);
   Result<std::vector<client::Input>> found =
       is_collection ? list_inputs(opener_, *input, problems)

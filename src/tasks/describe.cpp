@@ -8,7 +8,10 @@
 #include "formats/granny/container.hpp"
 #include "formats/granny/tree_text.hpp"
 #include "kinds/codes.hpp"
+#include "kinds/table/describe_number.hpp"
+#include "tasks/numbers.hpp"
 #include "tasks/outputs.hpp"
+#include "tasks/table_cache.hpp"
 
 namespace granary::tasks {
 namespace {
@@ -25,6 +28,11 @@ class Describer {
       return describe_file(package_name(to_text(request_.input)), std::move(bytes));
     }
     GRANARY_TRY(const client::Input* input, locate());
+    if (const std::optional<kinds::Number> number = number_of(*input)) {
+      if (wants_granny()) return only_for_granny();
+      GRANARY_TRY(const auto tables, opener_.tables().around(*input, warnings_));
+      return kinds::describe_number(out_, *input->files, *tables, *number, warnings_);
+    }
     if (!input->is_folder) {
       GRANARY_TRY(Bytes bytes, input->files->read(input->package));
       return describe_file(input->package, std::move(bytes));
@@ -41,7 +49,7 @@ class Describer {
 
   Result<const client::Input*> locate() {
     if (!input_) {
-      GRANARY_TRY(input_, opener_.locator().locate(request_.input, warnings_));
+      GRANARY_TRY(input_, opener_.locate(request_.input, warnings_));
     }
     return &*input_;
   }

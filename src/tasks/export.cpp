@@ -10,10 +10,13 @@
 #include "formats/image/game_texture.hpp"
 #include "formats/image/image.hpp"
 #include "kinds/clip/animations.hpp"
+#include "tasks/numbers.hpp"
 #include "tasks/outputs.hpp"
 
 namespace granary::tasks {
 namespace {
+
+const std::vector<std::string> kPictureEndings{".png", ".dds", ".tga"};
 
 // Where one input goes.
 struct Destination {
@@ -74,7 +77,8 @@ class Exporter {
   void export_single(const client::Input& single) {
     Destination destination{.path = request_.output};
     if (names_folder(request_.output)) {
-      destination = {.path = request_.output / client::normal_path(single.path).filename(), .has_extension = false};
+      const Path name = number_of(single) ? to_path(single.name) : client::normal_path(single.path).filename();
+      destination = {.path = request_.output / name, .has_extension = false};
     }
     const Result<Outcome> outcome = batch_.run(single, [&](const client::Input& input, Diagnostics& problems) {
       return export_one(input, destination, problems);
@@ -83,7 +87,8 @@ class Exporter {
   }
 
   Result<Outcome> export_one(const client::Input& input, const Destination& destination, Diagnostics& problems) {
-    const kinds::OpenOptions options{.alpha = request_.alpha, .allow_bare_skeleton = true};
+    const bool wants_picture = std::ranges::contains(kPictureEndings, extension_of_path(destination.path));
+    const kinds::OpenOptions options{.alpha = request_.alpha, .allow_bare_skeleton = true, .wants_icon = wants_picture};
     GRANARY_TRY(const kinds::Opened opened, opener_.open(input, request_.outfit, options, problems));
     outputs_.protect(source_paths(opened));
     const auto write_it = [&](const auto& content) { return write(opened, content, destination, problems); };
@@ -93,7 +98,7 @@ class Exporter {
 
   Result<> write(const kinds::Opened& opened, const kinds::SharedTexture& texture, const Destination& destination,
                  Diagnostics& problems) {
-    GRANARY_TRY(const Path path, destination.ending_in({".png", ".dds", ".tga"}));
+    GRANARY_TRY(const Path path, destination.ending_in(kPictureEndings));
     if (extension_of_path(path) == ".tga") return write_result(path, image::write_game_tga(texture->levels[0]));
     if (extension_of_path(path) == ".dds") {
       Diagnostics found;

@@ -7,11 +7,16 @@
 #include "base/virtual_path.hpp"
 #include "formats/cooked/file.hpp"
 #include "kinds/actor/dress.hpp"
+#include "kinds/actor/riding.hpp"
+#include "kinds/actor/wear.hpp"
 #include "kinds/clip/fit.hpp"
 #include "kinds/clip/lists.hpp"
+#include "kinds/clip/stance.hpp"
 #include "kinds/map/codes.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/table/weapons.hpp"
+#include "tasks/numbers.hpp"
+#include "tasks/table_cache.hpp"
 
 namespace granary::tasks {
 namespace {
@@ -27,7 +32,7 @@ bool names_file_on_disk(std::string_view name) { return client::is_file_on_disk(
 
 bool says_not_found(const Diagnostic& problem) {
   return problem.code.starts_with("missing-") || problem.is(kFileNotFound) || problem.is(kinds::kUnknownProperty) ||
-         problem.is(kinds::kUnknownMotion) || problem.is(kinds::kNothingToShow);
+         problem.is(kinds::kUnknownMotion) || problem.is(kinds::kNothingToShow) || problem.is(kinds::kUnknownNumber);
 }
 
 Identified identify_folder(const LibraryFile& folder) {
@@ -44,7 +49,11 @@ Identified identify_folder(const LibraryFile& folder) {
 }  // namespace
 
 Opener::Opener(client::ClientOptions client, const kinds::KindTable& kinds)
-    : locator_(std::move(client)), kinds_(kinds) {}
+    : locator_(client), kinds_(kinds), tables_(std::make_shared<TableCache>(std::move(client))) {}
+
+Result<client::Input> Opener::locate(const Path& path, Diagnostics& problems) {
+  return names_number(path) ? locate_number(*this, path, {}, problems) : locator_.locate(path, problems);
+}
 
 LibraryFile Opener::file_of(const client::Input& input) {
   const kinds::Library library{.files = input.files, .kinds = &kinds_, .textures = &textures_};
@@ -88,6 +97,8 @@ Result<Opened> Opener::open_unexplained(const client::Input& input, const kinds:
   const auto sources = std::make_shared<const NotingSource>(input.files);
   client::Input noted = input;
   noted.files = sources;
+  GRANARY_TRY(const kinds::Cast cast, cast_input(*this, noted, outfit, options, problems));
+  if (number_of(input)) noted.package = cast.package;
   GRANARY_TRY(const Identified identified, identify(noted));
   const kinds::Kind* kind = identified.kind;
   if (kind == nullptr && input.is_folder) {
@@ -96,28 +107,34 @@ Result<Opened> Opener::open_unexplained(const client::Input& input, const kinds:
   if (kind == nullptr || kind->open == nullptr) return Failure(kinds::unknown_input().error().in(input.package));
 
   Opened opened{.library = identified.file.library, .package = identified.file.package, .sources = sources};
-  GRANARY_CHECK(in_file(input.package, kind->open(opened, outfit, options, problems)));
+  opened.numbered = cast.numbered;
+  GRANARY_CHECK(in_file(noted.package, kind->open(opened, cast.outfit, options, problems)));
   Actor* actor = std::get_if<Actor>(&opened.content);
+  if (actor != nullptr) kinds::wear_items(*actor, opened.library, cast, outfit, options, problems);
   if (actor != nullptr && !outfit.weapon.empty()) {
     GRANARY_TRY(LibraryFile weapon, find_weapon(opened, outfit.weapon, problems));
     if (weapon.library.files != opened.library.files) {
       opened.weapon_sources = std::make_shared<const NotingSource>(weapon.library.files);
       weapon.library.files = opened.weapon_sources;
     }
-    GRANARY_CHECK(kinds::hold(*actor, weapon, outfit, options, problems));
+    GRANARY_CHECK(kinds::hold(*actor, weapon, outfit, options, problems, usual_hands(*this, input, weapon.package)));
   }
+  if (actor != nullptr && !cast.mount.empty())
+    GRANARY_CHECK(kinds::ride(opened, cast.mount, outfit, options, problems));
   return opened;
 }
 
 Result<Opened> Opener::open(const Path& path, const kinds::Outfit& outfit, const kinds::OpenOptions& options,
                             Diagnostics& problems) {
-  GRANARY_TRY(const client::Input input, locator_.locate(path, problems));
+  GRANARY_TRY(const client::Input input, locate(path, problems));
   return open(input, outfit, options, problems);
 }
 
 Result<kinds::LoadedClip> Opener::clip(const Opened& opened, std::string_view name_or_file, Diagnostics& warnings) {
-  GRANARY_TRY(kinds::LoadedClip loaded, explained(find_clip(opened, name_or_file, warnings), warnings));
+  const std::string name = kinds::in_stance(opened, name_or_file);
+  GRANARY_TRY(kinds::LoadedClip loaded, explained(find_clip(opened, name, warnings), warnings));
   kinds::warn_of_misfit(loaded, std::get<Actor>(opened.content), warnings);
+  if (opened.riding) return kinds::with_mount(opened, std::move(loaded), warnings);
   return loaded;
 }
 

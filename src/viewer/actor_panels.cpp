@@ -162,7 +162,11 @@ void ActorView::show_outfit(PanelContext& context) {
     context.reopen = true;
   }
   field_label("Shine");
-  context.reopen |= ImGui::SliderInt("##shine", &wanted.shine, 0, 100, "%d", ImGuiSliderFlags_AlwaysClamp);
+  const bool is_by_item = !wanted.overrides_shine && wanted.shine == 0 && is_by_number_;
+  if (ImGui::SliderInt("##shine", &wanted.shine, 0, 100, is_by_item ? "by item" : "%d", ImGuiSliderFlags_AlwaysClamp)) {
+    wanted.overrides_shine = true;
+    context.reopen = true;
+  }
 }
 
 void ActorView::show_clips(PanelContext& context) {
@@ -173,6 +177,7 @@ void ActorView::show_clips(PanelContext& context) {
   const auto offer = [&](int id, std::string_view label, const std::string& name) {
     if (!list_row(id, label, name == clip_)) return;
     context.appearance.motion = name;
+    context.appearance.idle = false;
     context.reopen = true;
   };
   const auto rows = static_cast<float>(std::min(clips_.size() + (can_rest_ ? 1 : 0), kMostRows));

@@ -4,6 +4,7 @@
 
 #include "kinds/actor/dress.hpp"
 #include "kinds/clip/lists.hpp"
+#include "kinds/clip/stance.hpp"
 #include "kinds/table/weapons.hpp"
 #include "pictures/photographer.hpp"
 
@@ -42,7 +43,7 @@ bool has_hands(const Skeleton& skeleton) {
 // As the list of clips spells it, if it is there.
 std::string clip_to_play(const kinds::Opened& opened, const std::string& wanted) {
   if (wanted.empty()) return opened.default_clip;
-  const Result<ClipEntry> entry = kinds::find_clip(opened.clips, wanted);
+  const Result<ClipEntry> entry = kinds::find_clip(opened.clips, kinds::in_stance(opened, wanted));
   return entry ? entry->name : wanted;
 }
 
@@ -55,7 +56,11 @@ std::unique_ptr<View> ActorView::of_figure(const kinds::Opened& opened, render::
                                            const Request& request) {
   std::unique_ptr<ActorView> view(new ActorView(opened.library, std::move(drawable), request.appearance.shot));
   view->wardrobe_ = opened.wardrobe;
-  if (has_hands(view->actor().parts[0].model->skeleton)) view->weapons_ = kinds::list_weapons(opened.library);
+  const bool can_hold = has_hands(view->actor().parts[0].model->skeleton);
+  if (can_hold) view->weapons_ = kinds::list_weapons(opened.library);
+  if (can_hold || !opened.numbered.race.empty()) view->wearer_ = opened.numbered.race;
+  view->stage_ = opened.riding ? view->actor().parts.back().package : opened.package;
+  view->is_by_number_ = !opened.numbered.label.empty() || !request.appearance.outfit.items.empty();
   view->clips_ = opened.clips;
   view->clip_ = clip_to_play(opened, request.appearance.motion);
   view->can_rest_ = !opened.is_clip();
@@ -66,7 +71,7 @@ std::unique_ptr<View> ActorView::of_figure(const kinds::Opened& opened, render::
 std::unique_ptr<View> ActorView::of_texture(const kinds::Opened& opened, kinds::SharedTexture texture,
                                             const Request& request) {
   const pictures::Appearance& appearance = request.appearance;
-  render::ActorDrawable drawable(pictures::picture_actor(opened.package, std::move(texture), appearance.options.alpha));
+  render::ActorDrawable drawable(pictures::picture_actor(opened, std::move(texture), appearance.options.alpha));
   std::unique_ptr<ActorView> view(
       new ActorView(opened.library, std::move(drawable), pictures::facing_picture(appearance.shot)));
   view->is_texture_ = true;
@@ -76,7 +81,11 @@ std::unique_ptr<View> ActorView::of_texture(const kinds::Opened& opened, kinds::
 void ActorView::continue_from(View& earlier) {
   auto* before = dynamic_cast<ActorView*>(&earlier);
   if (!before) return;
-  orbit_ = before->orbit_;
+  if (stage_ == before->stage_) {
+    orbit_ = before->orbit_;
+  } else if (before->orbit_) {
+    shot_ = {.yaw = before->orbit_->yaw, .pitch = before->orbit_->pitch, .roll = shot_.roll};
+  }
   fitted_distance_ = before->fitted_distance_;
   clip_search_ = before->clip_search_;
   chosen_bone_ = before->chosen_bone_;
@@ -92,7 +101,8 @@ void ActorView::continue_from(View& earlier) {
 }
 
 void ActorView::frame(float aspect) {
-  const render::Shot shot = orbit_ ? render::Shot{.yaw = orbit_->yaw, .pitch = orbit_->pitch} : shot_;
+  const render::Shot shot =
+      orbit_ ? render::Shot{.yaw = orbit_->yaw, .pitch = orbit_->pitch, .roll = shot_.roll} : shot_;
   // A clip that plays is framed as a whole.
   constexpr uint32_t kPosesFitted = 12;
   pictures::Series series{.time = clock_.time};
@@ -115,7 +125,7 @@ void ActorView::move_camera(const Viewport& viewport) {
     orbit.pitch = std::clamp(orbit.pitch + io.MouseDelta.y * kDegreesPerPoint, -90.0f, 90.0f);
   } else {
     // What is as far away as the target stays under the pointer.
-    const render::Camera camera = render::orbit_camera(orbit);
+    const render::Camera camera = render::rolled(render::orbit_camera(orbit), shot_.roll.value_or(0));
     const float metres_per_point =
         2 * orbit.distance * std::tan(glm::radians(camera.field_of_view) / 2) / viewport.size.y;
     orbit.target +=
@@ -136,7 +146,7 @@ bool ActorView::update(const Viewport& viewport) {
 }
 
 void ActorView::add_to(render::Scene& scene, render::Renderer& renderer, bool guides) {
-  scene.camera = render::orbit_camera(*orbit_);
+  scene.camera = render::rolled(render::orbit_camera(*orbit_), shot_.roll.value_or(0));
   scene.time = clock_.time;
   scene.style.skeleton = scene.style.skeleton || !drawable_.has_triangles();
   drawable_.mark_bone(chosen_bone_.first, chosen_bone_.second);

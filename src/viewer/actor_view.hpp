@@ -21,6 +21,8 @@ class ActorView final : public View {
   bool update(const Viewport& viewport) override;
   void add_to(render::Scene& scene, render::Renderer& renderer, bool guides) override;
 
+  std::optional<std::string> wearer() const override { return wearer_; }
+
   // These, and the functions that they call, are in actor_panels.cpp.
   void show_panels(PanelContext& context) override;
   bool has_timeline() const override { return !clip_.empty(); }
@@ -47,7 +49,10 @@ class ActorView final : public View {
   kinds::Library library_;
   render::ActorDrawable drawable_;
   bool is_texture_ = false;
+  bool is_by_number_ = false;
   kinds::Wardrobe wardrobe_;
+  std::optional<std::string> wearer_;
+  std::string stage_;  // Another mount or wearer needs another frame.
   std::vector<std::string> weapons_;
   std::vector<ClipEntry> clips_;
   std::string clip_;      // Empty at rest.

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/codes.hpp"
+#include "tasks/numbers.hpp"
+#include "viewer/number_panel.hpp"
 
 namespace granary::viewer {
 namespace {
@@ -42,10 +44,15 @@ void Loader::open(Request request) {
   is_new_input_ = true;
 }
 
+Result<client::Input> Loader::locate(const Request& request, Diagnostics& problems) {
+  if (tasks::names_number(request.input)) return tasks::locate_number(opener_, request.input, request.client, problems);
+  return opener_.locate(request.input, problems);
+}
+
 // Versions are taken before the files are read wherever that can be, so that a change during the load is not lost.
 Loader::Loaded Loader::load(const Request& request, Versions watched) {
   Loaded loaded;
-  const Result<client::Input> input = opener_.locator().locate(request.input, loaded.problems);
+  const Result<client::Input> input = locate(request, loaded.problems);
   if (input) {
     loaded.input = *input;
     watched.try_emplace(input->package);
@@ -73,10 +80,10 @@ Loader::Loaded Loader::load(const Request& request, Versions watched) {
   return loaded;
 }
 
-bool Loader::has_changed(const Path& path, bool was_found, const Versions& watched) {
+bool Loader::has_changed(const Request& request, bool was_found, const Versions& watched) {
   opener_.locator().refresh();
   Diagnostics ignored;
-  const Result<client::Input> input = opener_.locator().locate(path, ignored);
+  const Result<client::Input> input = locate(request, ignored);
   if (input.has_value() != was_found) return true;
   if (!input) return false;
   return std::ranges::any_of(watched, [&](const auto& file) { return version_of(*input, file.first) != file.second; });
@@ -100,26 +107,28 @@ void Loader::finish_load() {
 
 void Loader::start_listing() {
   listed_root_ = input().root;
-  listing_.start([this, files = input().files] { return names_to_offer(*files, opener_.kinds()); }, wake_);
+  const auto list = [this, client = input()] {
+    return News{.listing = names_to_offer(*client.files, opener_.kinds()), .numbers = read_numbers(opener_, client)};
+  };
+  listing_.start(list, wake_);
 }
 
 void Loader::start_check() {
   const bool was_found = input().files != nullptr;
-  const auto check = [this, path = request_.input, was_found, watched = loaded_.versions] {
-    return has_changed(path, was_found, watched);
+  const auto check = [this, request = request_, was_found, watched = loaded_.versions] {
+    return has_changed(request, was_found, watched);
   };
   checking_.start(check, wake_);
 }
 
 Loader::News Loader::update(Clock::time_point now) {
-  News news;
+  News news = listing_.is_ready() ? listing_.take() : News();
   if (loading_.is_ready()) {
     finish_load();
     checked_at_ = now;
     news.loaded = true;
   }
   if (checking_.is_ready() && checking_.take()) wanted_ = true;
-  if (listing_.is_ready()) news.listing = listing_.take();
   if (!listing_.is_busy() && input().files && listed_root_ != input().root) start_listing();
 
   // Loads and checks take turns, so that a check always speaks of what is open.

@@ -11,6 +11,8 @@
 
 namespace granary::viewer {
 
+struct Numbers;
+
 class Loader {
  public:
   using Clock = std::chrono::steady_clock;
@@ -29,6 +31,7 @@ class Loader {
   struct News {
     bool loaded = false;                              // A load has ended, well or not.
     std::optional<std::vector<std::string>> listing;  // The packages that can be opened, in a client new or changed.
+    std::shared_ptr<const Numbers> numbers;           // With each listing, unless the client has no tables.
   };
   // Starts and finishes the work. Call it after each of the three above, when woken, and every kCheckInterval.
   News update(Clock::time_point now);
@@ -54,9 +57,10 @@ class Loader {
     Versions versions;
   };
 
-  // These two run in the background.
+  // These three run in the background.
+  Result<client::Input> locate(const Request& request, Diagnostics& problems);
   Loaded load(const Request& request, Versions watched);
-  bool has_changed(const Path& path, bool was_found, const Versions& watched);
+  bool has_changed(const Request& request, bool was_found, const Versions& watched);
 
   void start_load();
   void finish_load();
@@ -76,7 +80,7 @@ class Loader {
   // Last, since their threads use the rest and are waited for when these go.
   Background<Loaded> loading_;
   Background<bool> checking_;
-  Background<std::vector<std::string>> listing_;
+  Background<News> listing_;
 };
 
 }  // namespace granary::viewer

@@ -4,6 +4,7 @@
 
 #include "kinds/game_folders.hpp"
 #include "kinds/kind.hpp"
+#include "pictures/idle.hpp"
 #include "viewer/actor_view.hpp"
 #include "viewer/map_view.hpp"
 
@@ -61,7 +62,9 @@ Result<OpenedView> open_view(tasks::Opener& opener, const client::Input& input, 
   options.nearby_clips = true;
   options.allow_bare_skeleton = true;
   GRANARY_TRY(kinds::Opened opened, opener.open(input, request.appearance.outfit, options, warnings));
-  const ViewMaker maker{.opener = opener, .opened = opened, .request = request, .warnings = warnings};
+  Request shown = request;
+  if (shown.appearance.motion.empty()) shown.appearance.motion = pictures::idle_clip_for(opened, request.appearance);
+  const ViewMaker maker{.opener = opener, .opened = opened, .request = shown, .warnings = warnings};
   return std::visit(maker, opened.content);
 }
 

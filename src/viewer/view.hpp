@@ -10,6 +10,7 @@ class UiRenderer;
 
 struct Request {
   Path input;
+  Path client;  // The root that an input that is a number belongs to; empty for the default.
   pictures::Appearance appearance;
   std::optional<float> time;  // To show a clip paused at; with none it plays.
 };
@@ -48,6 +49,9 @@ class View {
   virtual bool update(const Viewport& viewport) = 0;
   // Sets the scene's camera and time too. `guides` asks for aids that are no part of the content.
   virtual void add_to(render::Scene& scene, render::Renderer& renderer, bool guides) = 0;
+
+  // If it can be dressed: its race, or "" for a figure that is no player's.
+  virtual std::optional<std::string> wearer() const { return std::nullopt; }
 
   // The sections of the right-hand panel.
   virtual void show_panels(PanelContext& context) = 0;

@@ -12,6 +12,7 @@
 #include "viewer/codes.hpp"
 #include "viewer/file_tree.hpp"
 #include "viewer/loader.hpp"
+#include "viewer/number_panel.hpp"
 #include "viewer/ui_renderer.hpp"
 #include "viewer/window.hpp"
 
@@ -23,6 +24,7 @@ using render::Mode;
 using Clock = std::chrono::steady_clock;
 
 constexpr float kFilesWidth = 250;
+constexpr float kFilesShare = 0.45f;  // Of the column's height, if the client has items and monsters too.
 constexpr float kInspectorWidth = 330;
 constexpr float kWarningsHeight = 150;
 constexpr double kIdleSeconds = std::chrono::duration<double>(Loader::kCheckInterval).count();
@@ -92,8 +94,9 @@ class Viewer {
   // What suited one actor does not suit the next.
   void open(const Path& input) {
     const pictures::Appearance& before = loader_.request().appearance;
-    Request request{.input = input};
+    Request request{.input = input, .client = loader_.input().root};
     request.appearance.outfit.shine = before.outfit.shine;
+    request.appearance.outfit.overrides_shine = before.outfit.overrides_shine;
     request.appearance.options.alpha = before.options.alpha;
     loader_.open(std::move(request));
   }
@@ -106,8 +109,12 @@ class Viewer {
       options_.on_loaded(loader_.problems());
       stale_frames_ = kSettlingFrames;
     }
-    if (news.listing) tree_.set_names(std::move(*news.listing));
-    return news.loaded || news.listing;
+    if (news.listing) {
+      tree_.set_names(std::move(*news.listing));
+      numbers_.set_numbers(std::move(news.numbers));
+    }
+    const bool has_icons = numbers_.update();
+    return news.loaded || news.listing || has_icons;
   }
 
   Result<bool> draw_frame() {
@@ -150,8 +157,12 @@ class Viewer {
       ImGui::TableSetupColumn("picture", ImGuiTableColumnFlags_WidthStretch);
       ImGui::TableSetupColumn("inspector", ImGuiTableColumnFlags_WidthFixed, std::min(kInspectorWidth, room / 3));
       ImGui::TableNextColumn();
-      if (begin_panel("files")) show_files();
+      if (begin_panel("files", numbers_.empty() ? 0 : kFilesShare * ImGui::GetContentRegionAvail().y)) show_files();
       ImGui::EndChild();
+      if (!numbers_.empty()) {
+        if (begin_panel("numbers", 0, ImGuiWindowFlags_NoScrollbar)) show_numbers();
+        ImGui::EndChild();
+      }
       ImGui::TableNextColumn();
       show_middle();
       ImGui::TableNextColumn();
@@ -186,6 +197,18 @@ class Viewer {
     if (!clicked.empty() && loader_.input().files) open(client::path_of(loader_.input(), clicked));
   }
 
+  PanelContext panel_context() {
+    return {.renderer = renderer_, .ui = ui_, .style = style_, .appearance = loader_.request().appearance};
+  }
+
+  void show_numbers() {
+    PanelContext context = panel_context();
+    const View* view = loader_.view();
+    const std::string clicked = numbers_.show(context, loader_.request().input, view ? view->wearer() : std::nullopt);
+    if (context.reopen) loader_.reload();
+    if (!clicked.empty()) open(to_path(clicked));
+  }
+
   void show_middle() {
     View* view = loader_.view();
     const bool has_timeline = view && view->has_timeline();
@@ -207,7 +230,7 @@ class Viewer {
       ImGui::EndChild();
     }
     if (!loader_.view()) return;
-    PanelContext context{.renderer = renderer_, .ui = ui_, .style = style_, .appearance = loader_.request().appearance};
+    PanelContext context = panel_context();
     loader_.view()->show_panels(context);
     if (context.reopen) loader_.reload();
   }
@@ -313,6 +336,7 @@ class Viewer {
   UiRenderer ui_;
   Loader loader_;
   FileTree tree_;
+  NumberPanel numbers_{Window::wake};
 
   render::Style style_;
   bool panels_;

@@ -46,6 +46,7 @@ class SearchBox {
   // True when the text has changed.
   bool show(const char* hint);
   bool empty() const { return text_[0] == '\0'; }
+  std::string_view text() const { return text_.data(); }
   // Whether `name` has every word of the text, in any case and with either slash.
   bool matches(std::string_view name) const;
 

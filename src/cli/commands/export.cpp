@@ -69,8 +69,8 @@ void add_export_command(Command& program) {
       .examples = {"granary export wolf.msm -o wolf.glb",
                    "granary export warrior_m.msm -o warrior.gltf --shape 9 --weapon 00010 --motion general/run",
                    "granary export \"client/ymir work/monster\" -o monsters"},
-      .options = {{"INPUT", &flags->input, "A .gr2, .msm, .msa, texture, map, cooked file, or folder of them", "",
-                   true},
+      .options = {{"INPUT", &flags->input,
+                   "A .gr2, .msm, .msa, texture, map, cooked file, folder of them, item:VNUM or mob:VNUM", "", true},
                   {"-o,--output", &flags->output, "A .glb, .gltf, .png, .dds or .tga; for a folder, a folder", "PATH",
                    true},
                   {.names = "--format",
@@ -92,6 +92,7 @@ void add_export_command(Command& program) {
   flags->actor.add_to(command);
   flags->actor.add_material_flags_to(command);
   flags->client.add_to(command);
+  flags->client.add_table_flags_to(command);
   program.subcommands.push_back(std::move(command));
 }
 

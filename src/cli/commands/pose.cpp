@@ -89,7 +89,7 @@ void add_pose_command(Command& program) {
       .name = "pose",
       .summary = "Print bone positions and bounds, in the file's own units and axes",
       .examples = {"granary pose wolf.gr2", "granary pose wolf.gr2 --motion run.gr2 --time 0.25 --json"},
-      .options = {{"MODEL", &flags->input, "A .gr2, .msm, .msa or cooked file", "", true},
+      .options = {{"MODEL", &flags->input, "A .gr2, .msm, .msa, cooked file, item:VNUM or mob:VNUM", "", true},
                   motion_option(&flags->motion),
                   {"--time", &flags->time, "The moment in the clip, which loops (default 0)", "SECONDS"},
                   {"--root-motion", &flags->root_motion, "Let the clip travel; by default it plays in place"},
@@ -97,6 +97,7 @@ void add_pose_command(Command& program) {
       .run = [flags] { return run_pose(*flags); }};
   flags->actor.add_to(command);
   flags->client.add_to(command);
+  flags->client.add_table_flags_to(command);
   program.subcommands.push_back(std::move(command));
 }
 

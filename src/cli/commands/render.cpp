@@ -14,6 +14,9 @@ struct RenderFlags {
   DrawFlags draw;
   int frames = 1;
   bool sheet = false;
+  std::string every;
+  bool crop = false;
+  bool icon = false;
 };
 
 Result<tasks::BatchSummary> draw_all(const RenderFlags& flags) {
@@ -21,6 +24,11 @@ Result<tasks::BatchSummary> draw_all(const RenderFlags& flags) {
   GRANARY_TRY(request.series, flags.draw.series());
   GRANARY_TRY(request.appearance, flags.draw.appearance());
   request.series.frames = static_cast<uint32_t>(flags.frames);
+  if (flags.every == "shape") request.every = pictures::Every::Shape;
+  if (flags.every == "hair") request.every = pictures::Every::Hair;
+  if (flags.crop) request.crop = pictures::Crop::Tight;
+  if (flags.icon) request.crop = pictures::Crop::Icon;
+  if (flags.icon && flags.draw.background.empty()) request.series.style.background = vec4(0);
   for (const std::string& input : flags.inputs) request.inputs.push_back(to_path(input));
 
   GRANARY_TRY(const auto device,
@@ -62,10 +70,12 @@ void add_render_command(Command& program) {
       .summary = "Draw models, actors, maps or textures to picture files",
       .examples = {"granary render wolf.gr2 -o wolf.png --yaw 30",
                    "granary render wolf.msm -o run.png --motion run --frames 8 --sheet",
+                   "granary render item:11209 --race warrior_m --wear 19 --root client -o warrior.png",
+                   "granary render item:19 --icon --root client -o 00010.tga",
                    "granary render \"client/ymir work/monster\" -o icons --size 256x256 --background transparent"},
       .options = {{.names = "INPUT",
                    .target = &flags->inputs,
-                   .help = "A .gr2, .msm, .msa, texture, map, cooked file, or folder of them",
+                   .help = "A .gr2, .msm, .msa, texture, map, cooked file, folder of them, item:VNUM or mob:VNUM",
                    .required = true},
                   {.names = "-o,--output",
                    .target = &flags->output,
@@ -77,7 +87,15 @@ void add_render_command(Command& program) {
                    .help = "Pictures spread over the clip, or round a turntable",
                    .value_name = "N",
                    .range = {{1, 10000}}},
-                  {"--sheet", &flags->sheet, "Put the pictures on labelled contact sheets; --size is a cell's"}},
+                  {"--sheet", &flags->sheet, "Put the pictures on labelled contact sheets; --size is a cell's"},
+                  {.names = "--every",
+                   .target = &flags->every,
+                   .help = "Draw every shape or every hair of a script, on a labelled sheet",
+                   .value_name = "WHAT",
+                   .choices = {"shape", "hair"}},
+                  {"--crop", &flags->crop, "Leave no margin; with --size, the subject is scaled to fit"},
+                  {"--icon", &flags->icon,
+                   "An inventory icon: cropped, transparent, 32 pixels wide and 32 a cell tall"}},
       .run = [flags] { return run_render(*flags); }};
   flags->draw.add_to(command);
   program.subcommands.push_back(std::move(command));

@@ -50,7 +50,7 @@ void add_view_command(Command& program) {
   Command command{.name = "view",
                   .summary = "Open a model, actor, map, texture or client in a window",
                   .examples = {"granary view", "granary view wolf.msm --motion run", "granary view client"},
-                  .options = {{"INPUT", &flags->input, "What to open (default: the sample)"},
+                  .options = {{"INPUT", &flags->input, "A file, a folder, item:VNUM or mob:VNUM (default: the sample)"},
                               {"--no-panels", &flags->no_panels, "Start with the picture alone; H brings the panels"}},
                   .run = [flags] {
                     const Result<> viewed = view(*flags);

@@ -112,7 +112,7 @@ class Dresser {
       return Failure(error(kNothingToShow, "it holds no model").in(library_.file_of(package)));
     }
 
-    if (figure_.has_script || !outfit_.weapon.empty()) put_figure_first(models);
+    if (figure_.has_script || !outfit_.weapon.empty() || !outfit_.items.empty()) put_figure_first(models);
     const std::string_view sphere_map = package.starts_with(kItemFolder) ? kWeaponSphereMap : kArmourSphereMap;
     add_shine(library_, models, sphere_map, outfit_.shine, warnings_);
     add_parts(dressed_.actor, std::move(models), package);
@@ -175,10 +175,10 @@ Result<> open_figure(Opened& opened, const Figure& figure, const Outfit& outfit,
   return {};
 }
 
-Result<> hold(Actor& actor, const LibraryFile& weapon, const Outfit& outfit, const OpenOptions& options,
-              Diagnostics& warnings) {
-  const Library& library = weapon.library;
-  const std::string package = nearest_lod(*library.files, weapon.package, outfit.lod);
+Result<Carried> load_carried(const LibraryFile& file, const Outfit& outfit, const OpenOptions& options,
+                             Diagnostics& warnings) {
+  const Library& library = file.library;
+  const std::string package = nearest_lod(*library.files, file.package, outfit.lod);
   // A file that the user names may end in anything.
   const Kind* kind = library.kinds->claiming(package);
   const auto load = kind != nullptr && kind->models != nullptr ? kind->models : load_models;
@@ -188,15 +188,22 @@ Result<> hold(Actor& actor, const LibraryFile& weapon, const Outfit& outfit, con
   std::erase_if(models, [](const Model& model) { return model.meshes.empty(); });
   if (models.empty()) return Failure(error(kNothingToShow, "it holds no model").in(library.file_of(package)));
   add_shine(library, models, kWeaponSphereMap, outfit.shine, warnings);
+  return Carried{.models = std::move(models), .package = package};
+}
 
+Result<> hold(Actor& actor, const LibraryFile& weapon, const Outfit& outfit, const OpenOptions& options,
+              Diagnostics& warnings, Hands usual) {
+  GRANARY_TRY(Carried carried, load_carried(weapon, outfit, options, warnings));
+  const Skeleton& body = actor.parts[0].model->skeleton;
+  const bool has_choice = outfit.hands == Hands::ByWeapon && !hand_bones(bone_names(body)).left.empty();
   Diagnostics found;
-  const std::vector<std::string> bones =
-      weapon_bones(actor.parts[0].model->skeleton, weapon.package, outfit.hands, found);
+  const std::vector<std::string> bones = weapon_bones(body, weapon.package, has_choice ? usual : outfit.hands, found);
   append(warnings, std::move(found), actor.parts[0].package);
-  for (Model& model : models) {
+  for (Model& model : carried.models) {
     const auto shared = std::make_shared<const Model>(std::move(model));
     for (const std::string& bone : bones) {
-      actor.parts.push_back({.model = shared, .package = package, .attachment = Attachment::ToBone, .bone = bone});
+      actor.parts.push_back(
+          {.model = shared, .package = carried.package, .attachment = Attachment::ToBone, .bone = bone});
     }
   }
   return {};

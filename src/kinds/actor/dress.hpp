@@ -24,9 +24,17 @@ Result<> open_figure(Opened& opened, const Figure& figure, const Outfit& outfit,
 // The package of the model that `dress` would take for the script's body, without loading it. Empty if there is none.
 std::string body_model(const Library& library, std::string_view script, std::optional<int> shape);
 
-// Puts a weapon in the actor's hands. It may come from another library.
+// The models of a weapon or a sash, at the outfit's level of detail and with its shine. Never empty.
+struct Carried {
+  std::vector<Model> models;
+  std::string package;
+};
+Result<Carried> load_carried(const LibraryFile& file, const Outfit& outfit, const OpenOptions& options,
+                             Diagnostics& warnings);
+
+// Puts a weapon in the actor's hands. It may come from another library. `usual` is what the tables say of its kind.
 Result<> hold(Actor& actor, const LibraryFile& weapon, const Outfit& outfit, const OpenOptions& options,
-              Diagnostics& warnings);
+              Diagnostics& warnings, Hands usual = Hands::ByWeapon);
 
 // Empty where there is no such bone.
 struct HandBones {

@@ -4,6 +4,7 @@
 #include "kinds/game_folders.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/model/lods.hpp"
+#include "kinds/table/tables.hpp"
 
 namespace granary::kinds {
 
@@ -37,6 +38,35 @@ Hands hands_for(std::string_view weapon) {
   }
   if (stem.contains("dagger")) return Hands::Both;
   return stem.contains("bow") && !stem.contains("rainbow") ? Hands::Left : Hands::Right;
+}
+
+Hands hands_for(WeaponKind kind) {
+  if (kind == WeaponKind::Unknown) return Hands::ByWeapon;
+  if (kind == WeaponKind::Dagger || kind == WeaponKind::Claw) return Hands::Both;
+  return kind == WeaponKind::Bow ? Hands::Left : Hands::Right;
+}
+
+WeaponKind kind_of_weapon(const Tables& tables, std::string_view package) {
+  for (const Item& item : tables.items) {
+    const bool has_kind = item.has_record && item.weapon != WeaponKind::Unknown;
+    if (has_kind && package_name(item.model.path) == package) return item.weapon;
+  }
+  return WeaponKind::Unknown;
+}
+
+std::string_view clip_folder_for(WeaponKind kind) {
+  switch (kind) {
+    case WeaponKind::Sword: return "onehand_sword";
+    case WeaponKind::Dagger: return "dualhand_sword";
+    case WeaponKind::Bow: return "bow";
+    case WeaponKind::TwoHanded:
+    case WeaponKind::Lance: return "twohand_sword";
+    case WeaponKind::Bell: return "bell";
+    case WeaponKind::Fan: return "fan";
+    case WeaponKind::Claw: return "claw";
+    case WeaponKind::Unknown: break;
+  }
+  return {};
 }
 
 }  // namespace granary::kinds

@@ -1,0 +1,19 @@
+#pragma once
+
+// Every shape or every hair of a script, as the cells of a contact sheet.
+
+#include "pictures/contact_sheet.hpp"
+#include "pictures/drawables.hpp"
+
+namespace granary::pictures {
+
+enum class Every : uint8_t { None, Shape, Hair };
+
+// The frames of one input in one appearance. It is called from many threads at once.
+using DrawFrames = std::function<Result<std::vector<Image>>(const Appearance&, Diagnostics&)>;
+
+// By index, each labelled with that and its model. One that is missing or fails gets an empty cell and a warning.
+Result<std::vector<SheetCell>> wardrobe_cells(tasks::Opener& opener, const client::Input& input, Appearance appearance,
+                                              Every every, const DrawFrames& draw, Diagnostics& warnings);
+
+}  // namespace granary::pictures
