@@ -83,16 +83,26 @@ class Caster {
     return cast_.numbered.is_icon;
   }
 
+  // Players know a potion by its icon, so that can stand in for the model in which it lies on the ground.
+  Result<> show_model(const Item& item) {
+    Result<std::string> model = follow(files_, item.model, kNeedModel, tables().files.item_list);
+    if (!model) {
+      if (is_carried(item) || !show_icon(item)) return Failure(std::move(model.error()));
+      model.error().message += "; the item's icon stands in";
+      warnings_.push_back(std::move(model.error()).as(Severity::Warning));
+      return {};
+    }
+    cast_.package = std::move(*model);
+    cast_.alone = &item;
+    cast_.outfit.shine = shine_of(item, outfit_);
+    cast_.numbered.is_weapon = item.role == ItemRole::Weapon || item.role == ItemRole::WeaponSkin;
+    return {};
+  }
+
   Result<> show_alone(const Item& item) {
     if (item.role == ItemRole::Mount) cast_.package = mount_of(item);
     if (!cast_.package.empty()) return {};
-    if (!item.model.path.empty()) {
-      GRANARY_TRY(cast_.package, follow(files_, item.model, kNeedModel, tables().files.item_list));
-      cast_.alone = &item;
-      cast_.outfit.shine = shine_of(item, outfit_);
-      cast_.numbered.is_weapon = item.role == ItemRole::Weapon || item.role == ItemRole::WeaponSkin;
-      return {};
-    }
+    if (!item.model.path.empty()) return show_model(item);
 
     const std::string lack = fmt::format("{}: it has no model, and {}", label_of(item), lack_of(item));
     if (show_icon(item)) {
@@ -191,7 +201,7 @@ class Caster {
     return fail(kUnknownRace, "the client has no {}.msm; its races are {}", race, join(present, ", "));
   }
 
-  // One whose script has the shape and the hair comes before one that lacks them.
+  // One that has the models of the shape and the hair comes before one that lacks them.
   Result<std::string> first_wearer(std::vector<std::string> races) const {
     std::erase_if(races, [&](const std::string& race) { return forbidden_to(race) != nullptr; });
     if (races.empty()) {
@@ -202,9 +212,13 @@ class Caster {
     if (races.size() == 1) return races.front();
     const Item* body = item_in(ItemRole::Costume, ItemRole::Armour);
     const Item* hair = item_in(ItemRole::Hair);
+    const auto has_model = [](std::span<const Offer> offers, std::optional<int> index) {
+      return std::ranges::any_of(offers, [&](const Offer& offer) { return offer.id == index && offer.present; });
+    };
     for (const std::string& race : races) {
-      const std::optional<ActorPlan> plan = plan_of(script_of_race(files_, race));
-      if (plan && (!body || has(plan->shapes, body->shape)) && (!hair || has(plan->hair, hair->hair))) return race;
+      const std::optional<Figure> figure = figure_in(script_of_race(files_, race));
+      if (!figure || (body && !has_model(figure->shapes, body->shape))) continue;
+      if (!hair || has_model(figure->hairs, hair->hair)) return race;
     }
     return races.front();
   }
@@ -215,12 +229,12 @@ class Caster {
   }
 
   // Nothing for a file that is no script, or cannot be read. Opening it tells why.
-  std::optional<ActorPlan> plan_of(std::string_view package) const {
+  std::optional<Figure> figure_in(std::string_view package) const {
     if (!is_script_name(package)) return std::nullopt;
     Diagnostics ignored;
     Result<Figure> figure = load_figure(library_, package, ignored);
     if (!figure) return std::nullopt;
-    return std::move(figure->plan);
+    return std::move(*figure);
   }
 
   static bool has(std::span<const Choice> choices, std::optional<int> index) {
@@ -248,9 +262,9 @@ class Caster {
     if (outfit_.weapon.empty()) worn.weapon = item_in(ItemRole::WeaponSkin, ItemRole::Weapon);
     worn.sash = item_in(ItemRole::Sash);
 
-    if (const std::optional<ActorPlan> plan = worn.body || worn.hair ? plan_of(cast_.package) : std::nullopt) {
-      if (worn.body) worn.body = if_defined(worn.body, worn.body->shape, plan->shapes, kShapes.noun);
-      if (worn.hair) worn.hair = if_defined(worn.hair, worn.hair->hair, plan->hair, kHair.noun);
+    if (const std::optional<Figure> figure = worn.body || worn.hair ? figure_in(cast_.package) : std::nullopt) {
+      if (worn.body) worn.body = if_defined(worn.body, worn.body->shape, figure->plan.shapes, kShapes.noun);
+      if (worn.hair) worn.hair = if_defined(worn.hair, worn.hair->hair, figure->plan.hair, kHair.noun);
     }
     if (worn.body) {
       cast_.outfit.shape = worn.body->shape;
