@@ -47,6 +47,8 @@ inline constexpr vec3 kHeadCentre{0, -1, 135};
 inline constexpr float kBeltHeight = 74;
 
 Model body_model(float detail);
+// With no basket on his back, and no wheat in his hat. The textures are package names.
+Model plain_model(std::string_view clothes, std::string_view face);
 Model ponytail_model();
 Model beard_model();
 Model pitchfork_model();
@@ -71,7 +73,7 @@ inline constexpr Outfit kFeastClothes{rgb(0xb5323c), rgb(0xf7dc8a), rgb(0x3b4a3c
 
 // In all but the wheat, alpha is gloss.
 Image body_texture(const Outfit& outfit, uint32_t size);
-Image face_texture();
+Image face_texture(uint32_t width);
 Image wheat_texture();
 Image hair_texture(vec3 ribbon);
 Image pitchfork_texture();
@@ -82,5 +84,7 @@ Image sphere_map(vec3 tint);
 
 Clip idle_clip();
 Clip walk_clip();
+Clip riding_idle_clip();
+Clip riding_run_clip();
 
 }  // namespace granary::sample::keeper

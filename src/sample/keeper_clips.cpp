@@ -1,10 +1,8 @@
-// A clip is a function from the phase of its cycle, 0 to 1, to a stance, sampled into quadratic splines.
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "asset/portable_math.hpp"
+#include "sample/clips.hpp"
 #include "sample/keeper.hpp"
 
 namespace granary::sample::keeper {
@@ -17,13 +15,6 @@ struct Stance {
   vec3 shift{0};                           // Of the root, from the bind pose.
   std::map<std::string_view, quat> turns;  // Of a bone against its parent, about the bind pose's model axes.
 };
-
-// In degrees. Positive pitch tips an upright bone forwards, and swings a hanging one back.
-quat turned(float pitch, float roll = 0, float yaw = 0) {
-  return portable::from_euler(glm::radians(vec3(pitch, roll, yaw)));
-}
-
-float wave(float phase) { return portable::sin(phase * kTurn); }
 
 // Bends a leg so that its ankle lies `offset` from where it is in the bind pose, with the sole at that pitch.
 void plant(Stance& stance, const Side& side, vec3 offset, float pitch) {
@@ -85,7 +76,23 @@ Stance walk(float phase) {
   return stance;
 }
 
-// The root's track holds the whole placement.
+// His root is at the saddle. `jolt` is how hard the mount shakes him.
+Stance ride(float phase, float jolt) {
+  const float bounce = wave(2 * phase - 0.2f);
+  Stance stance{.shift = vec3(0, 0, 11 + 1.5f * jolt * bounce) - joint(kRoot).position};
+  stance.turns = {{kSpine, turned(2 + 5 * jolt + 2 * jolt * bounce)},
+                  {kChest, turned(-bounce, 0, 2 * wave(phase))},
+                  {kHead, turned(-4 * jolt + 2 * wave(2 * phase - 0.4f), 0, 8 * (1 - jolt) * wave(phase))},
+                  {kSides[0].upper_arm, turned(-22, 8)},
+                  {kSides[0].forearm, turned(-42, 0, -35)},
+                  {kSides[1].upper_arm, turned(-6, 6)}};
+  for (const Side& side : kSides) {
+    stance.turns[side.thigh] = turned(-48, -side.sign * 42);
+    stance.turns[side.calf] = glm::conjugate(stance.turns[side.thigh]) * turned(8 + 4 * jolt * bounce, -side.sign * 8);
+  }
+  return stance;
+}
+
 Transform local_transform(const Bone& bone, const Stance& stance) {
   const Transform& bind = joint(bone.name);
   if (bone.parent == kNoBone) return {bind.position + stance.shift, bind.orientation};
@@ -95,39 +102,14 @@ Transform local_transform(const Bone& bone, const Stance& stance) {
           bone.rest.orientation * glm::conjugate(bind.orientation) * found->second * bind.orientation};
 }
 
-// A curve that never changes keeps one control.
-Curve make_curve(const std::vector<float>& knots, std::vector<float> controls) {
-  const size_t dimension = controls.size() / knots.size();
-  if (!std::equal(controls.begin() + dimension, controls.end(), controls.begin())) {
-    return {2, knots, std::move(controls)};
-  }
-  controls.resize(dimension);
-  return {0, {0}, std::move(controls)};
-}
-
-// A quadratic spline's control pulls hardest half way between its own knot and the next, so it is sampled there. With
-// the first knot doubled, the curve starts and ends exactly on its outer controls.
 Clip make_clip(std::string_view name, float duration, int spans, Stance (*stance_at)(float)) {
-  std::vector<float> knots{0};
-  for (int i = 0; i <= spans; ++i) knots.push_back(duration * i / spans);
-  std::vector<Stance> stances;
-  stances.reserve(knots.size());
-  for (size_t i = 0; i < knots.size(); ++i) {
-    stances.push_back(stance_at(glm::fract((knots[i] + knots[std::min(i + 1, knots.size() - 1)]) / 2 / duration)));
-  }
-
-  TrackGroup group{.name = std::string(kName)};
   const Model model = bare_model();
-  for (const Bone& bone : model.skeleton.bones) {
-    std::vector<float> positions, orientations;
-    for (const Stance& stance : stances) {
-      const auto [position, turn, scale] = local_transform(bone, stance);
-      positions.insert(positions.end(), {position.x, position.y, position.z});
-      orientations.insert(orientations.end(), {turn.x, turn.y, turn.z, turn.w});
-    }
-    group.tracks.push_back({bone.name, make_curve(knots, positions), make_curve(knots, orientations)});
-  }
-  return {std::string(name), duration, 1.0f / 30, {std::move(group)}};
+  return sampled_clip(name, model, duration, spans, [&](float phase) {
+    const Stance stance = stance_at(phase);
+    LocalPose pose;
+    for (const Bone& bone : model.skeleton.bones) pose.push_back(local_transform(bone, stance));
+    return pose;
+  });
 }
 
 }  // namespace
@@ -139,6 +121,14 @@ Clip walk_clip() {
   clip.groups[0].loop_translation = {0, -kStride, 0};
   clip.groups[0].marks = {{0, "left step"}, {0.5f, "right step"}};
   return clip;
+}
+
+Clip riding_idle_clip() {
+  return make_clip("wait", 4, 16, [](float phase) { return ride(phase, 0); });
+}
+
+Clip riding_run_clip() {
+  return make_clip("run", 0.8f, 16, [](float phase) { return ride(phase, 1); });
 }
 
 }  // namespace granary::sample::keeper

@@ -195,7 +195,7 @@ Mesh head_mesh(float detail) {
   return mesh.finish();
 }
 
-Mesh hat_mesh(float detail) {
+Mesh hat_mesh(float detail, bool has_wheat) {
   const Shape straw = [crown = lathe({{23, 0},
                                       {22, 9},
                                       {17.5f, 15.8f},
@@ -218,6 +218,7 @@ Mesh hat_mesh(float detail) {
   mesh.add(placed(tilt, straw), {48, 20}, kHat);
   mesh.add(placed(tilt, lathe({{8.2f, 18.8f}, {7.8f, 20.2f}, {4.8f, 21.1f}, {1.8f, 22.4f}, {1, 21.5f}})), {36, 4},
            kRibbon);
+  if (!has_wheat) return mesh.finish();
   mesh.use_material(kWheatMaterial);
   mesh.add(
       placed(tilt * frame({-13, -18, 1}) * turn(-18, kZ) * turn(-28, kY), quad({-8, 0, 25}, 16.0f * kX, -25.0f * kZ)),
@@ -284,7 +285,16 @@ Model body_model(float detail) {
   Material& wheat = model.materials[add_material(model, "wheat", kWheatTexture)];
   wheat.has_opacity_map = true;
   wheat.two_sided = true;
-  model.meshes = {body_mesh(detail), head_mesh(detail), hat_mesh(detail), sheaf_mesh(detail)};
+  model.meshes = {body_mesh(detail), head_mesh(detail), hat_mesh(detail, true), sheaf_mesh(detail)};
+  return model;
+}
+
+Model plain_model(std::string_view clothes, std::string_view face) {
+  constexpr float kDetail = 0.6f;
+  Model model = bare_model();
+  add_material(model, "clothes", clothes);
+  add_material(model, "face", face);
+  model.meshes = {body_mesh(kDetail), head_mesh(kDetail), hat_mesh(kDetail, false)};
   return model;
 }
 

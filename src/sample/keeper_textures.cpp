@@ -205,8 +205,8 @@ Image body_texture(const Outfit& outfit, uint32_t size) {
   return image;
 }
 
-Image face_texture() {
-  return paint_image(512, 256, [shape = head_shape()](vec2 uv) { return face(shape(uv) - kHeadCentre); });
+Image face_texture(uint32_t width) {
+  return paint_image(width, width / 2, [shape = head_shape()](vec2 uv) { return face(shape(uv) - kHeadCentre); });
 }
 
 Image wheat_texture() {

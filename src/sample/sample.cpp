@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "base/virtual_path.hpp"
-#include "formats/granny/writer.hpp"
 #include "formats/image/image.hpp"
+#include "sample/clips.hpp"
 #include "sample/farm.hpp"
 #include "sample/keeper.hpp"
+#include "sample/numbered.hpp"
 
 namespace granary::sample {
 namespace {
@@ -67,17 +66,6 @@ constexpr std::string_view kMotionList = "GENERAL WAIT wait.msa 100\nGENERAL WAL
 
 std::string beside_keeper(std::string_view name) { return join_name(folder_of(kKeeperModel), name); }
 
-void add_clip(std::vector<File>& all, std::string_view package, const Clip& clip) {
-  const std::string stem(without_extension(package));
-  const vec3 travel = clip.groups[0].loop_translation;
-  const std::string script = fmt::format(
-      "ScriptType\t\tMotionData\n\nMotionFileName\t\"{}\"\nMotionDuration\t{:.6f}\nAccumulation\t{:.2f} {:.2f} "
-      "{:.2f}\n",
-      artist_path(package), clip.duration, travel.x, travel.y, travel.z);
-  all.push_back({std::string(package), granny::write_granny({}, {&clip, 1}, artist_path(stem + ".scene")).value()});
-  all.push_back({stem + ".msa", to_bytes(script)});
-}
-
 void add_keeper(std::vector<File>& all) {
   using namespace keeper;
   const auto add = [&](std::string_view path, Bytes bytes) { all.push_back({std::string(path), std::move(bytes)}); };
@@ -86,7 +74,7 @@ void add_keeper(std::vector<File>& all) {
   add(beside_keeper("keeper_lod_01.gr2"), model_file(body_model(0.5f)));
   add(kKeeperTexture, dds_file(body_texture(kWorkClothes, 512), PixelFormat::Bc3));
   add(beside_keeper("keeper_feast.dds"), dds_file(body_texture(kFeastClothes, 256), PixelFormat::Bc3));
-  add(kKeeperFaceTexture, dds_file(face_texture(), PixelFormat::Bc1));
+  add(kKeeperFaceTexture, dds_file(face_texture(512), PixelFormat::Bc1));
   add(kWheatTexture, dds_file(wheat_texture(), PixelFormat::Bc2));
 
   add(beside_keeper("hair/ponytail.gr2"), model_file(ponytail_model()));
@@ -107,6 +95,10 @@ void add_keeper(std::vector<File>& all) {
 std::vector<File> generate() {
   std::vector<File> all;
   add_keeper(all);
+  add_player(all);
+  add_donkey(all);
+  add_tables(all);
+  add_icons(all);
   farm::add_farm(all);
   std::ranges::sort(all, {}, &File::path);
   return all;

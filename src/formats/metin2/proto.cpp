@@ -6,7 +6,6 @@
 
 #include "formats/metin2/proto.hpp"
 
-#include "base/encoding.hpp"
 #include "formats/metin2/codes.hpp"
 #include "formats/metin2/proto_layout.hpp"
 #include "formats/metin2/rows.hpp"
@@ -97,7 +96,6 @@ Result<std::vector<MobRecord>> read_mob_proto(ByteView bytes, const TableKeys& k
     MobRecord& mob = mobs[i];
     mob.vnum = vnum_of(records[i]);
     mob.name = name_from(layout.name.in(records[i]), code_page);
-    mob.folder = to_utf8(layout.folder.in(records[i]));
     if (!layout.type) continue;
     mob.type = records[i][*layout.type];
     mob.rank = records[i][*layout.type + 1];

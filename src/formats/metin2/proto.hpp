@@ -58,6 +58,7 @@ struct ItemTable {
   bool is_assumed = false;
 };
 
+// Its folder is not read: it is often empty or wrong, and npclist.txt chooses the model.
 struct MobRecord {
   uint32_t vnum = 0;
   uint32_t line = 0;
@@ -65,7 +66,6 @@ struct MobRecord {
   std::optional<int> type;  // 0 monster, 1 NPC, 2 Metin stone, 3 warp, 4 door, 5 building, 9 jump point.
   std::optional<int> rank;  // From 0 to 5; 4 is a boss.
   std::optional<int> level;
-  std::string folder;  // For information: npclist.txt chooses the model.
 
   bool operator==(const MobRecord&) const = default;
 };

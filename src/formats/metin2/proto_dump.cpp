@@ -50,7 +50,6 @@ struct MobFields {
   std::string_view rank;
   std::string_view type;
   std::string_view level;
-  std::string_view folder;
 };
 
 // A field may hold the number itself.
@@ -121,7 +120,6 @@ std::string add_mob(const MobFields& fields, MobRecord mob, std::vector<MobRecor
   if (!mob.level) return fmt::format("the level of monster {} is no number", mob.vnum);
   mob.type = number_of(fields.type, kMobTypes);
   mob.rank = number_of(fields.rank, kRanks);
-  mob.folder = to_utf8(fields.folder);
   mobs.push_back(std::move(mob));
   return {};
 }
@@ -182,12 +180,11 @@ Result<ItemTable> read_item_dump(ByteView bytes, int code_page, Diagnostics& war
 Result<std::vector<MobRecord>> read_mob_dump(ByteView bytes, int code_page, Diagnostics& warnings) {
   std::vector<MobRecord> mobs;
   const auto add_element = [&](const XmlRow& row) {
-    const MobFields fields{
-        .vnum = row("vnum"), .rank = row("rank"), .type = row("type"), .level = row("level"), .folder = row("folder")};
+    const MobFields fields{.vnum = row("vnum"), .rank = row("rank"), .type = row("type"), .level = row("level")};
     return add_mob(fields, {.line = row.line, .name = name_in(row, code_page)}, mobs);
   };
   const auto add_row = [&](const Row& row) {
-    const MobFields fields{.vnum = row[0], .rank = row[2], .type = row[3], .level = row[5], .folder = row[12]};
+    const MobFields fields{.vnum = row[0], .rank = row[2], .type = row[3], .level = row[5]};
     return add_mob(fields, {.line = row.line, .name = name_from(row[1], 0)}, mobs);
   };
   GRANARY_CHECK(is_xml(bytes) ? for_each_element(bytes, warnings, add_element)

@@ -65,23 +65,22 @@ std::optional<size_t> clear_winner(size_t first, size_t end, Score score) {
   return winner;
 }
 
-// The first offset from `first` on at which text begins in over `percent` of the rows.
-std::optional<size_t> next_text(const Rows& rows, size_t first, size_t percent) {
+// The first offset from `first` on at which text begins in over 60% of the rows.
+std::optional<size_t> next_text(const Rows& rows, size_t first) {
   const size_t size = rows.empty() ? 0 : rows[0].size();
   for (size_t offset = first; offset + 1 < size; ++offset) {
     const auto begins = [&](ByteView row) {
       return (offset == kAfterVnum || row[offset - 1] == 0) && row[offset] >= ' ' && row[offset + 1] >= ' ';
     };
-    if (100 * count_rows(rows, begins) > percent * rows.size()) return offset;
+    if (100 * count_rows(rows, begins) > 60 * rows.size()) return offset;
   }
   return std::nullopt;
 }
 
 // The second of the two names. Some converters leave the first empty.
 TextColumn local_name(const Rows& rows) {
-  constexpr size_t kPercent = 60;
   constexpr size_t kWidest = 130;
-  const std::optional<size_t> first = next_text(rows, kAfterVnum, kPercent);
+  const std::optional<size_t> first = next_text(rows, kAfterVnum);
   if (!first) return {};
   if (*first > kAfterVnum + 4) {
     // It lies one name after the number, or after the range too, and is followed by the type.
@@ -90,7 +89,7 @@ TextColumn local_name(const Rows& rows) {
         holds_for_most(rows, [&](ByteView row) { return field_at<uint8_t>(row, *first + width - 4) != 0; });
     return {.offset = *first, .width = type_comes_early ? width - 4 : width};
   }
-  const std::optional<size_t> second = next_text(rows, *first + 1, kPercent);
+  const std::optional<size_t> second = next_text(rows, *first + 1);
   if (!second || *second - *first > kWidest) return {.offset = *first, .width = kUsualNameWidth};
   return {.offset = *second, .width = *second - *first};
 }
@@ -208,23 +207,10 @@ ItemLayout infer_item_layout(const Records& records) {
 }
 
 MobLayout infer_mob_layout(const Records& records) {
-  constexpr size_t kFolderWidth = 65;
-  constexpr size_t kFolderPercent = 25;  // Many rows have none.
   const Rows some = some_rows(records);
-  MobLayout layout{.name = local_name(some)};
-  if (layout.name.width == 0) return layout;
-  layout.type = find_mob_type(records, some, layout.name.offset + layout.name.width);
-  if (!layout.type) return layout;
-  // Numbers before it can look like two letters, but not like three.
-  for (auto at = next_text(some, *layout.type, kFolderPercent); at; at = next_text(some, *at + 1, kFolderPercent)) {
-    const TextColumn folder{.offset = *at, .width = kFolderWidth};
-    if (100 * count_rows(some, [&](ByteView row) { return folder.in(row).size() > 3; }) >
-        kFolderPercent * some.size()) {
-      layout.folder = folder;
-      break;
-    }
-  }
-  return layout;
+  const TextColumn name = local_name(some);
+  if (name.width == 0) return {};
+  return {.name = name, .type = find_mob_type(records, some, name.offset + name.width)};
 }
 
 }  // namespace granary::metin2

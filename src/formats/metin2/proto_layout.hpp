@@ -53,7 +53,6 @@ struct ItemLayout {
 struct MobLayout {
   TextColumn name;
   std::optional<size_t> type;  // The rank, battle type and level follow.
-  TextColumn folder;
 };
 
 ItemLayout infer_item_layout(const Records& records);

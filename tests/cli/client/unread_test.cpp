@@ -150,7 +150,7 @@ TEST_F(Unread, ABrokenFileIsAnErrorOnlyIfTheGameMayLoadIt) {
 
   // Where nothing could name a file, none is a stray.
   fs::remove_all(at("farm"));
-  fs::remove(at(sample::kKeeperActor));
+  for (const Path& script : test::files_below(root(), ".msm")) fs::remove(script);
   EXPECT_THAT(findings(), Contains(testing::StartsWith("ymir work/zone/old.gr2 error")));
 }
 
