@@ -36,13 +36,12 @@ struct DrawableMaker {
   Result<Posed> operator()(SharedEffect& effect) const {
     auto drawable = std::make_unique<render::EffectDrawable>(std::move(effect), appearance.seed);
     if (!drawable->shows_anything()) {
-      return Failure(error(kNoTriangles, "nothing of it shows in its first 10 s").in(opened.package));
+      Diagnostic problem = error(kNoTriangles, "nothing of it shows in its first 10 s").in(opened.package);
+      problem.remedy = "Add its missing textures and meshes, or give its particles a rate, a life, a size and an alpha.";
+      return Failure(std::move(problem));
     }
-    const std::array fullest{render::Moment{.time = drawable->start_time(std::nullopt, 1)}};
-    const render::Camera camera = drawable->cameras(appearance.shot, fullest, 1).front();
-    if (const uint32_t thinning = drawable->instance().thinning_at(fullest[0].time, camera); thinning > 1) {
-      warnings.push_back(warning(kEffectThinned, "its particles overlap so much that only one in {} is drawn", thinning)
-                             .in(opened.package));
+    if (const uint32_t thinning = drawable->thinning(appearance.shot); thinning > 1) {
+      warnings.push_back(warning(kEffectThinned, "its particles overlap so much that only one in {} is drawn", thinning).in(opened.package));
     }
     return Posed{.drawable = std::move(drawable), .shot = appearance.shot};
   }

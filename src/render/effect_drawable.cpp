@@ -14,8 +14,10 @@ float time_of(uint32_t step) { return static_cast<float>(step) / kSecond; }
 
 // Of those steps, or of a few spread over them, the one that shows most; nothing if none shows anything.
 std::optional<float> most_visible(EffectInstance& instance, std::span<const uint32_t> steps) {
-  constexpr size_t kTried = 12;
-  const size_t count = std::min(steps.size(), kTried);
+  constexpr size_t kMostTried = 12;
+  constexpr size_t kMostQuads = 100'000;  // In all that are tried.
+  const size_t affordable = std::max<size_t>(kMostQuads / (instance.view().max_quads + 1), 2);
+  const size_t count = std::min({steps.size(), kMostTried, affordable});
   std::optional<float> best;
   float best_area = 0;
   for (size_t i = 0; i < count; ++i) {
@@ -74,6 +76,12 @@ EffectDrawable::EffectDrawable(SharedEffect effect, uint64_t seed) : instance_(s
 float EffectDrawable::start_time(std::optional<float> asked, uint32_t frames) const {
   if (asked) return std::min(*asked, kLatestEffectTime);
   return frames == 1 || is_endless_ ? fullest_time_.value_or(0) : 0;
+}
+
+uint32_t EffectDrawable::thinning(const Shot& shot) const {
+  if (instance_.view().max_quads <= kQuadsAlwaysDrawn) return 1;
+  const std::array fullest{Moment{.time = fullest_time_.value_or(0)}};
+  return instance_.thinning_at(fullest[0].time, orbit_camera(fit(shot, fullest, 1)));
 }
 
 Orbit EffectDrawable::fit(const Shot& shot, std::span<const Moment> moments, float aspect) const {

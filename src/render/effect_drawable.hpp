@@ -14,6 +14,9 @@ class EffectDrawable final : public Drawable {
   // Whether anything of it can be seen in those seconds.
   bool shows_anything() const { return fullest_time_.has_value(); }
 
+  // At its fullest, one quad in this many is drawn.
+  uint32_t thinning(const Shot& shot) const;
+
   // The orbit that holds all that shows at those moments. With no angles in `shot` it is from the front, and from
   // higher up for an effect that lies flat.
   Orbit fit(const Shot& shot, std::span<const Moment> moments, float aspect) const;

@@ -17,7 +17,7 @@ struct View {
   Vector right;
   Vector up;
   Vector forward;
-  Vector level_left;
+  Vector level_right;
 };
 
 // A quad's directions.
@@ -150,14 +150,14 @@ class BatchPainter {
     return {along * (1 + logarithm(1 + length(last_step))), unit_or(cross(along, view_.forward), view_.up)};
   }
 
-  // The picture's right points up. Crossed quads stand at even angles about Z.
+  // Crossed quads stand at even angles about Z.
   uint32_t write_upright(Vector centre, Turn spin, granary_effect_quad* quads) const {
     const uint32_t count = quads_for(rules_.facing);
-    const Axes level{view_.level_left, cross(kUp, view_.level_left)};
+    const Axes level{view_.level_right, cross(kUp, view_.level_right)};
     uint32_t written = 0;
     for (uint32_t i = 0; i < count; ++i) {
       const double degrees = (i - (count - 1) / 2.0) * 180 / count;
-      written += write(centre, turned({kUp, turned(level, turn_by(degrees)).right}, spin), quads[written]);
+      written += write(centre, turned({turned(level, turn_by(degrees)).right, kUp}, spin), quads[written]);
     }
     return written;
   }
@@ -203,7 +203,7 @@ class DrawLister {
     view_.right = vector_of(camera.right);
     view_.up = vector_of(camera.up);
     view_.forward = vector_of(camera.forward);
-    view_.level_left = unit_or(cross(kUp, view_.forward), view_.right * -1);
+    view_.level_right = unit_or(cross(view_.forward, kUp), view_.right);
   }
 
   uint32_t run() {
@@ -273,7 +273,7 @@ class DrawLister {
     const Vector origin = present_.point(place);
     if (facing == layout::MeshFacing::Camera) return {view_.right, view_.forward, view_.up, origin};
     if (facing == layout::MeshFacing::Upright)
-      return {view_.level_left * -1, cross(view_.level_left, kUp), kUp, origin};
+      return {view_.level_right, cross(kUp, view_.level_right), kUp, origin};
 
     Vector back = kNorth;
     if (facing == layout::MeshFacing::AlongPath)

@@ -1,10 +1,11 @@
-/* Plays the first clip of a cooked scene on its first model with every vectorised call of the runtime, and prints the
- * instruction set and a digest of the tracks' names and all the floats. Every build must print the same digest. */
-#include <granary_runtime.h>
+/* Plays the first clip of a cooked scene on its first model with every vectorised call of the runtime, and then a cooked
+ * effect. Prints the instruction set and a digest of the tracks' names and all the floats. Every build must print the
+ * same digest. */
+#include <granary_runtime_effect.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { kMostBones = 16 };
+enum { kMostBones = 16, kMostQuads = 32, kMostDraws = 8 };
 
 static uint32_t digest = 2166136261u;
 
@@ -21,12 +22,42 @@ static void add(const granary_matrix* matrices, uint32_t count) {
   }
 }
 
-int main(int argc, char** argv) {
+/* It replaces the file that was opened before. */
+static int open_file(const char* path, granary_file* file) {
   static uint32_t bytes[8192];
-  static char memory[16384];
-  FILE* stream = argc == 2 ? fopen(argv[1], "rb") : NULL;
+  FILE* stream = fopen(path, "rb");
+  if (stream == NULL) return 0;
+  const size_t size = fread(bytes, 1, sizeof bytes, stream);
+  fclose(stream);
+  return granary_open(bytes, size, file) == GRANARY_OK;
+}
+
+static char memory[16384];
+
+static int play_effect(const char* path) {
+  static granary_effect_quad quads[kMostQuads];
+  granary_effect_draw draws[kMostDraws];
+  const granary_effect_camera camera = {{0.6f, 0.8f, 0}, {0, 0, 1}, {-0.8f, 0.6f, 0}};
   granary_file file;
-  if (stream == NULL || granary_open(bytes, fread(bytes, 1, sizeof bytes, stream), &file) != GRANARY_OK) return 1;
+  if (!open_file(path, &file)) return 0;
+  const granary_effect effect = granary_file_effect(&file);
+  granary_effect_player* player = granary_effect_player_init(memory, sizeof memory, &effect, 7);
+  if (player == NULL || effect.max_quads > kMostQuads || effect.max_draws > kMostDraws) return 0;
+
+  for (uint32_t frame = 0; frame < 100; ++frame) {
+    add_word(granary_effect_seek(player, frame * frame % 499, NULL, NULL));
+    const uint32_t count = granary_effect_draws(player, &camera, quads, draws);
+    for (uint32_t i = 0; i < count; ++i) add(&draws[i].matrix, 1);
+    uint32_t words[sizeof quads / sizeof(uint32_t)];
+    memcpy(words, quads, sizeof words);
+    for (size_t i = 0; i < sizeof words / sizeof *words; ++i) add_word(words[i]);
+  }
+  return 1;
+}
+
+int main(int argc, char** argv) {
+  granary_file file;
+  if (argc != 3 || !open_file(argv[1], &file)) return 1;
   const granary_model model = granary_file_model(&file, 0);
   const granary_mesh mesh = granary_model_mesh(&model, 0);
   const granary_clip clip = granary_file_clip(&file, 0);
@@ -50,6 +81,7 @@ int main(int argc, char** argv) {
     add(bones, model.bone_count);
     add(skin, mesh.joint_count);
   }
+  if (!play_effect(argv[2])) return 1;
   printf("%s %08x\n", granary_instruction_set(), digest);
   return 0;
 }

@@ -12,6 +12,8 @@ using Words = std::vector<std::string>;
 
 Path scene() { return project_folder() / "tests/formats/cooked/fixtures/v1/scene.cooked"; }
 
+Path effect() { return project_folder() / "tests/kinds/effect/fixtures/v2/effect.cooked"; }
+
 std::string output_of(const Words& command) {
   const Outcome outcome = run(command);
   EXPECT_EQ(outcome.status, 0) << join(command, " ") << "\n" << outcome.err;
@@ -20,7 +22,7 @@ std::string output_of(const Words& command) {
 
 // What the build that the other tests check gives.
 std::string native_digest() {
-  const std::string line = output_of({build_folder() / "tests/runtime_exercise", scene()});
+  const std::string line = output_of({build_folder() / "tests/runtime_exercise", scene(), effect()});
   return line.substr(line.find(' '));
 }
 
@@ -46,14 +48,14 @@ Path build_exercise(const TempFolder& folder, const std::string& prefix, const W
 
 TEST(RuntimeBuild, ThePortablePathGivesTheSameBits) {
   const TempFolder folder;
-  EXPECT_EQ(output_of({build_exercise(folder, "", {"-DGRANARY_PORTABLE"}), scene()}), "portable" + native_digest());
+  EXPECT_EQ(output_of({build_exercise(folder, "", {"-DGRANARY_PORTABLE"}), scene(), effect()}), "portable" + native_digest());
 }
 
 #if defined(__x86_64__) && defined(__linux__)
 TEST(RuntimeBuild, Avx2GivesTheSameBits) {
   if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "this processor has no AVX2";
   const TempFolder folder;
-  EXPECT_EQ(output_of({build_exercise(folder, "", {"-mavx2"}), scene()}), "avx2" + native_digest());
+  EXPECT_EQ(output_of({build_exercise(folder, "", {"-mavx2"}), scene(), effect()}), "avx2" + native_digest());
 }
 
 TEST(RuntimeBuild, NeonGivesTheSameBitsUnderQemu) {
@@ -61,7 +63,7 @@ TEST(RuntimeBuild, NeonGivesTheSameBitsUnderQemu) {
     GTEST_SKIP() << "needs Debian's g++-aarch64-linux-gnu and qemu-user";
   }
   const TempFolder folder;
-  EXPECT_EQ(output_of({"qemu-aarch64", build_exercise(folder, "aarch64-linux-gnu-", {"-static"}), scene()}),
+  EXPECT_EQ(output_of({"qemu-aarch64", build_exercise(folder, "aarch64-linux-gnu-", {"-static"}), scene(), effect()}),
             "neon" + native_digest());
 }
 

@@ -231,6 +231,7 @@ EffectScript effect_of(const ScriptBlock& script, Diagnostics& warnings) {
     block.path = read_path(inner(group, "TimeEventPosition"));
     effect.push_back(std::move(block));
   }
+  if (effect.empty()) warnings.push_back(warning(kIncomplete, "it has no Group Particle and no Group Mesh to play"));
   keep_within_limits(effect, warnings);
   return effect;
 }

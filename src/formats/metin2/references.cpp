@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "formats/metin2/codes.hpp"
 
 namespace granary::metin2 {
 namespace {
@@ -44,6 +45,7 @@ Result<std::vector<Reference>> read_image_list(ByteView bytes, Diagnostics& warn
     const auto last = std::ranges::find_if(line.values, ends_like_a_file);
     if (last != line.values.end()) frames.push_back({join(std::span(line.values.begin(), last + 1), " "), line.number});
   }
+  if (frames.empty()) warnings.push_back(warning(kIncomplete, "it names no picture; give one file name a line"));
   return frames;
 }
 

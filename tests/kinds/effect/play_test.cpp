@@ -160,15 +160,15 @@ TEST_F(Effects, StretchAlongTheirLastStep) {
 }
 
 TEST_F(Effects, StandOrLieAsTheirBillboardSays) {
-  EXPECT_TRUE(is_at(after(0, "", "BillboardType 2").right, {0, 0, 1}));
-  EXPECT_TRUE(is_at(after(0, "", "BillboardType 2").up, {-1, 0, 0}));
+  EXPECT_TRUE(is_at(after(0, "", "BillboardType 2").right, {1, 0, 0}));
+  EXPECT_TRUE(is_at(after(0, "", "BillboardType 2").up, {0, 0, 1}));
   EXPECT_TRUE(is_at(after(0, "", "BillboardType 3").up, {0, 1, 0}));
   const std::vector<Quad> two = play(emitter("", "BillboardType 4")).at(1).quads;
   ASSERT_EQ(two.size(), 2U);
-  EXPECT_NEAR(glm::dot(two[0].up, two[1].up), 0, 1e-5);
+  EXPECT_NEAR(glm::dot(two[0].right, two[1].right), 0, 1e-5);
   const std::vector<Quad> three = play(emitter("", "BillboardType 5")).at(1).quads;
   ASSERT_EQ(three.size(), 3U);
-  EXPECT_NEAR(glm::dot(three[0].up, three[1].up), 0.5, 1e-5);
+  EXPECT_NEAR(glm::dot(three[0].right, three[1].right), 0.5, 1e-5);
 }
 
 TEST_F(Effects, SpinByDegreesASecond) {
@@ -239,8 +239,26 @@ TEST_F(Effects, WarnOfWhatTheyCannotPlayAndPlayTheRest) {
   EXPECT_EQ(player.at(1).draws.size(), 1U);
 }
 
+TEST_F(Effects, WarnOfAnEmptyFile) {
+  EXPECT_EQ(play("").effect().end_step, 0U);
+  files.put("a.ifl", "");
+  EXPECT_THAT(EffectPlayer(must(kinds::compile_effect(files, "a.ifl", warnings))).at(1).draws, IsEmpty());
+  EXPECT_THAT(codes_of(warnings), ElementsAre(metin2::kIncomplete.id, metin2::kIncomplete.id));
+}
+
+TEST_F(Effects, LeaveOutTrianglesWhoseIndicesAreOutOfRange) {
+  Bytes mesh = must(files.read("shared_counts.mde"));
+  constexpr size_t kFirstIndex = 231;
+  store(&mesh[kFirstIndex], uint32_t{3});
+  files.put("b.mde", mesh);
+  EffectPlayer player(must(kinds::compile_effect(files, "b.mde", warnings)));
+  EXPECT_THAT(codes_of(warnings), ElementsAre(metin2::kBadEffectMesh.id));
+  EXPECT_EQ(player.at(0).draws.size(), 1U);
+  EXPECT_EQ(player.at(2).draws.size(), 2U);
+}
+
 TEST_F(Effects, CapMillionsOfParticlesAndSpareTheModestEmitters) {
-  EffectPlayer player = play(emitter(burst(50'000'000)) + emitter(burst(10)));
+  EffectPlayer player = play(emitter(burst(50'000'000) + constant("LifeTime", 5)) + emitter(burst(10)));
   EXPECT_THAT(codes_of(warnings), ElementsAre(metin2::kEffectCapped.id));
   EXPECT_EQ(player.seek(100), uint32_t{GRANARY_EFFECT_MAX_PARTICLES});
   EXPECT_EQ(granary_effect_get_block(&player.effect(), 1).max_particles, 10U);

@@ -3,8 +3,12 @@
 // Plays effects through the C API, as an engine would.
 
 #include <glm/gtc/type_ptr.hpp>
+#include <algorithm>
+#include <functional>
+
 #include <granary_runtime_effect.h>
 
+#include "asset/math.hpp"
 #include "base/memory_source.hpp"
 #include "formats/cooked/file.hpp"
 #include "kinds/effect/compile.hpp"
