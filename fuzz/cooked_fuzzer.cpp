@@ -3,7 +3,7 @@
 // Seeds: *.cooked
 
 #include "asset/pose.hpp"
-#include "asset/terrain.hpp"
+#include "asset/water.hpp"
 #include "formats/cooked/actor.hpp"
 #include "formats/cooked/builder.hpp"
 #include "formats/cooked/map.hpp"

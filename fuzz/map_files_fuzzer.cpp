@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "asset/terrain.hpp"
+#include "asset/water.hpp"
 #include "formats/metin2/collision.hpp"
 #include "formats/metin2/map_grids.hpp"
 #include "formats/metin2/map_scripts.hpp"
@@ -32,6 +32,8 @@ void read_scripts(ByteView bytes, Diagnostics& warnings) {
     require(std::abs(glm::length(environment->sun) - 1) < 1e-3f);
     require(!environment->fog || environment->fog->start < environment->fog->end);
     for (const Environment::SkyStop& stop : environment->sky) require(std::abs(stop.height) <= 1);
+    require(glm::all(glm::greaterThan(environment->sky_proportions, vec3(0))));
+    if (const auto& clouds = environment->clouds) require(is_finite({clouds->half_size / clouds->height, 0}));
   }
 }
 

@@ -181,7 +181,7 @@ std::optional<Hit> pick(const World& world, const Ray& ray) {
   return hit;
 }
 
-std::optional<float> floor_height(const World& world, vec2 point) {
+std::optional<float> floor_height(const World& world, vec2 point, float wading) {
   const Sector* sector = sector_at(world, point);
   if (sector == nullptr) return std::nullopt;
   float ground = ground_height(*sector, point);
@@ -189,7 +189,7 @@ std::optional<float> floor_height(const World& world, vec2 point) {
     const vec2 cells = (point - corner_of(sector->place)) * vec2(1, -1) / kCellSize;
     const glm::uvec2 cell = glm::clamp(cells, 0.0f, kSectorCells - 1.0f);
     const uint8_t level = sector->water[cell.y * kSectorCells + cell.x];
-    if (level != kDry) ground = std::max(ground, sector->water_levels[level]);
+    if (level != kDry) ground = std::max(ground, sector->water_levels[level] - wading);
   }
 
   // Ceilings face down, so a ray from above passes through them.

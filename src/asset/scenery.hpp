@@ -36,8 +36,8 @@ struct Hit {
 // The nearest surface that faces the ray, in the map's space. Water is no obstacle.
 std::optional<Hit> pick(const World& world, const Ray& ray);
 
-// The height at which one stands at that point: on the floor of a dungeon block, else on the ground or just above
-// its water. Nothing outside the sectors.
-std::optional<float> floor_height(const World& world, vec2 point);
+// The height at which one stands at that point: on the floor of a dungeon block, else on the ground, but at most
+// `wading` below its water. Nothing outside the sectors.
+std::optional<float> floor_height(const World& world, vec2 point, float wading = 0);
 
 }  // namespace granary

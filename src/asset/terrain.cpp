@@ -6,60 +6,12 @@ namespace granary {
 namespace {
 
 constexpr int kCells = kSectorCells;
-constexpr uint32_t kVertexSide = kSectorCells + 1;
 
-vec3 vertex_position(int column, int row, float height) { return {vec2(column, -row) * kCellSize, height}; }
+}  // namespace
 
-// Corners in the order north-west, north-east, south-west, south-east.
 void add_cell(std::vector<uint32_t>& indices, const std::array<uint32_t, 4>& corners) {
   indices.insert(indices.end(), {corners[0], corners[2], corners[3], corners[0], corners[3], corners[1]});
 }
-
-vec4 water_colour(float depth) {
-  constexpr vec3 kShallow{0.40f, 0.56f, 0.56f};
-  constexpr vec3 kDeep{0.25f, 0.41f, 0.47f};
-  constexpr float kMurkyAt = 250;
-  const float murk = glm::clamp(depth / kMurkyAt, 0.0f, 1.0f);
-  return {glm::mix(kShallow, kDeep, murk), glm::mix(0.3f, 0.86f, murk)};
-}
-
-Mesh water_mesh(const Sector& sector) {
-  struct Made {
-    uint8_t level = kDry;
-    uint32_t index = 0;
-  };
-  std::vector<Made> made(size_t{kVertexSide} * kVertexSide);
-  Mesh mesh{.name = "water"};
-  for (int cell = 0; cell < std::ssize(sector.water); ++cell) {
-    const uint8_t level = sector.water[cell];
-    if (level == kDry) continue;
-    const float surface = sector.water_levels[level];
-    const auto corner_at = [&](int corner) {
-      return glm::ivec2(cell % kCells + corner % 2, cell / kCells + corner / 2);
-    };
-    vec4 depths;
-    for (int i = 0; i < 4; ++i) depths[i] = surface - vertex_height(sector, corner_at(i).x, corner_at(i).y);
-    if (glm::all(glm::lessThanEqual(depths, vec4(0)))) continue;
-
-    std::array<uint32_t, 4> corners{};
-    for (int i = 0; i < 4; ++i) {
-      const glm::ivec2 at = corner_at(i);
-      Made& vertex = made[at.y * kVertexSide + at.x];
-      if (vertex.level != level) {
-        vertex = {level, static_cast<uint32_t>(mesh.positions.size())};
-        mesh.positions.push_back(vertex_position(at.x, at.y, surface));
-        mesh.colours.push_back(water_colour(depths[i]));
-      }
-      corners[i] = vertex.index;
-    }
-    add_cell(mesh.indices, corners);
-  }
-  mesh.normals.assign(mesh.positions.size(), {0, 0, 1});
-  mesh.groups = {{.triangle_count = static_cast<uint32_t>(mesh.indices.size() / 3)}};
-  return mesh;
-}
-
-}  // namespace
 
 float ground_height(const Sector& sector, vec2 point) {
   const vec2 cells = glm::clamp((point - corner_of(sector.place)) * vec2(1, -1) / kCellSize, 0.0f, float{kCells});
@@ -133,13 +85,6 @@ Bounds patch_bounds(const Sector& sector, uint32_t patch) {
     }
   }
   return bounds;
-}
-
-std::shared_ptr<const Model> water_model(const Sector& sector) {
-  Model model{.name = "water", .materials = {{.name = "water", .alpha = AlphaMode::Blend, .two_sided = true}}};
-  model.meshes.push_back(water_mesh(sector));
-  if (model.meshes[0].indices.empty()) return nullptr;
-  return std::make_shared<const Model>(std::move(model));
 }
 
 }  // namespace granary

@@ -1,6 +1,6 @@
 #pragma once
 
-// A sector's ground and water as heights and meshes. Cells are split from north-west to south-east.
+// A sector's ground as heights and meshes. Cells are split from north-west to south-east.
 
 #include "asset/world.hpp"
 
@@ -9,6 +9,14 @@ namespace granary {
 // The ground's triangles come in square patches of this many cells a side, row by row, so that parts can be left out.
 inline constexpr uint32_t kPatchCells = 16;
 inline constexpr uint32_t kSectorPatches = kSectorCells / kPatchCells;  // Along a side.
+
+inline constexpr uint32_t kVertexSide = kSectorCells + 1;
+
+// Relative to the sector's north-west corner.
+inline vec3 vertex_position(int column, int row, float height) { return {vec2(column, -row) * kCellSize, height}; }
+
+// Two triangles, from corners in the order north-west, north-east, south-west, south-east.
+void add_cell(std::vector<uint32_t>& indices, const std::array<uint32_t, 4>& corners);
 
 // Of a vertex. `column` and `row` run from -1 to kSectorCells + 1.
 inline float vertex_height(const Sector& sector, int column, int row) {
@@ -30,13 +38,10 @@ Bytes layers_in(ByteView tiles);
 // The same for every sector.
 std::vector<uint32_t> ground_indices();
 
-// Positions and normals alone. Both meshes are relative to the sector's north-west corner.
+// Positions and normals alone. They are relative to the sector's north-west corner.
 Mesh ground_vertices(const Sector& sector);
 
 // In the map's space.
 Bounds patch_bounds(const Sector& sector, uint32_t patch);
-
-// The water that is above the ground, fading out towards the shore by its vertex colours. Null if there is none.
-std::shared_ptr<const Model> water_model(const Sector& sector);
 
 }  // namespace granary

@@ -128,7 +128,7 @@ struct Environment {
   // One level rectangle, centred above the camera.
   struct Clouds {
     TextureSlot texture;
-    vec2 half_size{1};  // These three are above 0.
+    vec2 half_size{1};  // These two are above 0.
     float height = 1;
     vec2 repeats{1};  // Of the texture, over the whole rectangle.
     vec2 speed{0};    // In repeats a second.

@@ -9,6 +9,8 @@
 namespace granary::cli {
 namespace {
 
+constexpr float kEyeHeight = 1.7f;
+
 std::optional<uint32_t> parse_number(std::string_view digits, int base) {
   uint32_t number = 0;
   const char* end = digits.data() + digits.size();
@@ -53,19 +55,20 @@ Result<vec4> parse_colour(std::string_view text) {
   return vec4(*rgb >> 16, (*rgb >> 8) & 255, *rgb & 255, 255) / 255.0f;
 }
 
-Result<vec3> parse_eye(std::string_view text) {
+// `height` is for a place that gives none.
+Result<vec3> parse_place(std::string_view flag, std::string_view text, float height) {
   constexpr float kFarthest = 1e6f;
   const std::vector<std::string_view> parts = split(text, ',');
-  vec3 eye(0, 0, 1.7f);
+  vec3 place(0, 0, height);
   bool valid = parts.size() == 2 || parts.size() == 3;
   for (int i = 0; valid && i < std::ssize(parts); ++i) {
     const std::string part(trim(parts[i]));
     char* end = nullptr;
-    eye[i] = std::strtof(part.c_str(), &end);
-    valid = !part.empty() && *end == '\0' && std::abs(eye[i]) <= kFarthest;
+    place[i] = std::strtof(part.c_str(), &end);
+    valid = !part.empty() && *end == '\0' && std::abs(place[i]) <= kFarthest;
   }
-  if (!valid) return fail(kUsage, "--eye: '{}' is not X,Y or X,Y,HEIGHT in metres", text);
-  return eye;
+  if (!valid) return fail(kUsage, "{}: '{}' is not X,Y or X,Y,HEIGHT in metres", flag, text);
+  return place;
 }
 
 Option choice(std::string names, std::string* target, std::string help, std::span<const std::string_view> choices) {
@@ -107,9 +110,13 @@ void DrawFlags::add_to(Command& command) {
        number("--distance", &shot.distance, "A factor on the fitted distance", "FACTOR", 0.001, 1000),
        {"--top", &shot.top, "Look straight down; on a map, north is up"},
        {"--eye", &eye, "Stand on a map, this many metres east, south and above the ground", "X,Y[,H]"},
+       {"--on", &on, "Stand the figure on this map, in its light and with a shadow", "MAP"},
+       {"--at", &at, "Where it stands: metres east, south and above the ground (default: the middle)", "X,Y[,H]"},
+       number("--facing", &facing, "The way that it faces there: 0 is south, 90 east", "DEGREES", -36000, 36000),
+       {"--shadow", &shot.floor_shadow, "Give a figure that is on no map a shadow on the floor"},
        motion_option(&motion),
        {"--rest", &rest, "The rest pose, where an actor would stand idle"},
-       number("--time", &time, "The moment of the effect, or of the clip, which loops", "SECONDS", 0, 1e6),
+       number("--time", &time, "The moment of the map or the effect, or of the clip, which loops", "SECONDS", 0, 1e6),
        number("--seed", &seed, "Another number gives effects other random numbers", "N", 0, INT32_MAX)});
   actor.add_to(command);
   actor.add_material_flags_to(command);
@@ -126,7 +133,8 @@ Result<pictures::Series> DrawFlags::series() const {
                                     .culling = chosen<render::Culling>(render::kCullingNames, cull),
                                     .skeleton = skeleton,
                                     .lit = !unlit,
-                                    .anisotropy = !no_anisotropy},
+                                    .anisotropy = !no_anisotropy,
+                                    .floor_shadow = shot.floor_shadow},
                           .time = time};
   if (!size.empty()) {
     GRANARY_TRY(series.size, parse_size(size));
@@ -141,9 +149,16 @@ Result<pictures::Appearance> DrawFlags::appearance() const {
   pictures::Appearance appearance{.outfit = actor.outfit(), .options = actor.options(), .motion = motion, .shot = shot};
   appearance.seed = static_cast<uint64_t>(seed);
   appearance.options.allow_bare_skeleton = skeleton;
-  if (rest) appearance.idle = false;
+  if (rest || !on.empty()) appearance.idle = !rest;
   if (!eye.empty()) {
-    GRANARY_TRY(appearance.shot.eye, parse_eye(eye));
+    GRANARY_TRY(appearance.shot.eye, parse_place("--eye", eye, kEyeHeight));
+  }
+  if (on.empty() && (!at.empty() || facing)) {
+    return fail(kUsage, "--at and --facing need --on, with the map to stand on");
+  }
+  if (!on.empty()) appearance.setting = {.map = to_path(on), .facing = facing.value_or(0)};
+  if (!at.empty()) {
+    GRANARY_TRY(appearance.setting->at, parse_place("--at", at, 0));
   }
   return appearance;
 }

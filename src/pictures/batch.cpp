@@ -226,7 +226,8 @@ class Drawing {
           warning(kTimeCapped, "effects play for at most {} s, so that time is drawn", start).in(opened->package));
     }
 
-    const std::vector<Path> sources = tasks::source_paths(*opened);
+    std::vector<Path> sources = tasks::source_paths(*opened);
+    sources.append_range(posed->other_sources);
     outputs_.protect(sources);
     batch_.used(sources);
     if (request_.crop == Crop::None) {

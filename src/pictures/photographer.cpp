@@ -17,7 +17,7 @@ bool shows_only_background(const Image& picture, const render::Style& style) {
 
 }  // namespace
 
-std::vector<render::Moment> moments_of(const Series& series, float duration) {
+std::vector<render::Moment> moments_of(const Series& series, float duration, float turntable_step) {
   std::vector<render::Moment> moments(series.frames, {.time = series.time.value_or(0)});
   for (uint32_t i = 0; i < series.frames; ++i) {
     const float part = static_cast<float>(i) / static_cast<float>(series.frames);
@@ -25,6 +25,7 @@ std::vector<render::Moment> moments_of(const Series& series, float duration) {
       moments[i].time += part * duration;
     } else {
       moments[i].turn = part * 360;
+      moments[i].time += static_cast<float>(i) * turntable_step;
     }
   }
   return moments;
@@ -39,7 +40,7 @@ Result<> Photographer::shoot(render::Drawable& drawable, const render::Shot& sho
   const gpu::Size size = series.size.value_or(drawable.natural_size(shot));
   Series timed = series;
   timed.time = drawable.start_time(series.time, series.frames);
-  const std::vector<render::Moment> moments = moments_of(timed, drawable.duration());
+  const std::vector<render::Moment> moments = moments_of(timed, drawable.duration(), drawable.turntable_step());
   const std::vector<render::Camera> cameras = drawable.cameras(shot, moments, size.aspect());
   const auto take = [&](size_t frame) {
     render::Scene scene{.camera = render::rolled(cameras[frame], shot.roll.value_or(0)),

@@ -17,7 +17,7 @@ struct Series {
   uint32_t frames = 1;        // Spread over the clip, or over a whole turn if there is none. The series loops.
 };
 
-std::vector<render::Moment> moments_of(const Series& series, float duration);
+std::vector<render::Moment> moments_of(const Series& series, float duration, float turntable_step = 0);
 
 // Whether every pixel is like the first.
 bool is_blank(const Image& picture);

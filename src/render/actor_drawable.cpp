@@ -4,6 +4,7 @@
 
 #include "asset/pose.hpp"
 #include "base/text.hpp"
+#include "render/shadow.hpp"
 
 namespace granary::render {
 namespace {
@@ -160,7 +161,10 @@ Orbit ActorDrawable::fit(const Shot& shot, std::span<const Moment> moments, floa
   });
   orbit.target = bounds.empty() ? vec3(0) : bounds.centre();
   OrbitFitter fitter(orbit, aspect, shot.roll.value_or(0));
-  for_each_shape([&](std::span<const vec3> points) { fitter.add(points); });
+  for_each_shape([&](std::span<const vec3> points) {
+    fitter.add(points);
+    if (shot.floor_shadow) fitter.add(floor_shadow_of(points, orbit_camera(orbit)));
+  });
   const bool turns = std::ranges::any_of(moments, [](const Moment& moment) { return moment.turn != 0; });
   orbit = turns ? fitter.turning() : fitter.fixed();
   orbit.distance *= shot.distance;
@@ -193,6 +197,7 @@ void ActorDrawable::add_to(Scene& scene, Renderer& renderer) {
                                .pose = std::move(poses[i]),
                                .hidden = hidden_[i]});
   }
+  if (scene.style.floor_shadow) scene.shadow = floor_shadow(scene);
 }
 
 }  // namespace granary::render

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "asset/scenery.hpp"
-#include "render/shaders/sky.hpp"
+#include "asset/water.hpp"
 
 namespace granary::render {
 namespace {
@@ -13,7 +13,6 @@ constexpr float kHeadroom = 500;  // In metres: no object reaches further from w
 // Fog is made for a figure on the ground, and would hide all of a map from above. Beyond this many metres from the
 // ground, it recedes in proportion.
 constexpr float kFogHeight = 15;
-constexpr uint32_t kSkyRows = 256;
 
 Bounds bounds_of(const World& world) {
   Bounds held;
@@ -29,20 +28,6 @@ Bounds bounds_of(const World& world) {
   bounds.add(to_display({corner_of(first), held.min.z}));
   bounds.add(to_display({corner_of(end), held.max.z}));
   return bounds;
-}
-
-Bytes sky_pixels(std::span<const Environment::SkyStop> stops) {
-  Bytes pixels(size_t{4} * kSkyRows);
-  for (size_t row = 0; row < kSkyRows; ++row) {
-    const float height = 1 - 2 * (static_cast<float>(row) + 0.5f) / kSkyRows;
-    const auto below = std::ranges::find_if(stops, [&](const auto& stop) { return stop.height <= height; });
-    vec3 colour = below == stops.end() ? stops.back().colour : below->colour;
-    if (below != stops.begin() && below != stops.end()) {
-      colour = glm::mix(colour, below[-1].colour, (height - below->height) / (below[-1].height - below->height));
-    }
-    store(&pixels[4 * row], glm::packUnorm4x8(vec4(colour, 1)));
-  }
-  return pixels;
 }
 
 }  // namespace
@@ -63,6 +48,13 @@ float MapDrawable::clearance(vec3 point) const {
   if (const Sector* sector = sector_at(world_, nearest)) nearest.z = ground_height(*sector, nearest);
   return glm::distance(point, to_display(nearest));
 }
+
+bool MapDrawable::moves() const {
+  const Environment& environment = world_.map.environment;
+  return !environment.water_frames.empty() || (environment.clouds && environment.clouds->speed != vec2(0));
+}
+
+float MapDrawable::turntable_step() const { return kWaterFrameMilliseconds / 1000.0f; }
 
 gpu::Size MapDrawable::natural_size(const Shot& shot) const {
   if (!shot.top) return {1280, 800};
@@ -123,6 +115,8 @@ std::vector<Camera> MapDrawable::cameras(const Shot& shot, std::span<const Momen
 
 void MapDrawable::upload(Renderer& renderer) {
   ground_.emplace(renderer, world_);
+  water_.emplace(renderer, world_);
+  if (!world_.map.environment.sky.empty()) sky_.emplace(renderer, world_.map.environment);
   const auto place = [&](const std::shared_ptr<const Model>& model, const mat4& transform) {
     std::unique_ptr<GpuModel>& uploaded = models_[model.get()];
     if (!uploaded) uploaded = renderer.upload(model);
@@ -132,18 +126,10 @@ void MapDrawable::upload(Renderer& renderer) {
     for (const Placement& placement : sector.placements) {
       for (const auto& model : models_of(world_, sector.props[placement.prop])) place(model, placement.transform);
     }
-    if (const auto water = water_model(sector)) place(water, to_matrix({vec3(corner_of(sector.place), 0)}));
   }
-
-  if (world_.map.environment.sky.empty()) return;
-  gpu::Device& device = renderer.device();
-  const Bytes pixels = sky_pixels(world_.map.environment.sky);
-  const gpu::Texture gradient = device.texture({.size = {1, kSkyRows}, .levels = {pixels}});
-  const gpu::Sampler clamping = device.sampler({.repeat = false});
-  sky_ = {device.bindings({clamping, gradient.raw}), device.bindings({clamping, gradient.srgb})};
 }
 
-void MapDrawable::add_environment(Scene& scene) const {
+void MapDrawable::add_environment(Scene& scene) {
   const Environment& environment = world_.map.environment;
   scene.light = Light{.towards = to_display(environment.sun * -100.0f),
                       .diffuse = environment.scenery.diffuse,
@@ -156,13 +142,8 @@ void MapDrawable::add_environment(Scene& scene) const {
     scene.fog = Fog{.colour = fog->colour, .start = start, .end = fog->end * scale};
   }
   // A background that the user chose stays.
-  if (environment.sky.empty() || scene.style.background != Style().background) return;
-  scene.custom.push_back({Phase::BeforeOpaque, [this](DrawContext& context) {
-                            context.use(
-                                {.sources = {kSkyShader}, .groups = {{gpu::Slot::Sampler, gpu::Slot::Texture}}});
-                            context.pass.set_bindings(1, sky_.at(std::to_underlying(context.encoding)));
-                            context.pass.draw(3);
-                          }});
+  if (!sky_ || scene.style.background != Style().background) return;
+  scene.custom.push_back({Phase::BeforeBlended, [this](DrawContext& context) { sky_->draw(context); }});
 }
 
 void MapDrawable::add_to(Scene& scene, Renderer& renderer) {
@@ -170,6 +151,7 @@ void MapDrawable::add_to(Scene& scene, Renderer& renderer) {
   add_environment(scene);
   scene.instances.insert(scene.instances.end(), instances_.begin(), instances_.end());
   scene.custom.push_back({Phase::BeforeOpaque, [this](DrawContext& context) { ground_->draw(context); }});
+  water_->add_to(scene);
   if (attributes_shown_) {
     scene.custom.push_back({Phase::BeforeBlended, [this](DrawContext& context) { ground_->draw_attributes(context); }});
   }

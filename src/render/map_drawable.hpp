@@ -2,6 +2,8 @@
 
 #include "render/drawable.hpp"
 #include "render/gpu_ground.hpp"
+#include "render/gpu_sky.hpp"
+#include "render/gpu_water.hpp"
 
 namespace granary::render {
 
@@ -24,7 +26,11 @@ class MapDrawable final : public Drawable {
   // Of a point in display space: how far it is from the ground below it, or from the map if it is beyond that.
   float clearance(vec3 point) const;
   void show_attributes(bool shown) { attributes_shown_ = shown; }
+  // Whether its picture changes with the time.
+  bool moves() const;
 
+  // One frame of the water.
+  float turntable_step() const override;
   // From the top, a pixel for each tile, as in the game's minimaps.
   gpu::Size natural_size(const Shot& shot) const override;
   std::vector<Camera> cameras(const Shot& shot, std::span<const Moment> moments, float aspect) const override;
@@ -33,16 +39,17 @@ class MapDrawable final : public Drawable {
  private:
   float overview_distance(const Orbit& orbit, float aspect) const;
   void upload(Renderer& renderer);
-  void add_environment(Scene& scene) const;
+  void add_environment(Scene& scene);
 
   World world_;
   Bounds bounds_;
   bool attributes_shown_ = false;
 
   std::optional<GpuGround> ground_;
+  std::optional<GpuWater> water_;
+  std::optional<GpuSky> sky_;
   std::map<const Model*, std::unique_ptr<GpuModel>> models_;
   std::vector<Instance> instances_;
-  std::array<gpu::Bindings, 2> sky_;  // For each gpu::Encoding.
 };
 
 }  // namespace granary::render

@@ -41,6 +41,20 @@ Camera light_camera(const Bounds& casters, vec3 towards) {
   return camera;
 }
 
+// The key light, kept high enough for a shadow of a fitting length.
+vec3 floor_light(const Camera& camera) {
+  const vec3 key = light_of({.camera = camera}).towards;
+  if (key.y >= kLowestKeyLight) return key;
+  const vec3 level = glm::normalize(vec3(key.x, 0, key.z));
+  return level * std::sqrt(1 - kLowestKeyLight * kLowestKeyLight) + vec3(0, kLowestKeyLight, 0);
+}
+
+// A figure stands on 0, though its feet may dip below. A weapon has its grip there.
+float floor_under(const Bounds& figure) {
+  const bool stands = figure.min.y > -0.15f * (figure.max.y - figure.min.y);
+  return stands ? 0 : figure.min.y;
+}
+
 }  // namespace
 
 std::shared_ptr<Shadow> shadow_of(const Scene& scene, vec3 towards) {
@@ -51,27 +65,19 @@ std::shared_ptr<Shadow> shadow_of(const Scene& scene, vec3 towards) {
   return std::make_shared<Shadow>(Shadow{.light = light_camera(casters, towards), .casters = casters});
 }
 
-Bounds reach_of(const Shadow& shadow, float lowest) {
-  const vec3 way = shadow.light.forward;
-  Bounds reach = shadow.casters;
-  for (const vec3 corner : corners_of(shadow.casters)) reach.add(corner + way * (lowest - corner.y) / way.y);
+Bounds reach_of(const Shadow& shadow, float lowest, const mat4& transform) {
+  Bounds reach;
+  for (const vec3 corner : corners_of(shadow.casters)) {
+    reach.add(transform_point(transform, corner));
+    reach.add(transform_point(transform, cast_down(corner, -shadow.light.forward, lowest)));
+  }
   return reach;
-}
-
-vec3 floor_light(const Camera& camera) {
-  const vec3 key = light_of({.camera = camera}).towards;
-  if (key.y >= kLowestKeyLight) return key;
-  const vec3 level = glm::normalize(vec3(key.x, 0, key.z));
-  return level * std::sqrt(1 - kLowestKeyLight * kLowestKeyLight) + vec3(0, kLowestKeyLight, 0);
 }
 
 std::shared_ptr<const Shadow> floor_shadow(const Scene& scene) {
   const std::shared_ptr<Shadow> shadow = shadow_of(scene, floor_light(scene.camera));
   if (!shadow) return nullptr;
-  // A figure stands on 0, though its feet may dip below. A weapon has its grip there.
-  const Bounds& casters = shadow->casters;
-  const bool stands = casters.min.y > -0.15f * (casters.max.y - casters.min.y);
-  const float floor = stands ? 0 : casters.min.y;
+  const float floor = floor_under(shadow->casters);
   const Bounds reach = reach_of(*shadow, floor);
   const vec3 north_west(reach.min.x, floor, reach.min.z);
   const vec3 north_east(reach.max.x, floor, reach.min.z);
@@ -80,6 +86,16 @@ std::shared_ptr<const Shadow> floor_shadow(const Scene& scene) {
   shadow->receivers = {
       {.corners = {{north_west}, {south_west}, {south_east}, {north_west}, {south_east}, {north_east}}}};
   return shadow;
+}
+
+std::vector<vec3> floor_shadow_of(std::span<const vec3> points, const Camera& camera) {
+  Bounds figure;
+  for (const vec3 point : points) figure.add(point);
+  const vec3 towards = floor_light(camera);
+  std::vector<vec3> fallen;
+  fallen.reserve(points.size());
+  for (const vec3 point : points) fallen.push_back(cast_down(point, towards, floor_under(figure)));
+  return fallen;
 }
 
 // The style is the scene's where it decides on a program, so that none need be compiled for this.

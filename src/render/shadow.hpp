@@ -28,13 +28,18 @@ struct Shadow {
 // or a mode that shows none.
 std::shared_ptr<Shadow> shadow_of(const Scene& scene, vec3 towards);
 
-// Holds the casters, and all of their shadow down to that height.
-Bounds reach_of(const Shadow& shadow, float lowest);
+// Where the shadow of a point falls, at that height.
+inline vec3 cast_down(vec3 point, vec3 towards, float height) {
+  return point - towards * (point.y - height) / towards.y;
+}
 
-// From the studio's key light, kept high enough for a shadow of a fitting length.
-vec3 floor_light(const Camera& camera);
-// On an unseen floor under the instances. May be null.
+// Holds the casters, and all of their shadow down to the height `lowest`, as `transform` moves them.
+Bounds reach_of(const Shadow& shadow, float lowest, const mat4& transform = mat4(1));
+
+// On an unseen floor under the instances, from the studio's key light. May be null.
 std::shared_ptr<const Shadow> floor_shadow(const Scene& scene);
+// Where that falls for a figure with these points, so that a camera can leave room for it.
+std::vector<vec3> floor_shadow_of(std::span<const vec3> points, const Camera& camera);
 
 // The renderer's two steps, for a scene that has a shadow. The alpha of a picture of the first is the silhouette.
 Scene seen_by_light(const Scene& scene);

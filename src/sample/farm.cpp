@@ -41,27 +41,25 @@ Group Fog
 	Enable			1
 	NearDistance	6000
 	FarDistance		70000
-	Color			0.80 0.86 0.92 1
+	Color			{:.2f} {:.2f} {:.2f} 1
 }}
 
 Group SkyBox
 {{
-	GradientLevelUpper	3
-	GradientLevelLower	1
-	List Gradient
-	{{
-		0.22 0.42 0.78 0
-		0.32 0.54 0.85 0
+	bTextureRenderMode	1
+	Scale				3500 3500 3500
+	FrontFaceFileName	"d:/ymir work/environment/skybox/farm_front.tga"
+	BackFaceFileName	"d:/ymir work/environment/skybox/farm_back.tga"
+	LeftFaceFileName	"d:/ymir work/environment/skybox/farm_left.tga"
+	RightFaceFileName	"d:/ymir work/environment/skybox/farm_right.tga"
+	TopFaceFileName		"d:/ymir work/environment/skybox/farm_top.tga"
+	BottomFaceFileName	""
 
-		0.32 0.54 0.85 0
-		0.48 0.68 0.91 0
-
-		0.48 0.68 0.91 0
-		0.86 0.90 0.94 0
-
-		0.86 0.90 0.94 0
-		0.50 0.58 0.66 0
-	}}
+	CloudScale				400000 400000
+	CloudHeight				30000
+	CloudTextureScale		4 4
+	CloudSpeed				0.004 0.002
+	CloudTextureFileName	"d:/ymir work/environment/farm_clouds.tga"
 }}
 )";
 
@@ -107,7 +105,8 @@ void add_farm(std::vector<File>& all) {
                                                                      .texture_set = {"textureset\\farm.txt"},
                                                                      .environment = {"farm.msenv"}}));
   add(join_name(kFarmMap, "mapproperty.txt"), "ScriptType MapProperty\r\n\r\nMapType \"Outdoor\"\r\n");
-  add("ymir work/environment/farm.msenv", fmt::format(kEnvironment, kSunlight.x, kSunlight.y, kSunlight.z));
+  add("ymir work/environment/farm.msenv",
+      fmt::format(kEnvironment, kSunlight.x, kSunlight.y, kSunlight.z, kHaze.r, kHaze.g, kHaze.b));
   add("textureset/farm.txt", metin2::write_texture_set(add_paints(all)));
   for (uint8_t kind = 0; kind < kKindCount; ++kind) {
     const std::string_view name = kThings[kind].name;
@@ -118,6 +117,8 @@ void add_farm(std::vector<File>& all) {
   }
   add_buildings(all);
   add_sectors(all);
+  add_sky(all);
+  add_water(all);
 }
 
 }  // namespace granary::sample::farm

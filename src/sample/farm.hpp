@@ -43,12 +43,16 @@ constexpr uint32_t property_id(Kind kind) { return 1'000'000'007U + 400'000'000U
 
 // Each adds its files to the sample.
 void add_sectors(std::vector<File>& all);
+void add_sky(std::vector<File>& all);
+void add_water(std::vector<File>& all);
 void add_buildings(std::vector<File>& all);
 // Gives the texture set.
 std::vector<metin2::SetTexture> add_paints(std::vector<File>& all);
 void add_farm(std::vector<File>& all);
 
 inline constexpr float kHeightScale = 0.5f;
-inline constexpr vec3 kSunlight{0.52f, 0.5f, -0.69f};  // The way that it travels.
+// The way that it travels: that of characters' shadows, so that the baked ones agree with them.
+inline constexpr vec3 kSunlight{0.52f, 0.242f, -0.819f};
+inline constexpr vec3 kHaze{0.80f, 0.86f, 0.92f};  // The colour of the fog.
 
 }  // namespace granary::sample::farm

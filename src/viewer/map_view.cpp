@@ -82,8 +82,15 @@ void show_field(const char* label, std::string_view value) {
 
 }  // namespace
 
-MapView::MapView(World world, kinds::Library library, const render::Shot& shot)
-    : drawable_(std::move(world)), library_(std::move(library)), shot_(shot) {
+bool MapClock::update(const Viewport& viewport, const render::MapDrawable& map) {
+  if (viewport.has_keys && ImGui::IsKeyPressed(ImGuiKey_Space, false)) playing = !playing;
+  if (!playing || !map.moves()) return false;
+  time += viewport.seconds;
+  return true;
+}
+
+MapView::MapView(World world, kinds::Library library, const render::Shot& shot, MapClock clock)
+    : drawable_(std::move(world)), library_(std::move(library)), shot_(shot), clock_(clock) {
   // A flying camera has no view without perspective.
   if (shot.top) {
     shot_.top = false;
@@ -95,6 +102,7 @@ void MapView::continue_from(View& earlier) {
   const auto* before = dynamic_cast<const MapView*>(&earlier);
   if (before == nullptr) return;
   flight_ = before->flight_;
+  clock_ = before->clock_;
   attributes_shown_ = before->attributes_shown_;
   if (before->chosen_) inspect(before->clicked_);
 }
@@ -163,11 +171,13 @@ bool MapView::update(const Viewport& viewport) {
     inspect(ray_through(flight_->camera(), viewport));
   }
   if (viewport.has_keys && ImGui::IsKeyPressed(ImGuiKey_O, false)) attributes_shown_ = !attributes_shown_;
-  return fly(viewport);
+  const bool flies = fly(viewport);
+  return clock_.update(viewport, drawable_) || flies;
 }
 
 void MapView::add_to(render::Scene& scene, render::Renderer& renderer, bool guides) {
   scene.camera = flight_->camera();
+  scene.time = clock_.time;
   drawable_.show_attributes(attributes_shown_);
   drawable_.add_to(scene, renderer);
   if (guides) scene.overlay.insert(scene.overlay.end(), outline_.begin(), outline_.end());
@@ -212,6 +222,7 @@ void MapView::show_panels(PanelContext& /*context*/) {
     show_field("Objects", std::to_string(objects));
     if (flight_) show_field("Camera", describe_place(render::to_map(flight_->eye)));
     ImGui::Checkbox("Blocked ground (O)", &attributes_shown_);
+    if (drawable_.moves()) ImGui::Checkbox("Moving (Space)", &clock_.playing);
     dim_paragraph("Drag to look. Fly with the wheel, the arrows, or WASDQE while the right button is held.");
   }
   if (!section("Selection", std::nullopt)) return;

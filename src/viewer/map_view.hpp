@@ -8,9 +8,20 @@
 
 namespace granary::viewer {
 
+// The time of a map's clouds and water. Space stops and starts it.
+struct MapClock {
+  float time = 0;
+  bool playing = true;
+
+  // Paused at that time, if there is one.
+  static MapClock from(std::optional<float> time) { return {.time = time.value_or(0), .playing = !time}; }
+  // True while it moves the map.
+  bool update(const Viewport& viewport, const render::MapDrawable& map);
+};
+
 class MapView final : public View {
  public:
-  MapView(World world, kinds::Library library, const render::Shot& shot);
+  MapView(World world, kinds::Library library, const render::Shot& shot, MapClock clock);
 
   void continue_from(View& earlier) override;
   void frame(float aspect) override;
@@ -36,6 +47,7 @@ class MapView final : public View {
   render::MapDrawable drawable_;
   kinds::Library library_;
   render::Shot shot_;
+  MapClock clock_;
 
   std::optional<Flight> flight_;  // From the first frame on.
   bool attributes_shown_ = false;

@@ -5,8 +5,10 @@
 #include "kinds/game_folders.hpp"
 #include "kinds/kind.hpp"
 #include "pictures/idle.hpp"
+#include "pictures/setting.hpp"
 #include "viewer/actor_view.hpp"
 #include "viewer/map_view.hpp"
+#include "viewer/standing_view.hpp"
 
 namespace granary::viewer {
 namespace {
@@ -41,8 +43,9 @@ struct ViewMaker {
 
   Result<OpenedView> operator()(World& world) const {
     std::vector<std::string> watched = without_unplaced_properties(opened.sources->names_asked(), world);
-    return OpenedView{.view = std::make_unique<MapView>(std::move(world), opened.library, request.appearance.shot),
-                      .watched = std::move(watched)};
+    auto view = std::make_unique<MapView>(std::move(world), opened.library, request.appearance.shot,
+                                          MapClock::from(request.time));
+    return OpenedView{.view = std::move(view), .watched = std::move(watched)};
   }
 
   Result<OpenedView> operator()(SharedEffect& /*effect*/) const { return kinds::unknown_input(); }
@@ -52,6 +55,18 @@ struct ViewMaker {
                       .watched = opened.sources->names_asked()};
   }
 };
+
+Result<OpenedView> view_on_map(tasks::Opener& opener, kinds::Opened& opened, Request request, Diagnostics& warnings) {
+  request.appearance.shot = render::Stand::shot_around(request.appearance.shot);
+  const ViewMaker maker{.opener = opener, .opened = opened, .request = request, .warnings = warnings};
+  GRANARY_TRY(OpenedView figure, std::visit(maker, opened.content));
+  GRANARY_TRY(pictures::OpenedSetting setting, pictures::open_setting(opener, request.appearance, warnings));
+  figure.watched.append_range(
+      without_unplaced_properties(setting.map.sources->names_asked(), setting.stand.map().world()));
+  figure.view =
+      std::make_unique<StandingView>(std::move(figure.view), std::move(setting.stand), MapClock::from(request.time));
+  return figure;
+}
 
 }  // namespace
 
@@ -64,6 +79,7 @@ Result<OpenedView> open_view(tasks::Opener& opener, const client::Input& input, 
   GRANARY_TRY(kinds::Opened opened, opener.open(input, request.appearance.outfit, options, warnings));
   Request shown = request;
   if (shown.appearance.motion.empty()) shown.appearance.motion = pictures::idle_clip_for(opened, request.appearance);
+  if (pictures::stands_on_map(opened, shown.appearance)) return view_on_map(opener, opened, shown, warnings);
   const ViewMaker maker{.opener = opener, .opened = opened, .request = shown, .warnings = warnings};
   return std::visit(maker, opened.content);
 }

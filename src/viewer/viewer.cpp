@@ -58,6 +58,11 @@ bool begin_panel(const char* name, float height = 0, ImGuiWindowFlags flags = 0)
   return ImGui::BeginChild(name, {0, height}, ImGuiChildFlags_AlwaysUseWindowPadding, flags);
 }
 
+void widen_lines(render::Scene& scene, float factor) {
+  for (render::Line& line : scene.lines) line.width *= factor;
+  for (render::Line& line : scene.overlay) line.width *= factor;
+}
+
 float bar_height() { return ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y; }
 
 class Viewer {
@@ -98,6 +103,7 @@ class Viewer {
     request.appearance.outfit.shine = before.outfit.shine;
     request.appearance.outfit.overrides_shine = before.outfit.overrides_shine;
     request.appearance.options.alpha = before.options.alpha;
+    request.appearance.setting = before.setting;
     loader_.open(std::move(request));
   }
 
@@ -181,6 +187,8 @@ class Viewer {
     if (toggle_button("skeleton", style_.skeleton, "B")) style_.skeleton = !style_.skeleton;
     ImGui::SameLine(0, 2);
     if (toggle_button("light", style_.lit, "Off shows the surfaces' own colours")) style_.lit = !style_.lit;
+    ImGui::SameLine(0, 2);
+    if (toggle_button("shadow", style_.floor_shadow, "On the floor")) style_.floor_shadow = !style_.floor_shadow;
     ImGui::SameLine(0, 18);
     ImGui::AlignTextToFramePadding();
     dim_text("Cull");
@@ -292,8 +300,8 @@ class Viewer {
     if (stale_frames_ > 0 || (picture_ && picture_->size != pixels)) {
       render::Scene scene{.style = style_};
       view.add_to(scene, renderer_, panels_);
-      for (render::Line& line : scene.lines) line.width *= scale;
-      for (render::Line& line : scene.overlay) line.width *= scale;
+      widen_lines(scene, scale);
+      for (render::Scene& guest : scene.guests) widen_lines(guest, scale);
       picture_ = renderer_.draw(scene, pixels);
       stale_frames_ = std::max(stale_frames_ - 1, 0);
     }

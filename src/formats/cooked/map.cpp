@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "asset/water.hpp"
 #include "base/encoding.hpp"
 #include "formats/cooked/builder.hpp"
 #include "formats/cooked/texture.hpp"
@@ -13,6 +14,9 @@ namespace {
 static_assert(kHeightSide == GRANARY_HEIGHT_SIDE && kTileSide == GRANARY_TILE_SIDE && kDry == GRANARY_DRY);
 static_assert(static_cast<int>(PropKind::Other) == GRANARY_PROP_OTHER && kMaxMapSide == layout::kMaxMapSide);
 static_assert(kSkyFaceCount == GRANARY_SKY_FACE_COUNT && static_cast<int>(SkyFace::Top) == GRANARY_SKY_TOP);
+static_assert(kWaterFrameMilliseconds == GRANARY_WATER_FRAME_MS && kWaterRepeat == GRANARY_WATER_REPEAT);
+static_assert(kWaterDepth == GRANARY_WATER_DEPTH && kMostWaterAlpha == GRANARY_WATER_MOST_ALPHA);
+static_assert(kTideFall == GRANARY_TIDE_FALL && kTideMilliseconds == GRANARY_TIDE_MS);
 
 vec3 to_vector(const float* floats) { return {floats[0], floats[1], floats[2]}; }
 

@@ -7,7 +7,9 @@
 #include "asset/pose.hpp"
 #include "asset/scenery.hpp"
 #include "asset/terrain.hpp"
+#include "asset/water.hpp"
 #include "base/parallel.hpp"
+#include "formats/gltf/environment.hpp"
 #include "formats/gltf/mesh.hpp"
 
 namespace granary::gltf {
@@ -68,7 +70,7 @@ class WorldBuilder {
                          .mesh = add_still_model(builder_, ground->model, {}, kMetin2Basis),
                          .extras = describe_layers(sector, ground->weights)});
     }
-    if (const std::shared_ptr<const Model> water = water_model(sector)) {
+    if (const std::shared_ptr<const Model> water = water_model(sector, world_.map.environment.water_frames)) {
       builder_.add_node(
           {unique_name(name + "_water", names_), root, corner, add_still_model(builder_, *water, {}, kMetin2Basis)});
     }
@@ -148,27 +150,11 @@ void add_world(Builder& builder, const World& world) {
 }
 
 void describe_map(Builder& builder, const Map& map) {
-  builder.set_extras([size = glm::uvec2(map.columns, map.rows), environment = map.environment](JsonWriter& json) {
+  const Fields environment = describe_environment(builder, map.environment);
+  builder.set_extras([size = glm::uvec2(map.columns, map.rows), environment](JsonWriter& json) {
     json.field("columns", size.x);
     json.field("rows", size.y);
-    write_vector(json, "sun", vec3(environment.sun.x, environment.sun.z, -environment.sun.y));
-    write_vector(json, "diffuse", environment.scenery.diffuse);
-    write_vector(json, "ambient", environment.scenery.ambient);
-    if (const std::optional<Environment::Fog>& fog = environment.fog) {
-      json.key("fog").object([&] {
-        write_vector(json, "colour", fog->colour);
-        json.field("start", fog->start / 100);
-        json.field("end", fog->end / 100);
-      });
-    }
-    json.key("sky").array([&] {
-      for (const Environment::SkyStop& stop : environment.sky) {
-        json.object([&] {
-          json.field("height", stop.height);
-          write_vector(json, "colour", stop.colour);
-        });
-      }
-    });
+    environment(json);
   });
 }
 

@@ -9,7 +9,7 @@ namespace granary::gltf {
 // share its mesh. glTF has no material that blends layers, so the ground gets a baked picture.
 void add_world(Builder& builder, const World& world);
 
-// Puts the map's size, light, fog and sky into the scene's extras.
+// Puts the map's size and its environment into the scene's extras.
 void describe_map(Builder& builder, const Map& map);
 
 }  // namespace granary::gltf

@@ -58,7 +58,7 @@ std::string write_area_objects(std::span<const AreaObject> objects);
 // Roll about Z, then pitch about X, then yaw about Y, each in whole degrees as the game takes them; then the move.
 mat4 transform_of(const AreaObject& object);
 
-// .msenv. What the file leaves out keeps Environment's default.
+// .msenv. What the file leaves out keeps Environment's default. Textures have their paths, and no packages.
 Result<Environment> read_environment(ByteView bytes, Diagnostics& warnings);
 
 }  // namespace granary::metin2

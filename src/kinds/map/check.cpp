@@ -14,6 +14,7 @@
 #include "kinds/game_folders.hpp"
 #include "kinds/map/blockers.hpp"
 #include "kinds/map/codes.hpp"
+#include "kinds/map/environment.hpp"
 #include "kinds/map/source.hpp"
 
 namespace granary::kinds {
@@ -286,6 +287,7 @@ void cross_check_maps(CrossChecking& checking) {
 
   append(checking.findings, std::move(all.findings), {});
   for (const std::string& name : all.used) checking.use(name);
+  cross_check_water_frames(checking);
 }
 
 }  // namespace granary::kinds

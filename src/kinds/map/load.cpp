@@ -10,6 +10,7 @@
 #include "formats/cooked/map.hpp"
 #include "kinds/cooked_file.hpp"
 #include "kinds/kind.hpp"
+#include "kinds/map/environment.hpp"
 #include "kinds/map/parents.hpp"
 #include "kinds/map/source.hpp"
 #include "kinds/model/load.hpp"
@@ -71,9 +72,11 @@ Result<MapReader> cooked_reader(const Library& library, std::string_view folder,
   const std::string setting = join_name(folder, kMapSettingFile);
   GRANARY_TRY(const cooked::File file, open_cooked(library, setting, GRANARY_KIND_MAP));
   MapReader reader{.map = cooked::read_map(granary_file_map(&file.view))};
-  for (const GroundLayer& layer : reader.map.layers) {
-    if (!layer.texture.package.empty()) continue;
-    warnings.push_back(missing_when_cooked(kNeedTexture, layer.texture.path).in(library.file_of(setting)));
+  std::vector<TextureSlot*> slots = sky_slots(reader.map.environment);
+  for (GroundLayer& layer : reader.map.layers) slots.push_back(&layer.texture);
+  for (const TextureSlot* slot : slots) {
+    if (!slot->package.empty()) continue;
+    warnings.push_back(missing_when_cooked(kNeedTexture, slot->path).in(library.file_of(setting)));
   }
   reader.sector_at = [&library, folder](SectorPlace place, Diagnostics&) {
     return read_cooked_sector(library, folder, place);
@@ -151,6 +154,17 @@ void load_images(const Library& library, std::vector<TextureSlot*> slots, Diagno
   for (TextureSlot* slot : slots) slot->image = images[slot->package];
 }
 
+// A map with no water loses its frames, and any map those that cannot be read.
+void load_sky_and_water(const Library& library, World& world, Diagnostics& warnings) {
+  std::vector<TextureSlot>& frames = world.map.environment.water_frames;
+  std::vector<TextureSlot*> slots = sky_slots(world.map.environment);
+  if (std::ranges::any_of(world.sectors, [](const Sector& sector) { return !sector.water.empty(); })) {
+    for (TextureSlot& frame : frames) slots.push_back(&frame);
+  }
+  load_images(library, std::move(slots), warnings);
+  std::erase_if(frames, [](const TextureSlot& frame) { return !frame.image; });
+}
+
 bool holds_map(const Library& library, std::string_view folder) {
   if (library.is_cooked) return library.files->contains(join_name(folder, kMapSettingFile));
   return is_map(*library.files, folder);
@@ -183,6 +197,7 @@ Result<World> load_world(const Library& library, std::string_view package, const
   World world{.name = std::string(folder), .map = reader.map, .only = only};
   GRANARY_CHECK(add_sectors(world, reader, problems));
   load_scenery(library, world, options, problems);
+  if (options.decode_textures) load_sky_and_water(library, world, problems);
   if (world.map.shows_ground && hides_ground(library, world, reader)) world.map.shows_ground = false;
   return world;
 }

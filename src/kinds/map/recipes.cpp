@@ -11,6 +11,7 @@
 #include "formats/gltf/world.hpp"
 #include "formats/image/libraries.hpp"
 #include "kinds/cooking.hpp"
+#include "kinds/map/environment.hpp"
 #include "kinds/map/load.hpp"
 #include "kinds/map/source.hpp"
 #include "kinds/texture/recipes.hpp"
@@ -108,7 +109,7 @@ bool hides_ground(cook::Context& context, const MapSource& source, const Propert
 Result<> write_gltf_map(cook::Context& context, const Map& map) {
   if (map.shows_ground) context.publish(kShowsGroundPart, {});
   for (const GroundLayer& layer : map.layers) context.publish(layer_part(layer.number), write_layer(layer));
-  gltf::Builder builder;
+  gltf::Builder builder = linking_builder(context);
   gltf::describe_map(builder, map);
   for (const SectorPlace place : map.sectors) {
     const std::string name = sector_name(place);
@@ -134,6 +135,8 @@ Result<> cook_map(cook::Context& context, const Target& target) {
     context.owns(source.sectors.file(place, kObjectsFile));
   }
   for (const GroundLayer& layer : source.map.layers) ship_too(context, layer.texture.package);
+  for (const TextureSlot* slot : sky_slots(source.map.environment)) ship_too(context, slot->package);
+  for (const TextureSlot& frame : source.map.environment.water_frames) ship_too(context, frame.package);
 
   if (target.format == OutputFormat::Gltf) return write_gltf_map(context, source.map);
   context.write(cooked::kSuffix, cooked::write_map(source.map, sectors));
@@ -147,6 +150,7 @@ Result<> write_gltf_sector(cook::Context& context, const Target& target, Sector 
     const Result<Bytes> layer = context.result(context.source_name(), layer_part(number));
     if (layer) world.map.layers.push_back(read_layer(number, *layer));
   }
+  if (!sector.water.empty()) world.map.environment.water_frames = find_water_frames(context);
   world.sectors.push_back(std::move(sector));
   load_scenery(source_library(context, *target.kinds), world, {.decode_textures = false}, context.diagnostics());
   gltf::Builder builder = linking_builder(context);

@@ -13,6 +13,7 @@
 #include "kinds/game_folders.hpp"
 #include "kinds/library.hpp"
 #include "kinds/map/codes.hpp"
+#include "kinds/map/environment.hpp"
 #include "kinds/map/parents.hpp"
 
 namespace granary::kinds {
@@ -79,10 +80,14 @@ void load_environment(const FileSource& files, std::string_view setting, const R
                       Diagnostics& warnings) {
   if (named.path.empty()) return;
   source.environment = find_setting_file(files, named, setting, kEnvironmentFolder);
-  if (source.environment) {
-    source.map.environment = read_or_warn(metin2::read_environment, files, source.environment.package, warnings);
-  } else {
+  if (!source.environment) {
     warnings.push_back(missing(kNeedEnvironment, named, source.environment, setting));
+    return;
+  }
+  const std::string& package = source.environment.package;
+  source.map.environment = read_or_warn(metin2::read_environment, files, package, warnings);
+  for (TextureSlot* slot : sky_slots(source.map.environment)) {
+    slot->package = follow_or_warn(files, {.path = slot->path}, kNeedTexture, package, warnings);
   }
 }
 
@@ -258,6 +263,7 @@ Result<MapSource> load_map(const FileSource& files, std::string_view folder, Dia
                    .sectors = {.height_scale = setting.height_scale}};
   load_layers(files, file, setting.texture_set, purpose, source, problems);
   load_environment(files, file, setting.environment, source, problems);
+  source.map.environment.water_frames = find_water_frames(files);
 
   source.sectors.folder = home_of_sectors(files, folder, purpose, problems);
   GRANARY_TRY(const std::vector<SectorPlace> places, list_sectors(files, source.sectors.folder));

@@ -24,10 +24,26 @@ fn vertex(@location(0) place: vec3f, @location(1) baked_uv: vec2f) -> Shaded {
   return Shaded(frame.view_projection * vec4f(place + LIFT, 1.0), vec4f(uv, baked_uv), view_depth(place));
 }
 
+// The silhouette has no smaller levels, so it is read at four places within the pixel.
+fn cover_at(uv: vec2f, across: vec2f, down: vec2f) -> f32 {
+  let one = 0.375 * across + 0.125 * down;
+  let other = 0.375 * down - 0.125 * across;
+  return (textureSampleLevel(silhouette, clamping, uv + one, 0.0).a +
+          textureSampleLevel(silhouette, clamping, uv - one, 0.0).a +
+          textureSampleLevel(silhouette, clamping, uv + other, 0.0).a +
+          textureSampleLevel(silhouette, clamping, uv - other, 0.0).a) / 4.0;
+}
+
 // Black with an alpha multiplies too, and also shows on a transparent background.
 @fragment
 fn fragment(shaded: Shaded) -> @location(0) vec4f {
-  let cover = textureSampleLevel(silhouette, clamping, shaded.uvs.xy, 0.0).a;
+  let uv = shaded.uvs.xy;
+  let across = dpdx(uv);
+  let down = dpdy(uv);
+  if any(uv != saturate(uv)) {
+    return vec4f(0.0);
+  }
+  let cover = cover_at(uv, across, down);
   let already = textureSampleLevel(baked, clamping, shaded.uvs.zw, 0.0).g;
   let wanted = working_colour(mix(vec3f(1.0), projector.shade, cover)).g;
   let clearness = 1.0 - saturate((shaded.depth - frame.fog_start) * frame.fog_density);

@@ -130,6 +130,34 @@ TEST_F(Render, WritesTheFormatThatTheNameAsksFor) {
   EXPECT_TRUE(other.err.contains("misnamed-picture")) << other.err;
 }
 
+TEST_F(Render, TheFramesOfAMapFollowItsWater) {
+  const Words river{source("farm/001001"), "--top", "--distance", "0.5", "--size", "128x128"};
+  ASSERT_EQ(render(river + Words{"--time", "1", "--frames", "4", "-o", out("river.png")}).status, 0);
+  EXPECT_EQ(max_difference(load_image(out("river_003.png")), rendered(river + Words{"--time", "1.21"})), 0);
+  EXPECT_GT(max_difference(load_image(out("river_003.png")), load_image(out("river_000.png"))), 2);
+}
+
+TEST_F(Render, StandsAFigureOnAMapWhereAnEyeOnThatMapSeesIt) {
+  const Words street{"--eye", "256,266", "--size", "120x90"};
+  const Image empty = rendered(Words{source("farm")} + street);
+  const Words figure = Words{source(kKeeperActor), "--on", source("farm")} + street;
+  EXPECT_GT(max_difference(empty, rendered(figure + Words{"--at", "256,262"})), 50);
+  EXPECT_GT(psnr(empty, rendered(figure + Words{"--at", "256,280"})), 40) << "behind the camera";
+}
+
+TEST_F(Render, SaysWhyAFigureCannotStandThere) {
+  const auto complaint = [&](const Words& flags) {
+    const Outcome outcome = render(Words{source(kKeeperActor), "-o", out("x.png")} + flags);
+    EXPECT_NE(outcome.status, 0);
+    return outcome.err;
+  };
+  EXPECT_TRUE(complaint({"--at", "1,1"}).contains("need --on"));
+  EXPECT_TRUE(complaint({"--on", source("farm"), "--at", "1"}).contains("--at: '1'"));
+  EXPECT_TRUE(complaint({"--on", source("farm"), "--at", "600,1"}).contains("512 m wide"));
+  EXPECT_TRUE(complaint({"--on", source(kKeeperModel)}).contains("is not a map"));
+  EXPECT_TRUE(written().empty());
+}
+
 TEST_F(Render, FromTheTopKeepsAMapsShapeInAPictureOfAnotherShape) {
   std::string setting = read_text(source("farm/setting.txt"));
   setting[setting.find('2', setting.find("MapSize"))] = '1';

@@ -213,7 +213,7 @@ TEST_F(View, PicksAShapeAndSearchesForAFile) {
 }
 
 TEST_F(View, FliesOverAMapMarksBlockedGroundAndPicksAnObject) {
-  const Words street{source("farm"), "--eye", "251,285", "--no-anisotropy"};
+  const Words street{source("farm"), "--eye", "251,285", "--no-anisotropy", "--time", "3"};
   open(street + kBare);
   const Image start = rendered(street + kSmall);
   ASSERT_TRUE(shows(start));
@@ -235,6 +235,23 @@ TEST_F(View, FliesOverAMapMarksBlockedGroundAndPicksAnObject) {
   EXPECT_LT(count_pixels(display->screenshot(800, 500), kOutline, 8), 20U);
   act("mousemove 400 220 click 1");
   EXPECT_TRUE(gains(kOutline, 200, 800, 500, 8));
+}
+
+TEST_F(View, AMapMovesFromItsTimeWhenSpaceIsPressed) {
+  const Words river{source("farm"), "--eye", "345,385,5", "--pitch", "30", "--no-anisotropy", "--time", "3"};
+  open(river + kBare);
+  const Image start = rendered(river + kSmall);
+  ASSERT_TRUE(shows(start));
+  act("key space");
+  EXPECT_TRUE(eventually([&] { return max_difference(display->screenshot(160, 240), start) > 20; }));
+}
+
+TEST_F(View, StandsAFigureOnAMapAndTurnsRoundIt) {
+  const Words yard{"--on", source("farm"), "--at", "256,262", "--facing", "30", "--no-anisotropy", "--time", "3"};
+  open(Words{source(kKeeperActor)} + yard + kBare);
+  ASSERT_TRUE(shows(keeper(yard + kSmall)));
+  act("mousedown 1 mousemove 130 120 mouseup 1");
+  EXPECT_TRUE(eventually([&] { return max_difference(display->screenshot(160, 240), keeper(yard + kSmall)) > 50; }));
 }
 
 TEST_F(View, AtAContentScaleOfTwoThePictureAndThePointerUseEveryPixel) {

@@ -18,7 +18,7 @@ using test::must;
 
 constexpr size_t kTileCount = size_t{kSectorTiles} * kSectorTiles;
 
-// The fixtures were cooked from these two, which therefore never change.
+// The fixtures were cooked from these three, which therefore never change.
 Map toy_map() {
   return {.columns = 2,
           .rows = 3,
@@ -30,6 +30,23 @@ Map toy_map() {
                           .fog = Environment::Fog{{1, 0.5f, 0}, 100, 900},
                           .sky = {{1, {0, 0, 1}}, {-1, {0, 1, 0}}}},
           .sectors = {{0, 0}, {1, 2}}};
+}
+
+// What version 2 adds.
+Map toy_map_with_sky() {
+  Map map = toy_map();
+  Environment& environment = map.environment;
+  environment.sky_faces[0] = {.path = "D:\\Front.dds", .package = "front.dds"};
+  environment.sky_faces[4] = {.path = "lost.dds"};
+  environment.sky_proportions = {1, 0.5f, 0.25f};
+  environment.clouds = {.texture = {.path = "Clouds.tga", .package = "clouds.tga"},
+                        .half_size = {10, 20},
+                        .height = 30,
+                        .repeats = {4, 5},
+                        .speed = {0.5f, -0.25f},
+                        .colour = {0, 0.5f, 1}};
+  environment.water_frames = {{.path = "d:/01.dds", .package = "01.dds"}, {.path = "d:/02.dds", .package = "02.dds"}};
+  return map;
 }
 
 Sector toy_sector() {
@@ -53,9 +70,9 @@ Sector toy_sector() {
   return sector;
 }
 
-Bytes cooked_map() { return write_map(toy_map(), std::vector<std::string>{"toy/000000", "toy/001002"}); }
+Bytes cooked_map() { return write_map(toy_map_with_sky(), std::vector<std::string>{"toy/000000", "toy/001002"}); }
 
-void expect_toy_map(Bytes bytes) {
+void expect_toy_map(Bytes bytes, const Map& expected = toy_map()) {
   const File file = must(open_file(std::move(bytes), GRANARY_KIND_MAP));
   const granary_map view = granary_file_map(&file.view);
   EXPECT_STREQ(granary_map_sector(&view, 1).package, "toy/001002");
@@ -67,7 +84,7 @@ void expect_toy_map(Bytes bytes) {
     }
     return std::tuple(map.columns, map.rows, map.base_position, layers, map.environment, map.sectors);
   };
-  EXPECT_TRUE(parts(read_map(view)) == parts(toy_map()));
+  EXPECT_TRUE(parts(read_map(view)) == parts(expected));
 }
 
 void expect_toy_sector(Bytes bytes) {
@@ -86,7 +103,8 @@ void expect_toy_sector(Bytes bytes) {
 }
 
 TEST(CookedMap, ComesBackAsWritten) {
-  expect_toy_map(cooked_map());
+  expect_toy_map(cooked_map(), toy_map_with_sky());
+  expect_toy_map(write_map(toy_map(), std::vector<std::string>{"toy/000000", "toy/001002"}));
   expect_toy_sector(write_sector(toy_sector()));
 }
 
@@ -94,6 +112,13 @@ TEST(CookedMap, OfVersionOneStillOpens) {
   const Path folder = test::project_folder() / "tests/formats/cooked/fixtures/maps/v1";
   expect_toy_map(test::read_bytes(folder / "setting.txt.cooked"));
   expect_toy_sector(test::read_bytes(folder / "000000.cooked"));
+}
+
+TEST(CookedMap, OfVersionTwoStillOpens) {
+  const Bytes bytes =
+      test::read_bytes(test::project_folder() / "tests/formats/cooked/fixtures/maps/v2/setting.txt.cooked");
+  EXPECT_EQ(bytes.at(0), 2);
+  expect_toy_map(bytes, toy_map_with_sky());
 }
 
 template <class Root, class Edit>
@@ -119,6 +144,21 @@ TEST(CookedMap, ThatBreaksARuleIsRefused) {
   EXPECT_EQ(status_after<layout::Map>(cooked_map(), GRANARY_KIND_MAP, [](auto&, auto*) {}), GRANARY_OK);
   for (size_t i = 0; i < edits.size(); ++i) {
     EXPECT_EQ(status_after<layout::Map>(cooked_map(), GRANARY_KIND_MAP, edits[i]), GRANARY_MALFORMED) << i;
+  }
+}
+
+TEST(CookedMap, WhoseSkyOrWaterBreaksARuleIsRefused) {
+  using Root = layout::MapVersion2;
+  const std::vector<void (*)(Root&, uint8_t*)> edits{
+      [](Root& map, uint8_t*) { map.sky_proportions[2] = 0; },
+      [](Root& map, uint8_t*) { map.sky_faces[5].source_path.count = 0; },
+      [](Root& map, uint8_t*) { map.clouds.half_size[1] = 0; },
+      [](Root& map, uint8_t*) { map.clouds.speed[0] = NAN; },
+      [](Root& map, uint8_t*) { map.water_frames.count = 1000; },
+      [](Root& map, uint8_t* file) { file[map.cloud_texture.texture.offset] = '/'; },
+      [](Root& map, uint8_t* file) { file[map.water_frames.at(file, 1).texture.offset] = '/'; }};
+  for (size_t i = 0; i < edits.size(); ++i) {
+    EXPECT_EQ(status_after<Root>(cooked_map(), GRANARY_KIND_MAP, edits[i]), GRANARY_MALFORMED) << i;
   }
 }
 

@@ -157,6 +157,65 @@ TEST_F(CookedFarm, OnGltfRecooksOneSectorAndLinksItsTextures) {
   EXPECT_EQ(written.at(0), "farm/001001");
 }
 
+class CookedRiver : public CookedFarm {
+ protected:
+  CookedRiver() {
+    for (const sample::File& file : sample::files()) {
+      if (file.path.starts_with("ymir work/special/water/")) write_bytes(at(file.path), file.bytes);
+    }
+    write_text(at("granary.toml"), "roots = [\"farm/setting.txt\"]\n");
+  }
+};
+
+TEST_F(CookedRiver, ShipsItsSkyAndWaterAndMovesLikeItsSource) {
+  const auto river = [&](const Path& map, const std::string& time) {
+    return picture(map, {"--eye", "345,385,5", "--pitch", "5", "--time", time});
+  };
+  EXPECT_EQ(recook().size(), 31) << "the frames, and the map that lists them";
+  const Image source = river(at("farm"), "31");
+  EXPECT_LT(ssim(source, river(at("farm"), "0")), 0.9);
+  remove_all(at(""));
+  EXPECT_GT(ssim(source, river(outside("out/desktop/farm"), "31")), 0.99);
+}
+
+TEST_F(CookedRiver, InGltfHasItsSkyAndWaterWhetherCookedOrExported) {
+  const auto json_of = [](const Path& glb) {
+    const Bytes bytes = read_bytes(glb);
+    return nlohmann::json::parse(as_text(ByteView(bytes).subspan(20, load<uint32_t>(&bytes.at(12)))));
+  };
+  cook("gltf");
+  ASSERT_EQ(run_granary({"export", at("farm/001001"), "-o", outside("river.glb")}).status, 0);
+  for (const Path& glb : {outside("out/gltf/farm/setting.txt.glb"), outside("river.glb")}) {
+    const nlohmann::json file = json_of(glb);
+    const auto name_of = [&](size_t texture) {
+      const nlohmann::json& image = file.at("images").at(file.at("textures").at(texture).at("source").get<size_t>());
+      std::string uri = image.value("uri", "");
+      if (uri.contains("%20")) uri.replace(uri.find("%20"), 3, " ");
+      EXPECT_TRUE(uri.empty() || exists(glb.parent_path() / uri)) << uri;
+      return image.at("name").get<std::string>();
+    };
+    const nlohmann::json& extras = file.at("scenes").at(0).at("extras");
+    EXPECT_EQ(name_of(extras.at("sky_box").at("left")), "farm_left");
+    EXPECT_FALSE(extras.at("sky_box").contains("bottom"));
+    EXPECT_EQ(name_of(extras.at("clouds").at("texture")), "farm_clouds");
+    EXPECT_EQ(extras.at("clouds").at("height"), 300);
+    EXPECT_EQ(name_of(extras.at("water").at("frames").at(29)), "30");
+  }
+  EXPECT_TRUE(has(json_of(outside("out/gltf/farm/001001.glb")).dump(), "water/01.dds.png"));
+}
+
+TEST_F(CookedRiver, GoesOnWithoutAFaceOrAFrameAndNamesThem) {
+  remove(at("ymir work/environment/skybox/farm_back.tga"));
+  remove(at("ymir work/special/water/07.dds"));
+  const Outcome checked = run_granary({"check", at("")});
+  EXPECT_TRUE(has(checked.out + checked.err, "farm_back.tga"));
+  EXPECT_TRUE(has(checked.out + checked.err, "water/07.dds"));
+  recook();
+  EXPECT_TRUE(has(report["err"], "farm_back.tga is missing")) << report["err"];
+  const Image north = picture(outside("out/desktop/farm"), {"--eye", "256,256,500", "--pitch", "20"});
+  EXPECT_EQ(to_bytes(ByteView(north.data).first(3)), (Bytes{204, 219, 235})) << "the fog's colour";
+}
+
 // The engine's view: the field itself, and no loader of ours.
 TEST_F(CookedFarm, TheGroundUnderADungeonIsHiddenInTheCookedMapItself) {
   const auto shows_ground = [&] {
@@ -209,6 +268,7 @@ TEST_F(CookedTown, AndTheOtherRealMapsLookLikeTheirSources) {
                    "metin2_map_t2"};
   add_from_corpus(maps);
   add_from_corpus({"property", "textureset", "ymir work/zone", "ymir work/terrainmaps", "ymir work/environment"});
+  add_from_corpus({"ymir work/special/water"});
   cook();
   for (const std::string& map : maps) {
     const double score = ssim(picture(at(map)), picture(outside("out/desktop/" + map)));
