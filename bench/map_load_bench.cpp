@@ -5,6 +5,7 @@
 #include <set>
 
 #include <granary_runtime_map.h>
+#include <granary_runtime_tree.h>
 
 #include "base/folder_source.hpp"
 #include "base/parallel.hpp"
@@ -34,6 +35,10 @@ size_t load(const Path& root, bool is_cooked) {
   return world.sectors.size() * 1000 + world.models.size();
 }
 
+void add_textures(const granary_model& model, std::set<std::string>& names) {
+  for (uint32_t slot = 0; slot < model.texture_count; ++slot) names.insert(granary_model_texture(&model, slot).package);
+}
+
 void add_references(const granary_file& file, std::set<std::string>& names) {
   if (file.kind == GRANARY_KIND_MAP) {
     const granary_map map = granary_file_map(&file);
@@ -44,14 +49,12 @@ void add_references(const granary_file& file, std::set<std::string>& names) {
     names.insert(sector.shadow);
     for (uint32_t i = 0; i < sector.prop_count; ++i) {
       const granary_prop prop = granary_sector_prop(&sector, i);
-      if (prop.kind == GRANARY_PROP_BUILDING || prop.kind == GRANARY_PROP_DUNGEON_BLOCK) names.insert(prop.file);
+      if (prop.kind <= GRANARY_PROP_TREE) names.insert(prop.file);
     }
+  } else if (file.kind == GRANARY_KIND_TREE) {
+    add_textures(granary_file_tree(&file).model, names);
   }
-  for (uint32_t i = 0; i < file.model_count; ++i) {
-    const granary_model model = granary_file_model(&file, i);
-    for (uint32_t slot = 0; slot < model.texture_count; ++slot)
-      names.insert(granary_model_texture(&model, slot).package);
-  }
+  for (uint32_t i = 0; i < file.model_count; ++i) add_textures(granary_file_model(&file, i), names);
 }
 
 // Gives the number of files.

@@ -9,6 +9,7 @@
 #include "formats/cooked/map.hpp"
 #include "formats/cooked/scene.hpp"
 #include "formats/cooked/texture.hpp"
+#include "formats/cooked/tree.hpp"
 #include "support/fuzz.hpp"
 #include "support/play_effect.hpp"
 
@@ -67,6 +68,10 @@ void use(Bytes bytes) {
     case GRANARY_KIND_EFFECT: fuzz::play_effect(file->view); break;
     case GRANARY_KIND_MAP: read_map(granary_file_map(&file->view)); break;
     case GRANARY_KIND_SECTOR: use_sector(granary_file_sector(&file->view)); break;
+    case GRANARY_KIND_TREE:
+      posed_bounds(read_tree_model(*file), {});
+      read_tree_collision(*file);
+      break;
     case GRANARY_KIND_NONE: fuzz::require(false);
   }
 }

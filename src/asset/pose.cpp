@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "asset/cards.hpp"
+
 namespace granary {
 namespace {
 
@@ -96,6 +98,10 @@ Bounds posed_bounds(const Model& model, const Pose& pose, const mat4& transform)
   for (const Mesh& mesh : model.meshes) {
     std::vector<mat4> skin = skin_matrices(mesh, model.skeleton, pose);
     for (mat4& matrix : skin) matrix = transform * matrix;
+    if (mesh.faces_camera) {
+      for (const vec3 corner : cross_cards(mesh).positions) bounds.add(transform_point(skin[0], corner));
+      continue;
+    }
     for (size_t i = 0; i < mesh.positions.size(); ++i) {
       bounds.add(transform_point(vertex_matrix(mesh, skin, i), mesh.positions[i]));
     }

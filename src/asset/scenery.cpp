@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "asset/cards.hpp"
 #include "asset/pose.hpp"
 #include "asset/terrain.hpp"
+#include "base/virtual_path.hpp"
 
 namespace granary {
 namespace {
@@ -18,7 +20,7 @@ struct Ring {
 };
 
 // Rings run from the bottom up.
-std::shared_ptr<const Model> turned_model(const std::string& name, std::span<const Ring> rings) {
+Model turned_model(const std::string& name, std::span<const Ring> rings) {
   constexpr float kHalfRoot = 0.70710678f;
   constexpr std::array<vec2, 8> kAround{{{1, 0},
                                          {kHalfRoot, kHalfRoot},
@@ -45,28 +47,17 @@ std::shared_ptr<const Model> turned_model(const std::string& name, std::span<con
     }
   }
   mesh.groups = {{.triangle_count = static_cast<uint32_t>(mesh.indices.size() / 3)}};
-  return std::make_shared<const Model>(Model{.name = name, .meshes = {mesh}, .materials = {{.name = name}}});
+  return {.name = name, .meshes = {mesh}, .materials = {{.name = name}}};
 }
 
-std::span<const std::shared_ptr<const Model>> stand_in(PropKind kind) {
-  constexpr vec3 kBark{0.36f, 0.27f, 0.19f};
-  constexpr vec3 kShade{0.14f, 0.24f, 0.11f};
-  constexpr vec3 kLeaf{0.25f, 0.39f, 0.16f};
+std::span<const std::shared_ptr<const Model>> stand_in(const Prop& prop) {
   constexpr vec3 kGlow{1.0f, 0.72f, 0.25f};
-  constexpr std::array<Ring, 9> kTree{{{48, -100, kBark},
-                                       {30, 120, kBark},
-                                       {26, 380, kBark},
-                                       {30, 390, kShade},
-                                       {270, 470, kShade},
-                                       {370, 660, kLeaf},
-                                       {320, 880, kLeaf},
-                                       {180, 1040, kLeaf},
-                                       {0, 1100, kLeaf}}};
   constexpr std::array<Ring, 3> kEffect{{{0, 0, kGlow}, {18, 30, kGlow}, {0, 60, kGlow}}};
-  static const std::array tree{turned_model("tree stand-in", kTree)};
-  static const std::array effect{turned_model("effect stand-in", kEffect)};
-  if (kind == PropKind::Tree) return tree;
-  if (kind == PropKind::Effect) return effect;
+  static const std::array tree{std::make_shared<const Model>(tree_stand_in(kUsualTreeHeight))};
+  static const std::array plant{std::make_shared<const Model>(tree_stand_in(kUsualPlantHeight))};
+  static const std::array effect{std::make_shared<const Model>(turned_model("effect stand-in", kEffect))};
+  if (prop.kind == PropKind::Tree) return is_named_like_plant(prop.file) ? plant : tree;
+  if (prop.kind == PropKind::Effect) return effect;
   return {};
 }
 
@@ -99,21 +90,26 @@ bool meets(const Ray& ray, const Bounds& box) {
   return enter <= leave;
 }
 
+float distance_to(const Ray& ray, const Model& model, const Mesh& mesh, const Pose& pose) {
+  if (mesh.faces_camera) return distance_to(ray, model, cross_cards(mesh), pose);
+  const std::vector<mat4> skin = skin_matrices(mesh, model.skeleton, pose);
+  const auto corner = [&](size_t i) {
+    return transform_point(vertex_matrix(mesh, skin, mesh.indices[i]), mesh.positions[mesh.indices[i]]);
+  };
+  float nearest = kNoHit;
+  for (const TriangleGroup& group : mesh.groups) {
+    const bool two_sided = model.materials[group.material].two_sided;
+    for (size_t i = group.first_triangle; i < size_t{group.first_triangle} + group.triangle_count; ++i) {
+      nearest = std::min(nearest, distance_to(ray, corner(3 * i), corner(3 * i + 1), corner(3 * i + 2), two_sided));
+    }
+  }
+  return nearest;
+}
+
 float distance_to(const Ray& ray, const Model& model) {
   const Pose rest = rest_pose(model);
   float nearest = kNoHit;
-  for (const Mesh& mesh : model.meshes) {
-    const std::vector<mat4> skin = skin_matrices(mesh, model.skeleton, rest);
-    const auto corner = [&](size_t i) {
-      return transform_point(vertex_matrix(mesh, skin, mesh.indices[i]), mesh.positions[mesh.indices[i]]);
-    };
-    for (const TriangleGroup& group : mesh.groups) {
-      const bool two_sided = model.materials[group.material].two_sided;
-      for (size_t i = group.first_triangle; i < size_t{group.first_triangle} + group.triangle_count; ++i) {
-        nearest = std::min(nearest, distance_to(ray, corner(3 * i), corner(3 * i + 1), corner(3 * i + 2), two_sided));
-      }
-    }
-  }
+  for (const Mesh& mesh : model.meshes) nearest = std::min(nearest, distance_to(ray, model, mesh, rest));
   return nearest;
 }
 
@@ -156,9 +152,29 @@ void for_each_hit(const World& world, const Ray& ray, Wanted wanted, Found found
 
 }  // namespace
 
+Model tree_stand_in(float height) {
+  constexpr float kTallestBush = 250;
+  constexpr vec3 kBark{0.36f, 0.27f, 0.19f};
+  constexpr vec3 kShade{0.14f, 0.24f, 0.11f};
+  constexpr vec3 kLeaf{0.25f, 0.39f, 0.16f};
+  // Both are kUsualTreeHeight tall.
+  const std::vector<Ring> tree{{48, -100, kBark}, {30, 120, kBark},   {26, 380, kBark},
+                               {30, 390, kShade}, {270, 470, kShade}, {370, 660, kLeaf},
+                               {320, 880, kLeaf}, {180, 1040, kLeaf}, {0, 1100, kLeaf}};
+  const std::vector<Ring> bush{{300, -100, kShade}, {560, 400, kLeaf}, {400, 880, kLeaf}, {0, 1100, kLeaf}};
+  Model model = turned_model("tree stand-in", height > kTallestBush ? tree : bush);
+  for (vec3& position : model.meshes[0].positions) position *= height / kUsualTreeHeight;
+  return model;
+}
+
+bool is_named_like_plant(std::string_view package) {
+  constexpr std::array kWords{"aloe", "bush", "fern", "flower", "grass", "ivy", "plant", "reed", "shrub", "weed"};
+  return std::ranges::any_of(kWords, [&](std::string_view word) { return stem_of(package).contains(word); });
+}
+
 std::span<const std::shared_ptr<const Model>> models_of(const World& world, const Prop& prop) {
   const auto found = world.models.find(prop.file);
-  if (found == world.models.end()) return stand_in(prop.kind);
+  if (found == world.models.end()) return stand_in(prop);
   return found->second;
 }
 

@@ -98,6 +98,7 @@ void ActorFlags::add_material_flags_to(Command& command) {
                              .help = "What makes alpha transparent (default: material in Metin2, else histogram)",
                              .value_name = "RULE",
                              .choices = {"material", "histogram"}});
+  command.options.push_back({"--no-trees", &no_trees, "Leave out a map's trees, bushes and grass"});
 }
 
 kinds::Outfit ActorFlags::outfit() const {
@@ -112,6 +113,7 @@ kinds::Outfit ActorFlags::outfit() const {
 
 kinds::OpenOptions ActorFlags::options() const {
   kinds::OpenOptions options;
+  options.trees = !no_trees;
   if (alpha == "material") options.alpha = kinds::AlphaRule::Material;
   if (alpha == "histogram") options.alpha = kinds::AlphaRule::Histogram;
   return options;

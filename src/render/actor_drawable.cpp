@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "asset/cards.hpp"
 #include "asset/pose.hpp"
 #include "base/text.hpp"
 #include "render/shadow.hpp"
@@ -22,6 +23,10 @@ struct Shape {
 };
 
 void add_mesh(Shape& shape, const Model& model, const Mesh& mesh, const Pose& pose, const mat4& basis) {
+  if (mesh.faces_camera) {
+    add_mesh(shape, model, cross_cards(mesh), pose, basis);
+    return;
+  }
   const std::vector<mat4> skin = skin_matrices(mesh, model.skeleton, pose);
   std::vector<vec3> posed(mesh.positions.size());
   for (size_t i = 0; i < posed.size(); ++i) {

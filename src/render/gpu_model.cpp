@@ -98,7 +98,8 @@ glm::uvec3 pack(const StageFunction& function) {
 
 // `textures` has the model's slots, and then white.
 std::array<gpu::Bindings, 2> bind_material(gpu::Device& device, const Material& material, uint32_t group_number,
-                                           std::span<const std::shared_ptr<const GpuTexture>> textures) {
+                                           std::span<const std::shared_ptr<const GpuTexture>> textures,
+                                           const std::optional<gpu::Sampler>& own_sampler) {
   MaterialUniform uniform{
       .factor = material.factor, .group_colour = group_colour(group_number), .alpha_cutoff = material.alpha_cutoff};
   std::array<const gpu::Texture*, kMaxStages> used{};
@@ -110,8 +111,28 @@ std::array<gpu::Bindings, 2> bind_material(gpu::Device& device, const Material& 
     if (stage.texture != kNoTexture) used[i] = &textures[stage.texture]->texture;
   }
   const gpu::Buffer buffer = device.buffer(gpu::BufferKind::Uniform, memory_of(std::span(&uniform, 1)));
-  return {device.bindings({buffer, used[0]->raw, used[1]->raw}),
-          device.bindings({buffer, used[0]->srgb, used[1]->srgb})};
+  const auto bind = [&](gpu::Encoding encoding) {
+    std::vector<gpu::Resource> resources{buffer, used[0]->view(encoding), used[1]->view(encoding)};
+    if (own_sampler) resources.emplace_back(*own_sampler);
+    return device.bindings(resources);
+  };
+  return {bind(gpu::Encoding::Raw), bind(gpu::Encoding::Srgb)};
+}
+
+// Only a tree's material has one. Its bark repeats, and its cutouts, which are embedded, do not.
+std::optional<gpu::Sampler> own_sampler(gpu::Device& device, const Model& model, const Material& material) {
+  if (!model.is_tree) return std::nullopt;
+  const int32_t slot = material.stages[0].texture;
+  return device.sampler({.repeat = slot != kNoTexture && !model.textures[slot].package.empty()});
+}
+
+// A card may turn any way about its pivot.
+void add_turning_cards(Bounds& bounds, const Mesh& mesh) {
+  if (!mesh.faces_camera) return;
+  for (size_t i = 0; i < mesh.positions.size(); ++i) {
+    bounds.add(mesh.positions[i] - glm::length(mesh.uv1[i]));
+    bounds.add(mesh.positions[i] + glm::length(mesh.uv1[i]));
+  }
 }
 
 vec3 centre_of(const Mesh& mesh, const TriangleGroup& group) {
@@ -154,6 +175,7 @@ GpuModel::GpuModel(gpu::Device& device, GpuTextures& textures, std::shared_ptr<c
 
   const Pose rest = rest_pose(*source_);
   rest_bounds_ = posed_bounds(*source_, rest);
+  for (const Mesh& mesh : source_->meshes) add_turning_cards(rest_bounds_, mesh);
   uint32_t group_count = 0;
   for (const Mesh& mesh : source_->meshes) {
     std::vector<GpuGroup> groups;
@@ -161,12 +183,13 @@ GpuModel::GpuModel(gpu::Device& device, GpuTextures& textures, std::shared_ptr<c
       const uint32_t number = group_count++;
       if (group.triangle_count == 0) continue;
       const Material& material = source_->materials[group.material];
-      groups.push_back({.range = group,
-                        .number = number,
-                        .centre = centre_of(mesh, group),
-                        .kind = {material.alpha, static_cast<uint8_t>(material.stages.size())},
-                        .two_sided = material.two_sided,
-                        .bindings = bind_material(device, material, number, textures_)});
+      groups.push_back(
+          {.range = group,
+           .number = number,
+           .centre = centre_of(mesh, group),
+           .kind = {material.alpha, static_cast<uint8_t>(material.stages.size())},
+           .two_sided = material.two_sided,
+           .bindings = bind_material(device, material, number, textures_, own_sampler(device, *source_, material))});
     }
     if (groups.empty()) continue;
     GpuMesh& uploaded = meshes_.emplace_back(upload_geometry(device, mesh));

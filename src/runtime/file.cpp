@@ -61,6 +61,7 @@ bool check_contents(const uint8_t* bytes) {
     case GRANARY_KIND_EFFECT: return check_effect(check);
     case GRANARY_KIND_MAP: return check_map(check);
     case GRANARY_KIND_SECTOR: return check_sector(check);
+    case GRANARY_KIND_TREE: return check_tree(check);
     default: return false;
   }
 }

@@ -156,15 +156,7 @@ bool check_model(Checker& check, const layout::Model& model) {
          check.each(model.meshes, [&](const layout::Mesh& mesh) { return check_mesh(check, mesh, model); });
 }
 
-}  // namespace granary::runtime
-
-using namespace granary;
-using runtime::record_of;
-
-granary_model granary_file_model(const granary_file* file, uint32_t index) {
-  assert(file->kind == GRANARY_KIND_SCENE);
-  const uint8_t* bytes = file->bytes;
-  const layout::Model& record = layout::root<layout::Scene>(bytes).models.at(bytes, index);
+granary_model view_model(const uint8_t* bytes, const layout::Model& record) {
   granary_model model{};
   model.name = record.name.in(bytes);
   model.skeleton_name = record.skeleton_name.in(bytes);
@@ -181,6 +173,16 @@ granary_model granary_file_model(const granary_file* file, uint32_t index) {
   model.bytes = bytes;
   model.record = &record;
   return model;
+}
+
+}  // namespace granary::runtime
+
+using namespace granary;
+using runtime::record_of;
+
+granary_model granary_file_model(const granary_file* file, uint32_t index) {
+  assert(file->kind == GRANARY_KIND_SCENE);
+  return runtime::view_model(file->bytes, layout::root<layout::Scene>(file->bytes).models.at(file->bytes, index));
 }
 
 const char* granary_model_bone_name(const granary_model* model, uint32_t bone) {

@@ -108,7 +108,7 @@ void add_farm(std::vector<File>& all) {
   add("ymir work/environment/farm.msenv",
       fmt::format(kEnvironment, kSunlight.x, kSunlight.y, kSunlight.z, kHaze.r, kHaze.g, kHaze.b));
   add("textureset/farm.txt", metin2::write_texture_set(add_paints(all)));
-  for (uint8_t kind = 0; kind < kKindCount; ++kind) {
+  for (uint8_t kind = 0; kind < kOak; ++kind) {
     const std::string_view name = kThings[kind].name;
     add(fmt::format("property/farm/{}.prb", name),
         fmt::format("YPRT\r\n{0}\r\nbuildingfile\t\t\"d:/ymir work/zone/farm/{1}.gr2\"\r\npropertyname\t\t\"{1}\"\r\n"
@@ -116,6 +116,7 @@ void add_farm(std::vector<File>& all) {
                     property_id(static_cast<Kind>(kind)), name));
   }
   add_buildings(all);
+  add_trees(all);
   add_sectors(all);
   add_sky(all);
   add_water(all);

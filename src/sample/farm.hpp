@@ -19,8 +19,21 @@ namespace granary::sample::farm {
 // The paints of the ground, numbered as in its texture set.
 enum Cover : uint8_t { kSand = 1, kGrass, kMeadow, kFurrows, kWheat, kTrack, kRock };
 
-// What stands on it.
-enum Kind : uint8_t { kGranary, kBarn, kCottage, kMill, kBridge, kHaystack, kFence, kOak, kPoplar, kKindCount };
+// What stands on it: buildings, and from kOak on trees.
+enum Kind : uint8_t {
+  kGranary,
+  kBarn,
+  kCottage,
+  kMill,
+  kBridge,
+  kHaystack,
+  kFence,
+  kOak,
+  kPoplar,
+  kElder,
+  kReeds,
+  kKindCount
+};
 
 struct Thing {
   std::string_view name;
@@ -36,16 +49,19 @@ inline constexpr std::array<Thing, kKindCount> kThings{{{"granary", 5.2f, 15},
                                                         {"haystack", 1.9f, 3.6f},
                                                         {"fence", 0, 0},
                                                         {"oak", 3.8f, 9},
-                                                        {"poplar", 1.7f, 13}}};
+                                                        {"poplar", 1.7f, 13},
+                                                        {"elder", 1.3f, 2.6f},
+                                                        {"reeds", 0, 0}}};
 
-// Half are above 2^31, as in real clients.
-constexpr uint32_t property_id(Kind kind) { return 1'000'000'007U + 400'000'000U * kind; }
+// Some are above 2^31, as in real clients.
+constexpr uint32_t property_id(Kind kind) { return 1'000'000'007U + 300'000'000U * kind; }
 
 // Each adds its files to the sample.
 void add_sectors(std::vector<File>& all);
 void add_sky(std::vector<File>& all);
 void add_water(std::vector<File>& all);
 void add_buildings(std::vector<File>& all);
+void add_trees(std::vector<File>& all);
 // Gives the texture set.
 std::vector<metin2::SetTexture> add_paints(std::vector<File>& all);
 void add_farm(std::vector<File>& all);

@@ -9,9 +9,9 @@
 namespace granary::sample::farm {
 namespace {
 
-enum Stuff : uint8_t { kPlaster, kStone, kThatch, kTiles, kPlanks, kRedPlanks, kLeaves, kStuffCount };
-constexpr std::array<std::string_view, kStuffCount> kStuffNames{"plaster", "stone",      "thatch", "tiles",
-                                                                "planks",  "red_planks", "leaves"};
+enum Stuff : uint8_t { kPlaster, kStone, kThatch, kTiles, kPlanks, kRedPlanks, kStuffCount };
+constexpr std::array<std::string_view, kStuffCount> kStuffNames{"plaster", "stone",  "thatch",
+                                                                "tiles",   "planks", "red_planks"};
 
 std::string zone_file(std::string_view stem, std::string_view extension) {
   return fmt::format("ymir work/zone/farm/{}{}", stem, extension);
@@ -37,8 +37,7 @@ vec3 paint_of(Stuff stuff, vec2 uv) {
     case kThatch: return shade(rgb(0xd9b45c) * (1 + 0.13f * noise(uv, 32, 4)), 0.25f * (1 - glm::fract(uv.y * 2)));
     case kTiles: return courses(uv, {4, 4}, rgb(0xb05f40));
     case kPlanks: return boards(uv, rgb(0x86613e));
-    case kRedPlanks: return boards(uv, rgb(0xa8402f));
-    default: return glm::mix(rgb(0x35601f), rgb(0x6c9836), 0.5f + 0.25f * noise(uv, 6, 6) + 0.3f * noise(uv, 20, 20));
+    default: return boards(uv, rgb(0xa8402f));
   }
 }
 
@@ -188,20 +187,9 @@ void build(Kind kind, Carpenter& make) {
     case kMill: build_mill(make); break;
     case kBridge: build_bridge(make); break;
     case kHaystack: make.with(kThatch).round({{370, 0}, {290, 110}, {140, 190}, {-30, 175}}, 12); break;
-    case kFence:
+    default:
       for (const float x : {-150.0f, 150.0f}) make.with(kPlanks).box({x, 0, 40}, {16, 16, 170});
       for (const float z : {50.0f, 100.0f}) make.box({0, 0, z}, {600, 8, 13});
-      break;
-    case kOak:
-      make.with(kPlanks).round({{480, 28}, {-120, 46}}, 6);
-      for (const vec4 crown :
-           {vec4(0, 0, 680, 270), vec4(190, 40, 520, 220), vec4(-130, 160, 540, 230), vec4(-90, -180, 500, 210)}) {
-        make.with(kLeaves).add(ellipsoid(crown, vec3(1, 1, 0.85f) * crown.w), {9, 6}, {800, 400});
-      }
-      break;
-    default:
-      make.with(kPlanks).round({{250, 20}, {-120, 30}}, 6);
-      make.with(kLeaves).round({{1350, 0}, {1000, 115}, {550, 180}, {270, 135}, {170, 0}}, 9);
       break;
   }
 }
@@ -223,7 +211,7 @@ void add_buildings(std::vector<File>& all) {
     const Image image = paint_image(64, 64, [&](vec2 uv) { return vec4(paint_of(static_cast<Stuff>(stuff), uv), 1); });
     all.push_back({zone_file(kStuffNames[stuff], ".dds"), dds_file(image, PixelFormat::Bc1)});
   }
-  for (uint8_t kind = 0; kind < kKindCount; ++kind) {
+  for (uint8_t kind = 0; kind < kOak; ++kind) {
     Carpenter carpenter(kThings[kind].name);
     build(static_cast<Kind>(kind), carpenter);
     all.push_back({zone_file(kThings[kind].name, ".gr2"), model_file(carpenter.finish())});

@@ -178,6 +178,14 @@ class Land {
       for (const float side : {-5.0f, 5.0f}) things_.push_back({kPoplar, {lane_x(y) + side, y}, static_cast<float>(y)});
     }
     for (int y = 150; y < 250; y += 14) things_.push_back({kPoplar, {river_x(y) - 19, y}, static_cast<float>(y)});
+    for (const vec2 at : {vec2(241, 252), vec2(243.5f, 226), vec2(288, 247), vec2(261, 276), vec2(221, 233)}) {
+      things_.push_back({kElder, at});
+    }
+    for (int y = 200; y < 420; y += 3) {
+      const float side = scatter(y, 1) < 0 ? -1 : 1;
+      const vec2 at(river_x(y) + side * (river_half_width(y) + 1.5f + scatter(y, 2)), y);
+      if (std::abs(at.y - kBridgeY) > 5) things_.push_back({kReeds, at});
+    }
   }
 
   void plant_woods() {

@@ -88,7 +88,8 @@ class Exporter {
 
   Result<Outcome> export_one(const client::Input& input, const Destination& destination, Diagnostics& problems) {
     const bool wants_picture = std::ranges::contains(kPictureEndings, extension_of_path(destination.path));
-    const kinds::OpenOptions options{.alpha = request_.alpha, .allow_bare_skeleton = true, .wants_icon = wants_picture};
+    const kinds::OpenOptions options{
+        .alpha = request_.alpha, .allow_bare_skeleton = true, .trees = request_.trees, .wants_icon = wants_picture};
     GRANARY_TRY(const kinds::Opened opened, opener_.open(input, request_.outfit, options, problems));
     outputs_.protect(source_paths(opened));
     const auto write_it = [&](const auto& content) { return write(opened, content, destination, problems); };

@@ -47,6 +47,7 @@ TEST(Minimaps, EachSectorOfTheTownFitsBetterThanMirroredTurnedOrShifted) {
   const Lumas ours = top_view(town);
   const Lumas theirs = minimaps_of(town);
   ASSERT_EQ(town.sectors.size(), 20U);
+  double sum = 0;
   for (const Sector& sector : town.sectors) {
     constexpr int kLast = kSectorTiles - 1;
     const ivec2 corner = ivec2(sector.place.column, sector.place.row) * (kLast + 1);
@@ -73,7 +74,10 @@ TEST(Minimaps, EachSectorOfTheTownFitsBetterThanMirroredTurnedOrShifted) {
     fmt::println("{}: {:.3f}; the best rival {:.3f}", sector_name(sector.place), as_drawn, rival);
     EXPECT_GT(as_drawn, 0.88) << sector_name(sector.place);  // They lie between 0.896 and 0.954.
     EXPECT_GT(as_drawn, rival) << sector_name(sector.place);
+    sum += as_drawn;
   }
+  fmt::println("the mean: {:.4f}", sum / 20);
+  EXPECT_GT(sum / 20, 0.9);  // What it is with stand-ins for trees.
 }
 
 TEST(Minimaps, OfTheDungeonShowThatABlocksOwnPlacementIsDropped) {

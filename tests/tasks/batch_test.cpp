@@ -45,12 +45,12 @@ TEST_F(Batches, SkipWhatHasNothingToShowOnlyIfTheUserDidNotNameIt) {
 }
 
 TEST_F(Batches, ExportTheSameBytesOnAnyNumberOfThreadsAndLetABrokenFileFailAlone) {
-  test::write_text(at("ymir work/zone/farm/oak.gr2"), "no model");
+  test::write_text(at("ymir work/zone/farm/fence.gr2"), "no model");
   for (const int jobs : {1, 4}) {
     with_jobs(jobs, [&] {
       const ExportRequest request{.input = at("ymir work"), .output = outside(std::to_string(jobs))};
       Opener fresh;
-      EXPECT_THAT(must(export_input(fresh, request, listener)).summary.failed, ElementsAre("zone/farm/oak.gr2"));
+      EXPECT_THAT(must(export_input(fresh, request, listener)).summary.failed, ElementsAre("zone/farm/fence.gr2"));
     });
   }
   const std::vector<Path> files = test::files_below(outside("1"));

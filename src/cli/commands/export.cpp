@@ -34,7 +34,8 @@ tasks::ExportRequest request_of(const ExportFlags& flags) {
           .animation = {.playback = flags.root_motion ? Playback::WithRootMotion : Playback::InPlace,
                         .tolerance = flags.tolerance / 1000,
                         .for_godot = flags.godot},
-          .bakes_light = !flags.no_baked_light};
+          .bakes_light = !flags.no_baked_light,
+          .trees = !flags.actor.no_trees};
 }
 
 Result<tasks::Exported> export_with_progress(const ExportFlags& flags) {
@@ -70,7 +71,8 @@ void add_export_command(Command& program) {
                    "granary export warrior_m.msm -o warrior.gltf --shape 9 --weapon 00010 --motion general/run",
                    "granary export \"client/ymir work/monster\" -o monsters"},
       .options = {{"INPUT", &flags->input,
-                   "A .gr2, .msm, .msa, texture, map, cooked file, folder of them, item:VNUM or mob:VNUM", "", true},
+                   "A .gr2, .msm, .msa, .mse, .spt, texture, map, cooked file, folder of them, item:VNUM or mob:VNUM",
+                   "", true},
                   {"-o,--output", &flags->output, "A .glb, .gltf, .png, .dds or .tga; for a folder, a folder", "PATH",
                    true},
                   {.names = "--format",

@@ -37,17 +37,18 @@ Exit run_info(const InfoFlags& flags) {
 
 void add_info_command(Command& program) {
   const auto flags = std::make_shared<InfoFlags>();
-  Command command{.name = "info",
-                  .summary = "Describe a model, clip, actor, texture, map or cooked file",
-                  .examples = {"granary info wolf.gr2", "granary info warrior_m.msm --json",
-                               "granary info wolf.gr2 --tree", "granary info item:11209 --root client"},
-                  .options = {{"FILE", &flags->input,
-                               "A .gr2, .msm, .msa, texture, map, cooked file, item:VNUM or mob:VNUM", "", true},
-                              {"--json", &flags->json, "Print the result as JSON"},
-                              {"--tree", &flags->tree, "Print a Granny file's raw object tree"},
-                              {"--dump-sections", &flags->dump_folder,
-                               "Write a Granny file's sections, decompressed, as 0.bin, 1.bin, ...", "DIR"}},
-                  .run = [flags] { return run_info(*flags); }};
+  Command command{
+      .name = "info",
+      .summary = "Describe a model, clip, actor, texture, map or cooked file",
+      .examples = {"granary info wolf.gr2", "granary info warrior_m.msm --json", "granary info wolf.gr2 --tree",
+                   "granary info item:11209 --root client"},
+      .options = {{"FILE", &flags->input,
+                   "A .gr2, .msm, .msa, .mse, .spt, texture, map, cooked file, item:VNUM or mob:VNUM", "", true},
+                  {"--json", &flags->json, "Print the result as JSON"},
+                  {"--tree", &flags->tree, "Print a Granny file's raw object tree"},
+                  {"--dump-sections", &flags->dump_folder,
+                   "Write a Granny file's sections, decompressed, as 0.bin, 1.bin, ...", "DIR"}},
+      .run = [flags] { return run_info(*flags); }};
   flags->actor.add_to(command);
   flags->client.add_to(command);
   flags->client.add_table_flags_to(command);

@@ -31,6 +31,7 @@ std::string_view to_string(granary_kind kind) {
     case GRANARY_KIND_EFFECT: return "effect";
     case GRANARY_KIND_MAP: return "map";
     case GRANARY_KIND_SECTOR: return "sector";
+    case GRANARY_KIND_TREE: return "tree";
     case GRANARY_KIND_NONE: break;
   }
   return "file";

@@ -1,6 +1,6 @@
 #pragma once
 
-// Meshes as GPU buffers, and back. For scene.cpp.
+// Models, with their meshes as GPU buffers, and back. For the files that hold one.
 
 #include "formats/cooked/builder.hpp"
 #include "formats/cooked/scene.hpp"
@@ -10,5 +10,9 @@ namespace granary::cooked {
 layout::Mesh write_mesh(Builder& builder, const Mesh& mesh, const Model& model, VertexPrecision precision);
 
 Mesh read_mesh(const granary_mesh& view, const Skeleton& skeleton);
+
+layout::Model write_model(Builder& builder, const Model& model, VertexPrecision precision);
+
+Model read_model(const granary_model& view);
 
 }  // namespace granary::cooked

@@ -37,26 +37,6 @@ layout::TextureSlot write_slot(Builder& builder, const TextureSlot& slot) {
           builder.buffer(slot.image && slot.package.empty() ? write_texture(*slot.image) : Bytes())};
 }
 
-layout::Model write_model(Builder& builder, const Model& model, VertexPrecision precision) {
-  const std::vector<Bone>& bones = model.skeleton.bones;
-  return {
-      .name = builder.text(model.name),
-      .skeleton_name = builder.text(model.skeleton.name),
-      .is_metin2 = model.is_metin2,
-      .basis = to_runtime(model.basis),
-      .placement = to_runtime(model.placement),
-      .bone_names = builder.records(bones, [&](const Bone& bone) { return builder.text(bone.name); }),
-      .parents = builder.records(bones, [](const Bone& bone) { return bone.parent; }),
-      .rest = builder.records(bones, [](const Bone& bone) { return to_runtime(bone.rest); }),
-      .inverse_bind =
-          builder.records(bones, [](const Bone& bone) { return to_runtime(mat4(glm::mat4x3(bone.inverse_bind))); }),
-      .meshes =
-          builder.records(model.meshes, [&](const Mesh& mesh) { return write_mesh(builder, mesh, model, precision); }),
-      .materials =
-          builder.records(model.materials, [&](const Material& each) { return write_material(builder, each); }),
-      .textures = builder.records(model.textures, [&](const TextureSlot& slot) { return write_slot(builder, slot); })};
-}
-
 layout::Clip write_clip(Builder& builder, const PackedClip& clip) {
   const auto group_record = [&](const PackedGroup& group) {
     return layout::TrackGroup{
@@ -86,6 +66,28 @@ Material read_material(const granary_material& view) {
   return material;
 }
 
+}  // namespace
+
+layout::Model write_model(Builder& builder, const Model& model, VertexPrecision precision) {
+  const std::vector<Bone>& bones = model.skeleton.bones;
+  return {
+      .name = builder.text(model.name),
+      .skeleton_name = builder.text(model.skeleton.name),
+      .is_metin2 = model.is_metin2,
+      .basis = to_runtime(model.basis),
+      .placement = to_runtime(model.placement),
+      .bone_names = builder.records(bones, [&](const Bone& bone) { return builder.text(bone.name); }),
+      .parents = builder.records(bones, [](const Bone& bone) { return bone.parent; }),
+      .rest = builder.records(bones, [](const Bone& bone) { return to_runtime(bone.rest); }),
+      .inverse_bind =
+          builder.records(bones, [](const Bone& bone) { return to_runtime(mat4(glm::mat4x3(bone.inverse_bind))); }),
+      .meshes =
+          builder.records(model.meshes, [&](const Mesh& mesh) { return write_mesh(builder, mesh, model, precision); }),
+      .materials =
+          builder.records(model.materials, [&](const Material& each) { return write_material(builder, each); }),
+      .textures = builder.records(model.textures, [&](const TextureSlot& slot) { return write_slot(builder, slot); })};
+}
+
 Model read_model(const granary_model& view) {
   Model model{.name = to_utf8(view.name),
               .skeleton = {.name = to_utf8(view.skeleton_name)},
@@ -112,8 +114,6 @@ Model read_model(const granary_model& view) {
   }
   return model;
 }
-
-}  // namespace
 
 Result<Bytes> write_scene(std::span<const Model> models, std::span<const PackedClip> clips, VertexPrecision precision) {
   size_t most_bones = 0;

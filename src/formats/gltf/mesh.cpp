@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/cards.hpp"
 #include "asset/pose.hpp"
 #include "formats/gltf/bake_light.hpp"
 
@@ -170,6 +171,7 @@ void write_primitives(JsonWriter& json, Builder& builder, const Mesh& source, co
 }  // namespace
 
 Mesh transform_mesh(Mesh mesh, std::span<const mat4> skin) {
+  if (mesh.faces_camera) mesh = cross_cards(mesh);
   ptrdiff_t mirrored = 0;
   for (size_t i = 0; i < mesh.positions.size(); ++i) {
     const mat4 matrix = skin.size() == 1 ? skin[0] : vertex_matrix(mesh, skin, i);

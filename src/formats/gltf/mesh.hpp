@@ -6,7 +6,7 @@
 namespace granary::gltf {
 
 // The mesh with each vertex moved by its blend of `skin`, which has a matrix for each binding or a single one for
-// all. Its faces still point outwards after a mirror.
+// all. Its faces still point outwards after a mirror. Cards that faced the camera become crossed ones.
 Mesh transform_mesh(Mesh mesh, std::span<const mat4> skin);
 
 // One glTF mesh with a primitive for each triangle group; nothing if there is none. `model` gives the materials.

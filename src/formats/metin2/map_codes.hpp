@@ -10,5 +10,6 @@ inline constexpr Code kBadWaterLevel{"map-water-level",
 inline constexpr Code kBadSetting{"map-setting", "Correct that line of the map's setting.txt."};
 inline constexpr Code kBadBlockFile{"map-list-corrupt", "Restore the file, or save it again in a map editor."};
 inline constexpr Code kBadCollision{"mdatr-corrupt", "Restore the file, or export the model's collision again."};
+inline constexpr Code kBadTree{"spt-corrupt", "Restore the file, or save it again."};
 
 }  // namespace granary::metin2

@@ -5,6 +5,7 @@
 
 #include "asset/terrain.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/cooked/codes.hpp"
 #include "formats/cooked/map.hpp"
@@ -15,6 +16,7 @@
 #include "kinds/map/source.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/texture/load.hpp"
+#include "kinds/tree/codes.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -112,15 +114,28 @@ bool hides_ground(const Library& library, const World& world, const MapReader& r
   return is_ground_under_dungeon(world.map, sector_at, is_black_texture);
 }
 
-std::map<std::string, std::vector<Model>> load_props(const Library& library, const World& world,
+std::map<std::string, std::vector<Model>> load_props(const Library& library, const World& world, bool with_trees,
                                                      Diagnostics& warnings) {
   std::set<std::string> files;
+  std::set<std::string> absent_trees;
   for (const Sector& sector : world.sectors) {
     for (const Prop& prop : sector.props) {
       const Kind* kind = library.kinds->claiming(prop.file);
       // The runtime checks a tree's or an effect's name only as text.
-      if (kind != nullptr && kind->models != nullptr && is_safe_name(prop.file)) files.insert(prop.file);
+      if (kind == nullptr || kind->models == nullptr || !is_safe_name(prop.file)) continue;
+      if (prop.kind == PropKind::Tree && !with_trees) continue;
+      if (prop.kind == PropKind::Tree && !library.files->contains(prop.file)) {
+        absent_trees.insert(prop.file);
+      } else {
+        files.insert(prop.file);
+      }
     }
+  }
+  // A missing source file was reported with its sector.
+  if (library.is_cooked && !absent_trees.empty()) {
+    warnings.push_back(warning(kTreeNotCooked, "stand-ins are drawn for {} with no cooked file, such as {}",
+                               count_of(absent_trees.size(), "tree"), *absent_trees.begin())
+                           .in(world.name));
   }
   // Many models share a texture, so the pixels are loaded afterwards, each once.
   const ModelOptions options{.role = ModelRole::Building, .decode_textures = false};
@@ -128,6 +143,12 @@ std::map<std::string, std::vector<Model>> load_props(const Library& library, con
     return library.kinds->claiming(package)->models(library, package, options, found);
   };
   return load_each<std::vector<Model>>(files, Severity::Warning, warnings, load);
+}
+
+void leave_out_trees(World& world) {
+  for (Sector& sector : world.sectors) {
+    std::erase_if(sector.placements, [&](const Placement& it) { return sector.props[it.prop].kind == PropKind::Tree; });
+  }
 }
 
 std::vector<TextureSlot*> ground_slots(World& world) {
@@ -203,7 +224,8 @@ Result<World> load_world(const Library& library, std::string_view package, const
 }
 
 void load_scenery(const Library& library, World& world, const OpenOptions& options, Diagnostics& warnings) {
-  std::map<std::string, std::vector<Model>> props = load_props(library, world, warnings);
+  if (!options.trees) leave_out_trees(world);
+  std::map<std::string, std::vector<Model>> props = load_props(library, world, options.trees, warnings);
   std::vector<TextureSlot*> slots = ground_slots(world);
   if (options.decode_textures) {
     for (auto& [file, models] : props) {
@@ -217,7 +239,8 @@ void load_scenery(const Library& library, World& world, const OpenOptions& optio
   for (auto& [file, models] : props) {
     for (Model& model : models) {
       model.placement = {};
-      if (options.alpha != AlphaRule::Default) apply_material_rules(model, ModelRole::Building, options.alpha);
+      if (options.alpha != AlphaRule::Default && !model.is_tree)
+        apply_material_rules(model, ModelRole::Building, options.alpha);
       world.models[file].push_back(std::make_shared<const Model>(std::move(model)));
     }
   }

@@ -202,8 +202,10 @@ class SectorLoader {
         continue;
       }
       for (const metin2::AreaObject* object : placed) {
+        metin2::AreaObject standing = *object;
+        if (prop->kind == PropKind::Tree) standing.angles = vec3(0);  // The game never turns one.
         sector_.placements.push_back(
-            {static_cast<uint32_t>(sector_.props.size()), metin2::transform_of(*object), object->portals});
+            {static_cast<uint32_t>(sector_.props.size()), metin2::transform_of(standing), object->portals});
       }
       sector_.props.push_back(std::move(*prop));
     }

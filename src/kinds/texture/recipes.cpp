@@ -14,8 +14,6 @@
 namespace granary::kinds {
 namespace {
 
-constexpr cook::SettingSpec kMaxSize{.key = "max_texture_size", .least = 1, .most = kMaxTextureSize, .whole = true};
-
 // Published, with no bytes, by a texture that is black.
 constexpr std::string_view kBlackPart = "black";
 // Likewise by a PNG with alpha, so that painting a texture cooks no model again.
@@ -33,16 +31,12 @@ void write_pngs(cook::Context& context, const Texture& texture) {
 Result<> cook_texture(cook::Context& context, const Target& target) {
   GRANARY_TRY(const SharedTexture source, decode_source(context, "image", image::read_image));
   if (is_black(*source)) context.publish(kBlackPart, {});
-  const double size = context.setting(kMaxSize.key).value_or(target.max_texture_size);
-  Texture texture = limit_size(*source, static_cast<uint32_t>(std::clamp(size, kMaxSize.least, kMaxSize.most)));
+  const Texture texture = fit_texture(context, target, *source);
   if (target.format == OutputFormat::Gltf) {
     write_pngs(context, texture);
-    return {};
+  } else {
+    context.write(cooked::kSuffix, cooked::write_texture(texture));
   }
-  if (!target.keeps_blocks || !is_block_format(texture.levels.front().format)) {
-    texture = convert_texture(texture, is_opaque(texture) ? target.opaque_pixels : target.pixels_with_alpha);
-  }
-  context.write(cooked::kSuffix, cooked::write_texture(texture));
   return {};
 }
 
@@ -55,6 +49,14 @@ std::vector<cook::Recipe> texture_recipes(const Target& target) {
            .claims = is_texture_name,
            .cook = [target](cook::Context& context) { return cook_texture(context, target); },
            .settings = {kMaxSize}}};
+}
+
+Texture fit_texture(cook::Context& context, const Target& target, const Texture& source) {
+  const double size = context.setting(kMaxSize.key).value_or(target.max_texture_size);
+  Texture texture = limit_size(source, static_cast<uint32_t>(std::clamp(size, kMaxSize.least, kMaxSize.most)));
+  if (target.format == OutputFormat::Gltf) return texture;
+  if (target.keeps_blocks && is_block_format(texture.levels.front().format)) return texture;
+  return convert_texture(texture, is_opaque(texture) ? target.opaque_pixels : target.pixels_with_alpha);
 }
 
 bool is_black_texture(cook::Context& context, std::string_view package) {

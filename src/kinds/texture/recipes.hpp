@@ -9,6 +9,12 @@ namespace granary::kinds {
 // mips reach 1x1; for glTF its top level is a PNG file.
 std::vector<cook::Recipe> texture_recipes(const Target& target);
 
+inline constexpr cook::SettingSpec kMaxSize{
+    .key = "max_texture_size", .least = 1, .most = kMaxTextureSize, .whole = true};
+
+// Within that setting, and for the runtime in the target's pixel format.
+Texture fit_texture(cook::Context& context, const Target& target, const Texture& source);
+
 // As is_black says of that texture. The caller depends on the answer alone, and not on the pixels.
 bool is_black_texture(cook::Context& context, std::string_view package);
 

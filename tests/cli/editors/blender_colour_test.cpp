@@ -85,6 +85,32 @@ TEST_F(BlenderColours, TheSampleLooksAsItIsRendered) {
   expect_blender_draws_alike({{.input = at(sample::kKeeperModel)}});
 }
 
+// Blender has crossed cards where Granary has one that faces the camera, so the two are alike only as a whole.
+TEST_F(BlenderColours, ATreeHasItsColourAndTheGapsBetweenItsLeaves) {
+  REQUIRE_BLENDER();
+  const Path oak = at("ymir work/tree/farm/oak.spt");
+  must_export(oak, outside("oak.glb"));
+  expect_valid({outside("oak.glb")});
+  run_blender("tests/cli/editors/draw.py",
+              json::array({{{"file", outside("oak.glb")}, {"picture", outside("a.png")}, {"side", 96}, {"pitch", 0}}}));
+  ASSERT_EQ(run_granary({"render", oak, "-o", outside("b.png"), "--unlit", "--background", "transparent", "--yaw", "0",
+                         "--pitch", "0", "--size", "96x96"})
+                .status,
+            0);
+  // The mean colour of the solid pixels, and their number.
+  const auto summary = [](const Image& picture) {
+    vec4 sum(0);
+    for (size_t i = 0; i < picture.data.size(); i += 4) {
+      if (picture.data[i + 3] == 255) sum += vec4(load<glm::u8vec3>(&picture.data[i]), 1);
+    }
+    return vec4(vec3(sum) / sum.a, sum.a);
+  };
+  const vec4 theirs = summary(load_image(outside("a.png")));
+  const vec4 ours = summary(load_image(outside("b.png")));
+  EXPECT_LT(glm::distance(vec3(theirs), vec3(ours)), 8);
+  EXPECT_NEAR(theirs.a / ours.a, 1, 0.12);
+}
+
 TEST_F(BlenderColours, ThreeArmoursAMonsterAndADungeonBlockLookAsTheyAreRendered) {
   REQUIRE_BLENDER();
   REQUIRE_CORPUS();

@@ -190,10 +190,10 @@ class AwkwardClient : public testing::Test {
         text += fmt::format("Group ShapeData\n{{\nShapeDataCount 1\nGroup ShapeData00\n{{\n{}\n}}\n}}\n", shape);
       test::write_text(at(package), text);
     };
-    constexpr std::string_view kOak = "ymir work/zone/farm/oak.gr2";
+    constexpr std::string_view kHaystack = "ymir work/zone/farm/haystack.gr2";
     script("ymir work/npc/bare/bare.msm", "", fmt::format("ShapeIndex 1\nModel \"d:/{}\"", sample::kKeeperModel));
-    script("ymir work/npc/tree/tree.msm", kOak, "");
-    script("ymir work/guild/hall/hall.msm", kOak, "ShapeIndex 0");
+    script("ymir work/npc/tree/tree.msm", kHaystack, "");
+    script("ymir work/guild/hall/hall.msm", kHaystack, "ShapeIndex 0");
     script("ymir work/guild/statue/statue.msm", sample::kKeeperModel, "");
     script("ymir work/npc/ghost/ghost.msm", "ymir work/npc/ghost/gone.gr2", "");
     copy(sample::kKeeperWeapon, "ymir work/item/weapon/pitchfork_lod_01.gr2");
@@ -244,7 +244,7 @@ TEST_F(AwkwardClient, AScriptWithNoBaseModelWearsItsFirstShape) {
 }
 
 TEST_F(AwkwardClient, AScriptMakesABuildingsModelACharacter) {
-  EXPECT_FALSE(is_two_sided(both.expect_same("ymir work/zone/farm/oak.gr2")));
+  EXPECT_FALSE(is_two_sided(both.expect_same("ymir work/zone/farm/haystack.gr2")));
   EXPECT_TRUE(is_two_sided(both.expect_same("ymir work/npc/tree/tree.msm")));
 }
 

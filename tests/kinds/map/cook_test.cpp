@@ -39,7 +39,7 @@ TEST_F(CookedFarm, ASectorWithAFloodOfUnknownIdsStillNoticesOneThatArrives) {
   EXPECT_LT(std::ranges::count(report["err"].get<std::string>(), '\n'), 300);
 
   write_text(at("property/late.prb"),
-             "YPRT\n4000\npropertytype Building\nbuildingfile \"d:/ymir work/zone/farm/oak.gr2\"\n");
+             "YPRT\n4000\npropertytype Building\nbuildingfile \"d:/ymir work/zone/farm/fence.gr2\"\n");
   EXPECT_TRUE(std::ranges::contains(recook(), "farm/000000"));
   EXPECT_FALSE(read_bytes(output("farm/000000")) == before);
 }
@@ -133,7 +133,8 @@ TEST_F(CookedFarm, AsARootShipsWhatItUsesAndNoMore) {
     std::erase_if(objects, [](const auto& o) { return o.property == sample::farm::property_id(sample::farm::kMill); });
   });
   EXPECT_EQ(recook(), Names{"farm/000000"});
-  EXPECT_EQ(report["removed"], Names{"ymir work/zone/farm/mill.gr2"});
+  // Trees hold their own cells of the atlas.
+  EXPECT_EQ(report["removed"], (Names{"ymir work/tree/farm/foliage.dds", "ymir work/zone/farm/mill.gr2"}));
 }
 
 TEST_F(CookedFarm, LooksLikeItsSourceWithThatGone) {
@@ -268,7 +269,7 @@ TEST_F(CookedTown, AndTheOtherRealMapsLookLikeTheirSources) {
                    "metin2_map_t2"};
   add_from_corpus(maps);
   add_from_corpus({"property", "textureset", "ymir work/zone", "ymir work/terrainmaps", "ymir work/environment"});
-  add_from_corpus({"ymir work/special/water"});
+  add_from_corpus({"ymir work/special/water", "ymir work/tree"});
   cook();
   for (const std::string& map : maps) {
     const double score = ssim(picture(at(map)), picture(outside("out/desktop/" + map)));

@@ -134,12 +134,12 @@ TEST_F(Farm, AnUnknownPropertyIsLeftOut) {
 }
 
 TEST_F(Farm, AModelThatIsMissingOrBrokenIsOneWarning) {
-  files->remove("ymir work/zone/farm/oak.gr2");
-  files->put("ymir work/zone/farm/poplar.gr2", "?");
+  files->remove("ymir work/zone/farm/fence.gr2");
+  files->put("ymir work/zone/farm/haystack.gr2", "?");
   EXPECT_EQ(must(load()).models.size(), sample::farm::kKindCount - 2);
   ASSERT_EQ(problems.size(), 2);
   EXPECT_EQ(std::pair(problems[0].code, problems[0].file),
-            std::pair(std::string("missing-model"), std::string("property/farm/oak.prb")));
+            std::pair(std::string("missing-model"), std::string("property/farm/fence.prb")));
   EXPECT_EQ(problems[1].severity, Severity::Warning);
 }
 
