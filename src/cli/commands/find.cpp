@@ -22,6 +22,11 @@ Result<kinds::Tables> read_tables(const client::ClientOptions& options, Diagnost
   GRANARY_TRY(const client::Input client, tasks::locate_client(locator, options, warnings));
   Result<kinds::Tables> tables = tasks::read_tables(client, options, warnings);
   if (tables && tables->files.items.empty()) locator.mention_packs(warnings);
+  if (!tables) return tables;
+  for (const kinds::TableFault& fault : tables->faults) {
+    const bool is_skipped_row = !fault.item && !fault.mob;
+    if (is_skipped_row) warnings.push_back(fault.finding);
+  }
   return tables;
 }
 

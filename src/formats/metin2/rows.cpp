@@ -62,15 +62,22 @@ Result<> for_each_row(ByteView bytes, Diagnostics& warnings, const std::function
   GRANARY_CHECK(lines.open(bytes, kMaxTableSize));
   Row row;
   size_t count = 0;
+  size_t taken = 0;
+  std::optional<Diagnostic> refusal;
   for (std::string_view line = lines.next(); !line.empty(); line = lines.next()) {
     if (++count > kMaxTableRows) return fail(kTableCorrupt, "it has over {} rows", kMaxTableRows);
     row.line = lines.number();
     split_cells(line, row.cells);
     if (count == 1 && row[0].find_first_of("0123456789") != 0) continue;
-    if (const std::string fault = read(row); !fault.empty()) {
-      lines.warn(warning(kTableRow, "this row is skipped: {}", fault), row.line);
+    const std::string fault = read(row);
+    if (fault.empty()) {
+      ++taken;
+      continue;
     }
+    lines.warn(warning(kTableRow, "this row is skipped: {}", fault), row.line);
+    if (!refusal) refusal = error(kTableRow, "no row can be read; in this one, {}", fault).at_line(row.line);
   }
+  if (taken == 0 && refusal) return Failure(std::move(*refusal));
   return {};
 }
 

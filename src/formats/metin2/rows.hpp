@@ -26,7 +26,7 @@ struct Row {
 };
 
 // Calls `read` for each row. What it gives back is why it could not read that row, which becomes a warning; or is
-// empty. A first row that does not start with a digit is a heading, and is passed over.
+// empty. A first row that does not start with a digit is a heading, and is passed over. Fails if every row is skipped.
 Result<> for_each_row(ByteView bytes, Diagnostics& warnings, const std::function<std::string(const Row&)>& read);
 
 // A name as UTF-8, without blanks around it. Empty if an earlier conversion has left only question marks.

@@ -156,6 +156,12 @@ TEST(Tables, OfANumberListedTwiceTheFirstRowCountsAndOnlyADifferenceIsAFault) {
   EXPECT_EQ(std::tuple(tables.faults[1].finding.code, tables.faults[1].item), std::tuple(kTableRepeat.id, 8));
 }
 
+TEST(Tables, ASpreadsheetWithSemicolonsIsRefusedWhole) {
+  MemorySource files;
+  files.put("item_list.txt", to_bytes("7;ETC;a.tga\n8;ETC;b.tga\n"));
+  EXPECT_THAT(load(files, {}, {std::string(metin2::kTableRow.id)}).items, IsEmpty());
+}
+
 TEST(Tables, TheLocaleGivesTheFolderAndTheCodePage) {
   MemorySource files;
   for (const std::string locale : {"ru", "tr"}) {
