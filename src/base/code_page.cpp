@@ -15,7 +15,20 @@ std::string iconv_name(int code_page) {
   return code_page == kUtf8CodePage ? "UTF-8" : "CP" + std::to_string(code_page);
 }
 
+// How many bytes follow the first in UTF-8.
+int continuation_bytes(char32_t c) {
+  if (c < 0x80) return 0;
+  if (c < 0x800) return 1;
+  return c < 0x10000 ? 2 : 3;
+}
+
 }  // namespace
+
+void append_utf8(std::string& text, char32_t c) {
+  const int extra = continuation_bytes(c);
+  text += static_cast<char>(extra == 0 ? c : (0xFF80U >> extra) | c >> 6 * extra);
+  for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | (c >> 6 * i & 0x3F));
+}
 
 std::optional<std::string> to_code_page(std::string_view text, int code_page) {
   if (code_page == kUtf8CodePage) return std::string(text);

@@ -10,6 +10,8 @@ namespace granary {
 
 inline constexpr int kKoreanCodePage = 949;
 
+void append_utf8(std::string& text, char32_t c);
+
 // `text` is UTF-8. Nothing if the code page is unknown, or lacks one of its letters.
 std::optional<std::string> to_code_page(std::string_view text, int code_page);
 

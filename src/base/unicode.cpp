@@ -71,7 +71,11 @@ std::string to_folded(std::string_view text) {
     if (u_charType(unit) == U_NON_SPACING_MARK) continue;
     const auto lower = static_cast<char16_t>(u_foldCase(unit, U_FOLD_CASE_DEFAULT));
     const size_t stroked = kStroked.find(lower);
-    folded += stroked == std::u16string_view::npos ? lower : kPlain[stroked];
+    if (lower == u'ß') {
+      folded += u"ss";
+    } else {
+      folded += stroked == std::u16string_view::npos ? lower : kPlain[stroked];
+    }
   }
   return from_units(normalised(folded, unorm2_getNFCInstance));
 }

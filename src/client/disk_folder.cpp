@@ -37,7 +37,9 @@ bool DiskFolder::has_client_folder() const { return has_folder_named(is_client_f
 bool DiskFolder::looks_like_pack() const { return is_pack_name(name()) || has_asset_folder() || has_client_folder(); }
 
 bool DiskFolder::is_whole_client() const {
-  return file("granary.toml") || folder("pack") || file("granary.manifest") || file("granary.archive");
+  // The game keeps each of these in another pack.
+  const bool is_merged = has_assets() && folder("locale") && folder("icon") && file("npclist.txt");
+  return is_merged || file("granary.toml") || folder("pack") || file("granary.manifest") || file("granary.archive");
 }
 
 std::optional<Path> DiskFolder::find(std::string_view wanted, FileKind kind) const {

@@ -73,13 +73,8 @@ Result<Keys> parse_keys(std::string_view text) {
   return keys;
 }
 
-std::string keys_as_text(Keys keys) {
-  std::string text = "# The keys of a client. Keep this file secret.\n";
-  for (const std::string_view name : kKeyNames) {
-    const std::optional<metin2::XteaKey>& key = keys.named(name);
-    if (key) text += fmt::format("{} = \"{:02x}\"\n", name, fmt::join(memory_of(*key), ""));
-  }
-  return text;
+std::string key_as_line(std::string_view name, const metin2::XteaKey& key) {
+  return fmt::format("{} = \"{:02x}\"\n", name, fmt::join(memory_of(key), ""));
 }
 
 Result<Keys> load_keys(const Path& path) {

@@ -19,7 +19,7 @@ inline constexpr std::array<std::string_view, 4> kKeyNames = {"index", "data", "
 
 // TOML, with one or more of those names. Each is 32 hexadecimal digits in the key's byte order, or four 32-bit numbers.
 Result<Keys> parse_keys(std::string_view text);
-std::string keys_as_text(Keys keys);
+std::string key_as_line(std::string_view name, const metin2::XteaKey& key);
 
 // An empty path gives no keys.
 Result<Keys> load_keys(const Path& path);

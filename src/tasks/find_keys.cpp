@@ -1,5 +1,8 @@
 #include "tasks/find_keys.hpp"
 
+#include <fmt/format.h>
+
+#include "base/byte_order_mark.hpp"
 #include "base/codes.hpp"
 #include "base/text.hpp"
 #include "client/pack_file.hpp"
@@ -93,18 +96,42 @@ Result<std::vector<client::RootLayout>> layouts_of(const KeySearch& search) {
   return layouts;
 }
 
+struct KeyFile {
+  std::string text;
+  client::Keys keys;
+};
+
 // A file that is there and holds something else is never replaced.
-Result<client::Keys> keys_so_far(const Path& output) {
+Result<KeyFile> keys_so_far(const Path& output) {
   const Result<Bytes> bytes = read_file(output);
-  if ((!bytes && bytes.error().is(kFileNotFound)) || (bytes && bytes->empty())) return client::Keys();
+  if ((!bytes && bytes.error().is(kFileNotFound)) || (bytes && bytes->empty())) {
+    return KeyFile{.text = "# The keys of a client. Keep this file secret.\n"};
+  }
   if (!bytes) return Failure(bytes.error());
-  if (const Result<client::Keys> keys = client::parse_keys(as_text(*bytes))) return keys;
-  return Failure(error(kOutputIsSource, "it is there already, and is no file of keys").in(to_text(output)));
+  const Result<client::Keys> keys = client::parse_keys(as_text(*bytes));
+  if (!keys) return Failure(error(kOutputIsSource, "it is there already, and is no file of keys").in(to_text(output)));
+  return KeyFile{.text = std::string(without_byte_order_mark(as_text(*bytes))), .keys = *keys};
 }
 
-Result<> save(const client::Keys& keys, const Path& output) {
+// Nothing in the old file is lost: if one of its keys was wrong, all its lines become comments.
+std::string text_with(KeyFile old, client::Keys keys) {
+  const auto was_wrong = [&](std::string_view name) {
+    return old.keys.named(name) && old.keys.named(name) != keys.named(name);
+  };
+  const bool starts_anew = std::ranges::any_of(client::kKeyNames, was_wrong);
+  std::string text;
+  for (const std::string_view line : split(trim(old.text), '\n'))
+    text += fmt::format("{}{}\n", starts_anew ? "# " : "", line);
+  for (const std::string_view name : client::kKeyNames) {
+    if (keys.named(name) && (starts_anew || !old.keys.named(name)))
+      text += client::key_as_line(name, *keys.named(name));
+  }
+  return text;
+}
+
+Result<> save(const std::string& text, const Path& output) {
   namespace fs = std::filesystem;
-  GRANARY_CHECK(write_file(output, as_bytes(client::keys_as_text(keys))));
+  GRANARY_CHECK(write_file(output, as_bytes(text)));
   std::error_code ignored;  // Some disks have no permissions.
   fs::permissions(output, fs::perms::owner_read | fs::perms::owner_write, ignored);
   return {};
@@ -113,7 +140,8 @@ Result<> save(const client::Keys& keys, const Path& output) {
 }  // namespace
 
 Result<std::vector<KeyOutcome>> find_keys(const KeySearch& search, Diagnostics& problems) {
-  GRANARY_TRY(client::Keys keys, keys_so_far(search.output));
+  GRANARY_TRY(const KeyFile old, keys_so_far(search.output));
+  client::Keys keys = old.keys;
   std::vector<File> files;
   for (const Path& path : search.files) {
     Result<Bytes> bytes = read_file(path);
@@ -137,7 +165,8 @@ Result<std::vector<KeyOutcome>> find_keys(const KeySearch& search, Diagnostics& 
   outcomes.push_back(find_one("item", table_samples(*client, tables.items), files, keys));
   outcomes.push_back(find_one("mob", table_samples(*client, tables.mobs), files, keys));
 
-  if (std::ranges::contains(outcomes, KeyState::Found, &KeyOutcome::state)) GRANARY_CHECK(save(keys, search.output));
+  if (std::ranges::contains(outcomes, KeyState::Found, &KeyOutcome::state))
+    GRANARY_CHECK(save(text_with(old, keys), search.output));
   const auto is_had = [](const KeyOutcome& key) {
     return key.state == KeyState::Found || key.state == KeyState::Known;
   };

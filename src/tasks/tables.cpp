@@ -2,6 +2,7 @@
 
 #include "base/codes.hpp"
 #include "base/folder_source.hpp"
+#include "base/virtual_path.hpp"
 #include "client/keys.hpp"
 #include "kinds/table/codes.hpp"
 
@@ -32,7 +33,7 @@ Result<kinds::Tables> read_tables(const client::Input& client, const client::Cli
   Diagnostics problems;
   GRANARY_TRY(kinds::Tables tables, kinds::load_tables(*client.files, wanted, problems));
   const bool has_records = !tables.files.items.empty() || !tables.files.mobs.empty();
-  const auto is_about_a_table = [](const Diagnostic& problem) { return problem.file.contains("_proto"); };
+  const auto is_about_a_table = [](const Diagnostic& problem) { return stem_of(problem.file).ends_with("_proto"); };
   if (!has_records && std::ranges::none_of(problems, is_about_a_table)) {
     problems.push_back(warning(kinds::kNoTables, "it has no item_proto or mob_proto, so only its lists are used")
                            .in(to_text(client.root)));

@@ -31,6 +31,7 @@ Result<kinds::Tables> read_tables(const client::ClientOptions& options, Diagnost
 }
 
 std::string kind_of(const kinds::Item& item) {
+  if (item.last_vnum != item.vnum) return fmt::format("up to {}", item.last_vnum);
   if (item.role == kinds::ItemRole::None) return {};
   return std::string(item.role == kinds::ItemRole::Weapon ? to_string(item.weapon) : to_string(item.role));
 }
@@ -45,7 +46,7 @@ void print_entries(std::string_view prefix, const std::vector<const Entry*>& ent
   for (const Entry* entry : entries) {
     const std::string kind = kind_of(*entry);
     const std::string line = fmt::format("{:<12} {}", fmt::format("{}:{}", prefix, entry->vnum), entry->name);
-    print_line(kind.empty() ? std::string(trim(line)) : fmt::format("{} ({})", line, kind));
+    print_line(kind.empty() ? std::string(trim(line)) : fmt::format("{} ({})", trim(line), kind));
   }
 }
 

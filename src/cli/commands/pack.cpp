@@ -28,13 +28,13 @@ struct PackFlags {
 };
 
 // A pack lies in a client's pack/, so its granary.toml is two folders up.
-Path keys_file(const PackFlags& flags) {
+Path keys_file(const PackFlags& flags, const std::string& pack) {
   if (!flags.keys.empty()) return to_path(flags.keys);
-  return tasks::keys_named_in(to_text(client::normal_path(to_path(flags.file)).parent_path().parent_path()), {});
+  return tasks::keys_named_in(to_text(client::normal_path(to_path(pack)).parent_path().parent_path()), {});
 }
 
 Result<PackFile> open_pack(const PackFlags& flags, Diagnostics& problems) {
-  GRANARY_TRY(const client::Keys keys, client::load_keys(keys_file(flags)));
+  GRANARY_TRY(const client::Keys keys, client::load_keys(keys_file(flags, flags.file)));
   GRANARY_TRY(PackFile pack, in_file(flags.file, PackFile::open(to_path(flags.file), keys.packs)));
   append(problems, pack.locks(), flags.file);
   return pack;
@@ -111,7 +111,7 @@ Result<tasks::CreatedPack> create_with_bar(const PackFlags& flags, Diagnostics& 
   ProgressBar bar("Packing");
   const tasks::PackRequest request{.folder = to_path(flags.file),
                                    .output = to_path(flags.output),
-                                   .keys = keys_file(flags),
+                                   .keys = keys_file(flags, flags.output),
                                    .code_page = flags.code_page,
                                    .progress = [&](size_t done, size_t total) { bar.update(done, total); }};
   return tasks::create_pack(request, problems);

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <charconv>
 #include <mutex>
 
 #include "base/byte_writer.hpp"
 #include "base/parallel.hpp"
+#include "formats/metin2/rows.hpp"
 
 // GCC for Windows does not align the stack for AVX.
 #if defined(__x86_64__) && defined(__linux__) && !defined(__SANITIZE_THREAD__)
@@ -93,26 +93,18 @@ struct Spelled {
   ByteWriter digit_pairs;
 };
 
-template <class T>
-std::optional<T> number_in(std::string_view token, int base) {
-  T number = 0;
-  const auto [end, problem] = std::from_chars(token.data(), token.data() + token.size(), number, base);
-  if (problem != std::errc() || end != token.data() + token.size()) return std::nullopt;
-  return number;
-}
-
 void add_token(std::string_view token, Spelled& spelled) {
   const bool has_prefix = token.starts_with("0x") || token.starts_with("0X");
   if (has_prefix) token.remove_prefix(2);
   const std::string_view digits = token.substr(0, token.find_last_not_of("uUlL") + 1);
-  if (const auto number = number_in<int64_t>(digits, has_prefix ? 16 : 10)) {
+  if (const auto number = whole_number(digits, has_prefix ? 16 : 10)) {
     spelled.words.write(static_cast<uint32_t>(*number));
     spelled.small_numbers.write(static_cast<uint8_t>(*number));
   }
   for (; token.size() >= 2; token.remove_prefix(2)) {
-    const auto byte = number_in<uint8_t>(token.substr(0, 2), 16);
+    const auto byte = whole_number(token.substr(0, 2), 16);
     if (!byte) break;
-    spelled.digit_pairs.write(*byte);
+    spelled.digit_pairs.write(static_cast<uint8_t>(*byte));
   }
 }
 

@@ -3,23 +3,11 @@
 #include <algorithm>
 
 #include "base/byte_order_mark.hpp"
+#include "base/code_page.hpp"
 #include "formats/metin2/codes.hpp"
 
 namespace granary::metin2 {
 namespace {
-
-// How many bytes follow the first in UTF-8.
-int continuation_bytes(char32_t c) {
-  if (c < 0x80) return 0;
-  if (c < 0x800) return 1;
-  return c < 0x10000 ? 2 : 3;
-}
-
-void append_utf8(std::string& text, char32_t c) {
-  const int extra = continuation_bytes(c);
-  text += static_cast<char>(extra == 0 ? c : (0xFF80U >> extra) | c >> 6 * extra);
-  for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | (c >> 6 * i & 0x3F));
-}
 
 // What Notepad saves as "Unicode".
 std::string from_utf16(ByteView bytes, bool big_endian) {

@@ -42,12 +42,11 @@ Result<std::vector<NameRow>> read_names(ByteView bytes, int code_page, Diagnosti
   GRANARY_CHECK(for_each_row(bytes, warnings, [&](const Row& row) -> std::string {
     const std::optional<uint32_t> vnum = vnum_from(row[0].substr(0, row[0].find('~')));
     if (!vnum) return std::string(kNoVnum);
-    rows.push_back({.vnum = *vnum,
-                    .line = row.line,
-                    .name = name_from(row[1], code_page),
-                    .description = name_from(row[2], code_page)});
+    rows.push_back({.vnum = *vnum, .line = row.line, .name = std::string(row[1]), .description = std::string(row[2])});
     return {};
   }));
+  decode_names(rows, &NameRow::name, code_page);
+  decode_names(rows, &NameRow::description, code_page);
   return rows;
 }
 

@@ -48,8 +48,8 @@ Result<Records> open_table(ByteView bytes, std::string_view magics, const std::o
 
 void read_columns(ByteView record, const ItemColumns& columns, ItemRecord& item) {
   item.type = field_at<uint8_t>(record, columns.type);
-  item.subtype = field_at<uint8_t>(record, columns.type + 1);
-  item.cells = field_at<uint8_t>(record, columns.type + 3);
+  item.subtype = field_at<uint8_t>(record, columns.subtype);
+  item.cells = field_at<uint8_t>(record, columns.cells);
   item.anti_flags = field_at<uint32_t>(record, columns.anti_flags);
   if (columns.anti_wolfman != 0) item.forbids_wolfman = (item.anti_flags & columns.anti_wolfman) != 0;
   for (size_t i = 0; i < item.values.size(); ++i) {
@@ -80,9 +80,10 @@ Result<ItemTable> read_item_proto(ByteView bytes, const TableKeys& keys, int cod
     ItemRecord& item = table.records[i];
     item.vnum = vnum_of(records[i]);
     if (layout.has_range) item.range = field_at<uint32_t>(records[i], 4);
-    item.name = name_from(layout.name.in(records[i]), code_page);
+    item.name = layout.name.in(records[i]);
     if (layout.columns) read_columns(records[i], *layout.columns, item);
   }
+  decode_names(table.records, &ItemRecord::name, layout.name.is_original ? 0 : code_page);
   return table;
 }
 
@@ -95,12 +96,13 @@ Result<std::vector<MobRecord>> read_mob_proto(ByteView bytes, const TableKeys& k
   for (size_t i = 0; i < records.count(); ++i) {
     MobRecord& mob = mobs[i];
     mob.vnum = vnum_of(records[i]);
-    mob.name = name_from(layout.name.in(records[i]), code_page);
+    mob.name = layout.name.in(records[i]);
     if (!layout.type) continue;
     mob.type = records[i][*layout.type];
     mob.rank = records[i][*layout.type + 1];
     mob.level = records[i][*layout.type + 3];
   }
+  decode_names(mobs, &MobRecord::name, layout.name.is_original ? 0 : code_page);
   return mobs;
 }
 

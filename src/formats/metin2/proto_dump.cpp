@@ -4,6 +4,7 @@
 
 #include "base/encoding.hpp"
 #include "base/text.hpp"
+#include "formats/metin2/codes.hpp"
 #include "formats/metin2/proto.hpp"
 #include "formats/metin2/rows.hpp"
 #include "formats/metin2/xml_rows.hpp"
@@ -125,12 +126,12 @@ std::string add_mob(const MobFields& fields, MobRecord mob, std::vector<MobRecor
 }
 
 // One dialect has the local name in `name`, and the other the original one.
-std::string name_in(const XmlRow& row, int code_page) {
+std::string name_in(const XmlRow& row) {
   const std::string_view local = row("localizedname", "locale_name");
-  return name_from(unescaped(local.empty() ? row("name") : local), code_page);
+  return std::string(local.empty() ? row("name") : local);
 }
 
-std::string add_item(const XmlRow& row, int code_page, std::vector<ItemRecord>& items) {
+std::string add_item(const XmlRow& row, std::vector<ItemRecord>& items) {
   const auto number = [&](std::string_view name) { return row(name).empty() ? "0" : row(name); };
   const ItemFields fields{.vnum = row("vnum"),
                           .type = row("type"),
@@ -141,7 +142,7 @@ std::string add_item(const XmlRow& row, int code_page, std::vector<ItemRecord>& 
                                      number("value4"), number("value5")},
                           .specular = number("specular")};
   const uint32_t range = vnum_from(row("vnumrange", "vnum_range")).value_or(0);
-  return add_item(fields, {.range = range, .line = row.line, .name = name_in(row, code_page)}, items);
+  return add_item(fields, {.range = range, .line = row.line, .name = name_in(row)}, items);
 }
 
 std::string add_item(const Row& row, std::vector<ItemRecord>& items) {
@@ -152,7 +153,18 @@ std::string add_item(const Row& row, std::vector<ItemRecord>& items) {
                           .anti_flags = row[5],
                           .values = {row[24], row[25], row[26], row[27], row[28], row[29]},
                           .specular = row[30]};
-  return add_item(fields, {.line = row.line, .name = name_from(row[1], 0)}, items);
+  return add_item(fields, {.line = row.line, .name = std::string(row[1])}, items);
+}
+
+// Text has the original names, which are mostly Korean whatever the locale is.
+template <class Record>
+Result<> finish(std::vector<Record>& records, ByteView bytes, int code_page) {
+  if (records.empty()) return fail(kTableCorrupt, "it has no rows");
+  const bool has_entities = is_xml(bytes);
+  decode_names(records, &Record::name, has_entities ? code_page : 0);
+  if (!has_entities) return {};
+  for (Record& record : records) record.name = unescaped(record.name);
+  return {};
 }
 
 std::string_view word_at(Words words, int number) {
@@ -165,11 +177,11 @@ Result<ItemTable> read_item_dump(ByteView bytes, int code_page, Diagnostics& war
   ItemTable table;
   std::vector<ItemRecord>& items = table.records;
   if (is_xml(bytes)) {
-    GRANARY_CHECK(
-        for_each_element(bytes, warnings, [&](const XmlRow& row) { return add_item(row, code_page, items); }));
+    GRANARY_CHECK(for_each_element(bytes, warnings, [&](const XmlRow& row) { return add_item(row, items); }));
   } else {
     GRANARY_CHECK(for_each_row(bytes, warnings, [&](const Row& row) { return add_item(row, items); }));
   }
+  GRANARY_CHECK(finish(items, bytes, code_page));
   // A dump that forbids the wolfman anything allows him the rest.
   if (std::ranges::any_of(items, [](const ItemRecord& item) { return item.forbids_wolfman.has_value(); })) {
     for (ItemRecord& item : items) item.forbids_wolfman = item.forbids_wolfman.has_value();
@@ -181,14 +193,15 @@ Result<std::vector<MobRecord>> read_mob_dump(ByteView bytes, int code_page, Diag
   std::vector<MobRecord> mobs;
   const auto add_element = [&](const XmlRow& row) {
     const MobFields fields{.vnum = row("vnum"), .rank = row("rank"), .type = row("type"), .level = row("level")};
-    return add_mob(fields, {.line = row.line, .name = name_in(row, code_page)}, mobs);
+    return add_mob(fields, {.line = row.line, .name = name_in(row)}, mobs);
   };
   const auto add_row = [&](const Row& row) {
     const MobFields fields{.vnum = row[0], .rank = row[2], .type = row[3], .level = row[5]};
-    return add_mob(fields, {.line = row.line, .name = name_from(row[1], 0)}, mobs);
+    return add_mob(fields, {.line = row.line, .name = std::string(row[1])}, mobs);
   };
   GRANARY_CHECK(is_xml(bytes) ? for_each_element(bytes, warnings, add_element)
                               : for_each_row(bytes, warnings, add_row));
+  GRANARY_CHECK(finish(mobs, bytes, code_page));
   return mobs;
 }
 

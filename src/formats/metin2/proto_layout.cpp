@@ -12,7 +12,8 @@ using Rows = std::vector<ByteView>;
 
 constexpr size_t kAfterVnum = 4;
 constexpr size_t kUsualNameWidth = 25;
-constexpr uint32_t kFirstSword = 10;      // Ten levels, for all but shamans.
+constexpr uint32_t kFirstSword = 10;  // Ten levels, for all but shamans.
+constexpr uint32_t kFirstDagger = 1000;
 constexpr uint32_t kFirstArmour = 11200;  // Ten armours of ten levels, for warriors alone.
 constexpr uint32_t kAllClasses = kAntiWarrior | kAntiAssassin | kAntiSura | kAntiShaman;
 
@@ -90,7 +91,7 @@ TextColumn local_name(const Rows& rows) {
     return {.offset = *first, .width = type_comes_early ? width - 4 : width};
   }
   const std::optional<size_t> second = next_text(rows, *first + 1);
-  if (!second || *second - *first > kWidest) return {.offset = *first, .width = kUsualNameWidth};
+  if (!second || *second - *first > kWidest) return {.offset = *first, .width = kUsualNameWidth, .is_original = true};
   return {.offset = *second, .width = *second - *first};
 }
 
@@ -121,7 +122,8 @@ uint32_t find_anti_wolfman(const Records& records, const Rows& armours, const It
   Rows own;
   for (size_t i = 0; i < records.count(); ++i) {
     const bool forbids_all = (flags_of(records[i]) & kAllClasses) == kAllClasses;
-    if (forbids_all && has_type(records[i], columns.type, kArmourType)) own.push_back(records[i]);
+    const bool is_body = field_at<uint8_t>(records[i], columns.subtype) == 0;
+    if (forbids_all && is_body && has_type(records[i], columns.type, kArmourType)) own.push_back(records[i]);
   }
   for (uint32_t bit = 2 * kAntiShaman; bit != 0; bit <<= 1) {
     const auto is_set = [&](ByteView row) { return (flags_of(row) & bit) != 0; };
@@ -146,6 +148,15 @@ std::optional<ItemColumns> find_item_columns(const Records& records, size_t afte
     });
   });
   columns.anti_flags = anti_flags.value_or(columns.type + 4);
+  // Each is a byte, but a mod may widen those before it.
+  const auto first_holding = [&](const Rows& rows, int value, size_t first) {
+    for (size_t offset = first; offset < columns.anti_flags; ++offset) {
+      if (holds_for_most(rows, [&](ByteView row) { return field_at<uint8_t>(row, offset) == value; })) return offset;
+    }
+    return first;
+  };
+  columns.subtype = first_holding(rows_from(all, kFirstDagger, 10), 1, columns.type + 1);
+  columns.cells = first_holding(armours, 2, columns.subtype + 2);
 
   const std::optional<size_t> value3 = clear_winner(columns.type + 2, records.size, [&](size_t offset) {
     return count_rows(armours, [&](ByteView row) {

@@ -27,7 +27,8 @@ inline uint32_t vnum_of(ByteView record) { return field_at<uint32_t>(record, 0);
 
 struct TextColumn {
   size_t offset = 0;
-  size_t width = 0;  // 0 if there is no such column.
+  size_t width = 0;          // 0 if there is no such column.
+  bool is_original = false;  // The local names are empty, so it holds the Korean ones.
 
   // The text may fill its field, with no closing zero.
   std::string_view in(ByteView record) const;
@@ -35,7 +36,9 @@ struct TextColumn {
 
 // Each number is an offset in a record.
 struct ItemColumns {
-  size_t type = 0;  // The subtype, weight and height follow.
+  size_t type = 0;
+  size_t subtype = 0;
+  size_t cells = 0;
   size_t anti_flags = 0;
   size_t value3 = 0;
   size_t value_size = 4;

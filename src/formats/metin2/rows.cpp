@@ -1,5 +1,6 @@
 #include "formats/metin2/rows.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "base/code_page.hpp"
@@ -27,26 +28,28 @@ void split_cells(std::string_view line, std::vector<std::string_view>& cells) {
   }
 }
 
-bool has_double_bytes(int code_page) { return code_page >= 932 && code_page <= 950; }
-
-// Some forks keep UTF-8 whatever their locale says, and a field of fixed size may cut its last letter. In Chinese,
-// Japanese and Korean a name with only short UTF-8 letters is one by chance.
-std::optional<std::string_view> as_utf8(std::string_view bytes, int code_page) {
+// A field of fixed size may cut the last letter.
+std::optional<std::string_view> as_utf8(std::string_view bytes) {
   size_t length = 0;
-  size_t longest = 0;
-  while (const size_t step = first_character(bytes.substr(length)).length) {
-    length += step;
-    longest = std::max(longest, step);
-  }
-  if (longest < (has_double_bytes(code_page) ? 3 : 2) || bytes.size() - length > 2) return std::nullopt;
-  return bytes.substr(0, length);
+  while (const size_t step = first_character(bytes.substr(length)).length) length += step;
+  const std::string_view text = bytes.substr(0, length);
+  if (is_ascii(text) || bytes.size() - length > 2) return std::nullopt;
+  return text;
+}
+
+std::string decoded(std::string_view bytes, int code_page, bool prefers_utf8) {
+  if (bytes.find_first_not_of("? ") == std::string_view::npos) return {};
+  if (is_ascii(bytes)) return std::string(bytes);
+  if (const auto text = as_utf8(bytes); text && prefers_utf8) return std::string(*text);
+  if (auto text = from_code_page(bytes, code_page)) return std::move(*text);
+  return to_utf8(bytes);
 }
 
 }  // namespace
 
-std::optional<int64_t> whole_number(std::string_view text) {
+std::optional<int64_t> whole_number(std::string_view text, int base) {
   int64_t number = 0;
-  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), number, base);
   if (problem != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return number;
 }
@@ -81,13 +84,11 @@ Result<> for_each_row(ByteView bytes, Diagnostics& warnings, const std::function
   return {};
 }
 
-std::string name_from(std::string_view bytes, int code_page) {
-  bytes = strip(bytes);
-  if (bytes.find_first_not_of("? ") == std::string_view::npos) return {};
-  if (is_ascii(bytes)) return std::string(bytes);
-  if (const auto text = as_utf8(bytes, code_page)) return std::string(*text);
-  if (auto text = from_code_page(bytes, code_page)) return std::move(*text);
-  return to_utf8(bytes);
+// Some forks keep UTF-8 whatever their locale says. One name can be valid UTF-8 by chance, so the majority decides.
+void decode_names(std::span<std::string* const> names, int code_page) {
+  const auto foreign = std::ranges::count_if(names, [](const std::string* name) { return !is_ascii(*name); });
+  const auto valid = std::ranges::count_if(names, [](const std::string* name) { return as_utf8(*name).has_value(); });
+  for (std::string* name : names) *name = decoded(strip(*name), code_page, 2 * valid > foreign);
 }
 
 }  // namespace granary::metin2

@@ -13,7 +13,7 @@ namespace granary::metin2 {
 inline constexpr size_t kMaxTableSize = size_t{128} << 20;  // In bytes.
 
 // Nothing unless all of the text is a whole number.
-std::optional<int64_t> whole_number(std::string_view text);
+std::optional<int64_t> whole_number(std::string_view text, int base = 10);
 std::optional<uint32_t> vnum_from(std::string_view text);
 
 // Its cells are raw bytes, without the blanks and the quotes around them.
@@ -29,7 +29,16 @@ struct Row {
 // empty. A first row that does not start with a digit is a heading, and is passed over. Fails if every row is skipped.
 Result<> for_each_row(ByteView bytes, Diagnostics& warnings, const std::function<std::string(const Row&)>& read);
 
-// A name as UTF-8, without blanks around it. Empty if an earlier conversion has left only question marks.
-std::string name_from(std::string_view bytes, int code_page);
+// Turns one column of a table into UTF-8, without blanks around it. A name of which an earlier conversion has left only
+// question marks becomes empty.
+void decode_names(std::span<std::string* const> names, int code_page);
+
+template <class Record>
+void decode_names(std::vector<Record>& records, std::string Record::* column, int code_page) {
+  std::vector<std::string*> names;
+  names.reserve(records.size());
+  for (Record& record : records) names.push_back(&(record.*column));
+  decode_names(names, code_page);
+}
 
 }  // namespace granary::metin2

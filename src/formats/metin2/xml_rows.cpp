@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/code_page.hpp"
 #include "base/text.hpp"
 #include "formats/metin2/codes.hpp"
 #include "formats/metin2/proto.hpp"
@@ -43,6 +44,20 @@ uint32_t count_line_ends(std::string_view text) {
     if (text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r'))) ++count;
   }
   return count;
+}
+
+// For "amp", "#233" or "#xE9". 0 if it is no entity.
+char32_t letter_of_entity(std::string_view name) {
+  constexpr std::pair<std::string_view, char> kNamed[] = {
+      {"amp", '&'}, {"lt", '<'}, {"gt", '>'}, {"quot", '"'}, {"apos", '\''}};
+  for (const auto& [known, letter] : kNamed) {
+    if (name == known) return static_cast<char32_t>(letter);
+  }
+  if (!name.starts_with('#')) return 0;
+  const int64_t number =
+      (name.starts_with("#x") ? whole_number(name.substr(2), 16) : whole_number(name.substr(1))).value_or(0);
+  const bool is_letter = number > 0 && number <= 0x10FFFF && (number < 0xD800 || number >= 0xE000);
+  return is_letter ? static_cast<char32_t>(number) : 0;
 }
 
 }  // namespace
@@ -88,14 +103,18 @@ Result<> for_each_element(ByteView bytes, Diagnostics& warnings,
 }
 
 std::string unescaped(std::string_view value) {
-  constexpr std::pair<std::string_view, char> kEntities[] = {
-      {"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}};
+  constexpr size_t kLongestEntity = 10;
   std::string text;
   while (!value.empty()) {
-    const auto* entity = std::ranges::find_if(kEntities, [&](const auto& e) { return value.starts_with(e.first); });
-    const bool is_entity = entity != std::end(kEntities);
-    text += is_entity ? entity->second : value[0];
-    value.remove_prefix(is_entity ? entity->first.size() : 1);
+    const size_t end = value.starts_with('&') ? value.substr(0, kLongestEntity).find(';') : kNowhere;
+    const char32_t letter = end == kNowhere ? 0 : letter_of_entity(value.substr(1, end - 1));
+    if (letter != 0) {
+      append_utf8(text, letter);
+      value.remove_prefix(end + 1);
+    } else {
+      text += value[0];
+      value.remove_prefix(1);
+    }
   }
   return text;
 }

@@ -23,7 +23,7 @@ bool is_xml(ByteView bytes);
 // Calls `read` for each element that has a `vnum`. What it gives back is why it could not read that one, or is empty.
 Result<> for_each_element(ByteView bytes, Diagnostics& warnings, const std::function<std::string(const XmlRow&)>& read);
 
-// With &amp; and the other four named entities replaced.
+// UTF-8 text, with entities such as &amp; and &#233; replaced.
 std::string unescaped(std::string_view value);
 
 }  // namespace granary::metin2

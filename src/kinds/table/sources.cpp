@@ -41,15 +41,13 @@ int usual_code_page(std::string_view locale) {
   return 0;
 }
 
-// The folders of locale/ that hold a table or a list.
-std::vector<std::string> locales_of(const FileSource& files) {
-  Diagnostics ignored;
+// The folders of locale/ that hold a file with one of those names, whatever its extension.
+std::vector<std::string> locales_with(std::span<const FileEntry> files, std::initializer_list<std::string_view> stems) {
   std::set<std::string> names;
-  for (const FileEntry& file : files.list(kLocaleFolder, ignored).value_or(std::vector<FileEntry>())) {
+  for (const FileEntry& file : files) {
     const std::string_view folder = folder_of(file.name);
-    const std::string_view stem = stem_of(file.name);
-    const bool is_table = stem == "item_proto" || stem == "mob_proto" || stem == "item_list" || stem == "item_names";
-    if (is_table && folder_of(folder) == kLocaleFolder) names.emplace(file_name_of(folder));
+    if (std::ranges::contains(stems, stem_of(file.name)) && folder_of(folder) == kLocaleFolder)
+      names.emplace(file_name_of(folder));
   }
   names.erase("common");
   return {names.begin(), names.end()};
@@ -61,19 +59,25 @@ metin2::LocaleConfig locale_config_of(const FileSource& files) {
   return bytes ? metin2::read_locale_config(*bytes, ignored).value_or(metin2::LocaleConfig()) : metin2::LocaleConfig();
 }
 
-Result<Locale> choose_locale(const FileSource& files, std::string_view wanted, Diagnostics& warnings) {
-  const std::vector<std::string> all = locales_of(files);
+Result<Locale> choose_locale(const FileSource& files, const TableOptions& options, Diagnostics& warnings) {
+  Diagnostics ignored;
+  const std::vector<FileEntry> listing = files.list(kLocaleFolder, ignored).value_or(std::vector<FileEntry>());
+  const std::vector<std::string> all = locales_with(listing, {"item_proto", "mob_proto", "item_list", "item_names"});
+  std::vector<std::string> fullest = locales_with(listing, {"item_proto", "mob_proto"});
+  if (fullest.empty()) fullest = all;
   const metin2::LocaleConfig config = locale_config_of(files);
-  std::string name = to_lower(wanted);
-  if (!name.empty() && !all.empty() && !std::ranges::contains(all, name)) {
-    return fail(kUsage, "the client has no tables for the locale '{}'; it has them for {}", wanted, join(all, ", "));
+
+  std::string name = to_lower(options.locale);
+  if (!name.empty() && !options.dumps && !all.empty() && !std::ranges::contains(all, name)) {
+    return fail(kUsage, "the client has no tables for the locale '{}'; it has them for {}", name, join(all, ", "));
   }
   if (name.empty() && (all.empty() || std::ranges::contains(all, config.folder))) name = config.folder;
-  if (name.empty() && !all.empty()) {
-    name = std::ranges::contains(all, "en") ? "en" : all.front();
-    if (all.size() > 1) {
-      warnings.push_back(warning(kLocaleChosen, "the tables of {} are read; the client has {}", name, join(all, ", "))
-                             .in(kLocaleFolder));
+  if (name.empty() && !fullest.empty()) {
+    name = std::ranges::contains(fullest, "en") ? "en" : fullest.front();
+    if (fullest.size() > 1) {
+      warnings.push_back(
+          warning(kLocaleChosen, "the tables of {} are read; the client has {}", name, join(fullest, ", "))
+              .in(kLocaleFolder));
     }
   }
   if (!is_safe_name(name)) name.clear();
@@ -172,6 +176,9 @@ struct Proto {
   std::string& names_file;
 };
 
+const auto& records_of(const metin2::ItemTable& table) { return table.records; }
+const auto& records_of(const std::vector<metin2::MobRecord>& mobs) { return mobs; }
+
 // The user's dumps come first, then the table that the game reads, then a dump that lies beside that.
 template <class T>
 void read_proto(const Proto<T>& proto, const Finder& find, const metin2::TableKeys& keys, int code_page, Said& said) {
@@ -192,7 +199,14 @@ void read_proto(const Proto<T>& proto, const Finder& find, const metin2::TableKe
       std::erase_if(said.problems, [](const Diagnostic& problem) { return problem.is(metin2::kTableNoKey); });
     }
   }
-  if (!has_names) read_into(proto.names, proto.names_file, find.in_client(names + ".txt"), said, name_list);
+  if (has_names || read_into(proto.names, proto.names_file, find.in_client(names + ".txt"), said, name_list)) return;
+
+  // Text has only the Korean names.
+  T own;
+  Said ignored;
+  if (!proto.file.ends_with(".txt") || !read_into(own, proto.names_file, find.in_client(table), ignored, binary))
+    return;
+  for (const auto& record : records_of(own)) proto.names.push_back({.vnum = record.vnum, .name = record.name});
 }
 
 void read_lists(TableRows& rows, const Finder& find, int code_page, Said& said) {
@@ -208,7 +222,7 @@ void read_lists(TableRows& rows, const Finder& find, int code_page, Said& said) 
 }  // namespace
 
 Result<TableRows> read_table_rows(const FileSource& files, const TableOptions& options, Diagnostics& problems) {
-  GRANARY_TRY(const Locale locale, choose_locale(files, options.locale, problems));
+  GRANARY_TRY(const Locale locale, choose_locale(files, options, problems));
   const Finder find(files, locale, options.dumps.get());
   if (options.dumps && !find.among_dumps("item_proto") && !find.among_dumps("mob_proto") &&
       !find.among_dumps("item_names") && !find.among_dumps("mob_names")) {
@@ -244,7 +258,7 @@ Result<TableRows> read_table_rows(const FileSource& files, const TableOptions& o
 
 Result<BinaryTables> find_binary_tables(const FileSource& files, std::string_view locale) {
   Diagnostics ignored;
-  GRANARY_TRY(const Locale chosen, choose_locale(files, locale, ignored));
+  GRANARY_TRY(const Locale chosen, choose_locale(files, {.locale = std::string(locale)}, ignored));
   return BinaryTables{.items = find_in_client(files, chosen, "item_proto"),
                       .mobs = find_in_client(files, chosen, "mob_proto")};
 }

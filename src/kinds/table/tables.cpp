@@ -82,7 +82,7 @@ void add_mobs(Tables& tables, const TableRows& rows) {
   const auto records = first_rows(rows.mobs, rows.files.mobs, &TableFault::mob, tables.faults);
   const auto races = first_rows(rows.race_list, rows.files.race_list, &TableFault::mob, tables.faults);
   const auto names = first_rows(rows.mob_names);
-  for (const uint32_t vnum : vnums_in_either(records, races)) {
+  for (const uint32_t vnum : records.empty() ? vnums_in_either(names, races) : vnums_in_either(records, races)) {
     Mob& mob = tables.mobs.emplace_back(Mob{.vnum = vnum});
     if (const MobRecord* record = row_of(records, vnum)) {
       mob.name = record->name;
@@ -113,13 +113,28 @@ const ItemRecord* record_for(const RowsByVnum<ItemRecord>& records, uint32_t vnu
   return vnum <= last_vnum_of(*record) ? record : nullptr;
 }
 
+// A range goes on after a record that lies within it.
+RowsByVnum<ItemRecord> with_ranges_resumed(RowsByVnum<ItemRecord> records) {
+  const ItemRecord* widest = nullptr;
+  for (const ItemRecord* record : std::views::values(records)) {
+    if (widest == nullptr || last_vnum_of(*record) >= last_vnum_of(*widest)) {
+      widest = record;
+    } else {
+      records.try_emplace(last_vnum_of(*record) + 1, widest);
+    }
+  }
+  return records;
+}
+
 void add_items(Tables& tables, const TableRows& rows) {
-  const auto records = first_rows(rows.items.records, rows.files.items, &TableFault::item, tables.faults);
+  const auto records =
+      with_ranges_resumed(first_rows(rows.items.records, rows.files.items, &TableFault::item, tables.faults));
   const auto listed = first_rows(rows.item_list, rows.files.item_list, &TableFault::item, tables.faults);
   const auto names = first_rows(rows.item_names);
   const auto descriptions = first_rows(rows.descriptions);
   const auto glows = first_rows(rows.glows);
-  const std::vector<uint32_t> vnums = vnums_in_either(records, listed);
+  const std::vector<uint32_t> vnums =
+      records.empty() ? vnums_in_either(names, listed) : vnums_in_either(records, listed);
   tables.items.reserve(vnums.size());
   for (const uint32_t vnum : vnums) {
     Item& item = tables.items.emplace_back(Item{.vnum = vnum, .last_vnum = vnum});

@@ -76,6 +76,7 @@ TEST_F(LockedClient, KeysAreFoundAtAnyOffsetAndNeverPrinted) {
 }
 
 TEST_F(LockedClient, KeysAreFoundInTextAndAddedToThoseAlreadyKnown) {
+  test::write_text(keys(), "# From the forum\ndata = [1, 2, 3, 4]");
   const test::Outcome first =
       find_keys(as_bytes(R"({"index": "000102030405060708090A0B0C0D0E0F", "data": [11, 22, 33, -1]})"));
   EXPECT_EQ(first.status, 0);
@@ -84,6 +85,20 @@ TEST_F(LockedClient, KeysAreFoundInTextAndAddedToThoseAlreadyKnown) {
   const test::Outcome second =
       find_keys(as_bytes("{0x5EC2E701, 0x5ec2e702u, 0x5EC2E703, 0x5EC2E704};\n4000000001 77 4000000003 99"));
   EXPECT_EQ(Json::parse(second.out)["found"], Json::array({"index", "data", "item", "mob"}));
+  EXPECT_THAT(test::read_text(keys()), HasSubstr("From the forum\n# data = [1, 2, 3, 4]\n"));
+
+  test::write_text(at("granary.toml"), "keys = '../keys.toml'");
+  const test::Outcome packed =
+      run_granary({"pack", "create", to_text(at("icon")), "-o", to_text(at("pack/icon.eix")), "--json"});
+  EXPECT_EQ(Json::parse(packed.out)["index_encrypted"], true);
+}
+
+TEST_F(LockedClient, AClientBesideAnotherKeepsItsOwnTables) {
+  std::filesystem::remove_all(at("pack"));
+  test::write_text(outside("other/locale/de/item_proto.xml"), "<Item vnum='10' name='Schwert'/>");
+  test::write_text(outside("other/ymir work/a.txt"), "");
+  const test::Outcome found = test::run({"env", "-C", to_text(root()), to_text(test::granary_program()), "find", "10"});
+  EXPECT_EQ(found.out, "item:10 (weapon)\n");
 }
 
 TEST_F(LockedClient, WithNoKeyThereItSaysWhatToTryAndWritesNothing) {

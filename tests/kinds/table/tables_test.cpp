@@ -76,6 +76,7 @@ const std::map<std::string, std::function<void(Bytes&)>> kLayouts = {
        for (int end = 135; end > 111; end -= 4)
          record.insert(record.begin() + end, 4, record[end - 1] >= 0x80 ? 0xFF : 0);
      }},
+    {"16-bit types", [](Bytes& record) { insert_zeros(record, {59, 60}, 1); }},
     {"six sockets", [](Bytes& record) { insert_zeros(record, {147}, 12); }},
     {"a longer tail", [](Bytes& record) { insert_zeros(record, {156}, 12); }},
     {"no original names", [](Bytes& record) { std::fill_n(record.begin() + 8, 25, 0); }}};
@@ -83,7 +84,9 @@ const std::map<std::string, std::function<void(Bytes&)>> kLayouts = {
 void expect_every_layout_reads_alike(ByteView table, const metin2::TableKeys& keys) {
   Diagnostics warnings;
   const metin2::ItemTable stock = must(metin2::read_item_proto(table, keys, 1250, warnings));
+  const bool has_daggers = std::ranges::contains(stock.records, 1000U, &ItemRecord::vnum);
   for (const auto& [name, change] : kLayouts) {
+    if (name == "16-bit types" && !has_daggers) continue;  // Only they show where the subtype is.
     const metin2::ItemTable read =
         must(metin2::read_item_proto(rewritten(table, keys.item, change), keys, 1250, warnings));
     EXPECT_TRUE(read.records == stock.records && !read.is_assumed) << name;
@@ -162,6 +165,27 @@ TEST(Tables, ASpreadsheetWithSemicolonsIsRefusedWhole) {
   EXPECT_THAT(load(files, {}, {std::string(metin2::kTableRow.id)}).items, IsEmpty());
 }
 
+TEST(Tables, NamesAreUtf8OnlyIfMostOfThemAre) {
+  MemorySource files;
+  files.put("locale/ru/item_list.txt", to_bytes("1\tETC\ta.tga"));
+  files.put("locale/ru/itemdesc.txt", to_bytes("1\t\xCB\xB8\xE4\n2\t\xCC\xE5\xF7\n3\t\xCB\xF3\xEA"));
+  EXPECT_EQ(load(files).item(1)->name, "Лёд");
+  files.put("locale/ru/itemdesc.txt", to_bytes("1\tWeiße Rose"));
+  const Tables tables = load(files);
+  EXPECT_THAT(vnums_of(TableSearch(tables).find("weisse").items), ElementsAre(1));
+}
+
+TEST(Tables, ADumpWithNoRowsOrNoLocalNamesLeavesTheClientsOwn) {
+  const auto dumps = std::make_shared<MemorySource>();
+  dumps->put("item_proto.xml", to_bytes("<Item id='10'/>"));
+  dumps->put("mob_proto.txt", to_bytes("101\t\xB5\xE9\xB0\xB3\tPAWN\tMONSTER\tMELEE\t7"));
+  MemorySource files = sample::source();
+  files.put("locale/de/item_list.txt", Bytes());
+  const Tables tables = load(files, {.dumps = dumps}, {std::string(metin2::kTableCorrupt.id)});
+  EXPECT_EQ(tables.item(10)->name, "Pitchfork+0");
+  EXPECT_EQ(std::tuple(tables.mob(101)->name, tables.mob(101)->level), std::tuple("Runaway Donkey", 7));
+}
+
 TEST(Tables, TheLocaleGivesTheFolderAndTheCodePage) {
   MemorySource files;
   for (const std::string locale : {"ru", "tr"}) {
@@ -189,11 +213,12 @@ TEST(Tables, ARaceInAFolderOfItsOwnMayHaveSpacesAndNpcsAreSoughtAmongNpcsFirst) 
 
 TEST(Tables, ADumpStandsInForTheClientsTableAndARangeCoversItsNumbers) {
   const auto dumps = std::make_shared<MemorySource>();
-  dumps->put("item_proto.xml",
-             to_bytes("<!-- <Item vnum='1'/> -->\n<Item vnum='500~509' name='Salt &amp; Ash'\n type='2' value3='4'/>\n"
-                      "<ItemDef Vnum=\"600\" Value3=\"many\"/>"));
+  dumps->put(
+      "item_proto.xml",
+      to_bytes("<!-- <Item vnum='1'/> -->\n<Item vnum='500~509' name='S&#228;lt &amp; Ash'\n type='2' value3='4'/>\n"
+               "<ItemDef Vnum=\"600\" Value3=\"many\"/><Item vnum='505'/>"));
   const Tables tables = load(sample::source(), {.dumps = dumps});
-  EXPECT_EQ(std::tuple(tables.item(509)->name, tables.item(509)->shape), std::tuple("Salt & Ash", 4));
+  EXPECT_EQ(std::tuple(tables.item(509)->name, tables.item(509)->shape), std::tuple("Sält & Ash", 4));
   EXPECT_EQ(tables.item(510), nullptr);
   EXPECT_EQ(tables.item(1), nullptr);
   EXPECT_FALSE(tables.item(10)->has_record);
