@@ -1,4 +1,5 @@
-// `check` on the corpus's client, beside only loading its Granny files through the same file system.
+// `check` on the corpus's client, beside only loading its Granny files through the same file system, and
+// beside itself with no tables.
 
 #include <atomic>
 
@@ -42,9 +43,24 @@ void run(const Path& root) {
       {"check, on one core", wall[2], "on " + std::to_string(job_count()), wall[0], "s", at_least(0.75 * job_count())});
 }
 
+// The same client with its folder of tables and lists left out, and no key, reads only npclist.txt.
+void compare_tables(const Path& corpus) {
+  const Path root = corpus / "metin2";
+  const auto check = [](const client::ClientOptions& options, size_t tables) {
+    if (must(tasks::check_client(options, {})).tables.size() != tables) abandon("other tables were read than meant");
+  };
+  const auto with = [&] { check({.roots = {root}, .keys = corpus / "tables/test-keys.toml"}, 4); };
+  const auto without = [&] { check({.roots = {root}, .excluded = {root / "locale"}}, 1); };
+  const std::vector<double> cpu = race({with, without}, 3);
+  report({"check with its tables, processor time", cpu[0], "without", cpu[1], "s", at_most(1.2)});
+}
+
 }  // namespace
 }  // namespace granary::bench
 
 int main() {
-  if (const auto corpus = granary::bench::corpus()) granary::bench::run(*corpus / "metin2");
+  const auto corpus = granary::bench::corpus();
+  if (!corpus) return 0;
+  granary::bench::run(*corpus / "metin2");
+  granary::bench::compare_tables(*corpus);
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/diagnostic_json.hpp"
 #include "base/encoding.hpp"
 
 namespace granary {
@@ -33,14 +34,7 @@ void JsonWriter::value(float number) { literal(std::isfinite(number) ? fmt::to_s
 void JsonWriter::value(double number) { literal(std::isfinite(number) ? fmt::to_string(number) : "null"); }
 
 void JsonWriter::value(const Diagnostic& diagnostic) {
-  object([&] {
-    field("code", diagnostic.code);
-    field("severity", to_string(diagnostic.severity));
-    field("file", diagnostic.file);
-    field("line", diagnostic.line);
-    field("message", diagnostic.message);
-    field("remedy", diagnostic.remedy);
-  });
+  object([&] { write_fields(*this, diagnostic); });
 }
 
 void JsonWriter::literal(std::string_view token) {

@@ -16,7 +16,7 @@ void mention_layout(const client::RootSummary& root) {
 void apply_silence(const std::string& root, const std::string& config) {
   Result<std::vector<std::string>> codes = tasks::silenced_codes(root, config);
   if (codes) {
-    silence(root, std::move(*codes));
+    silence(root, *codes);
   } else {
     report_once({std::move(codes.error()).as(Severity::Warning)});
   }

@@ -9,6 +9,7 @@
 #include "base/codes.hpp"
 #include "base/os/console.hpp"
 #include "base/text.hpp"
+#include "tasks/silence.hpp"
 
 namespace granary::cli {
 namespace {
@@ -31,8 +32,8 @@ struct Terminal {
   std::set<std::string> explained_codes;
   std::set<std::string> reported_once;
   bool lists_all = false;
-  std::map<std::string, Tally> tallies;                      // By code.
-  std::map<std::string, std::vector<std::string>> silenced;  // By the file that says so.
+  std::map<std::string, Tally> tallies;            // By code.
+  std::map<std::string, tasks::Silence> silenced;  // By the file that says so.
 
   void erase_bar() {
     if (bar_width != 0) os::print(os::Stream::Errors, fmt::format("\r{:{}}\r", "", bar_width));
@@ -123,16 +124,15 @@ void set_lists_all(bool all) { terminal().lists_all = all; }
 
 bool lists_all() { return terminal().lists_all; }
 
-void silence(const std::string& settings, std::vector<std::string> codes) {
+void silence(const std::string& settings, const std::vector<std::string>& rules) {
   const std::scoped_lock lock(terminal().mutex);
-  terminal().silenced[settings] = std::move(codes);
+  terminal().silenced[settings] = tasks::Silence(rules);
 }
 
 bool is_silenced(const Diagnostic& diagnostic) {
   if (diagnostic.severity == Severity::Error) return false;
   const std::scoped_lock lock(terminal().mutex);
-  return std::ranges::any_of(terminal().silenced,
-                             [&](const auto& entry) { return std::ranges::contains(entry.second, diagnostic.code); });
+  return std::ranges::any_of(terminal().silenced, [&](const auto& entry) { return entry.second.covers(diagnostic); });
 }
 
 Exit give_up(Diagnostic diagnostic, bool json) {

@@ -34,8 +34,8 @@ void sum_up_warnings();
 void set_lists_all(bool all);
 bool lists_all();
 
-// Silences the warnings with those codes, in place of any that `settings`, the name of a file, silenced before.
-void silence(const std::string& settings, std::vector<std::string> codes);
+// Silences the warnings that those rules cover, in place of any that `settings`, the name of a file, silenced before.
+void silence(const std::string& settings, const std::vector<std::string>& rules);
 bool is_silenced(const Diagnostic& diagnostic);
 
 // Reports what stopped a command, and with `json` also prints {"error": diagnostic} as its result. Gives Usage for

@@ -8,13 +8,19 @@ std::optional<size_t> Checking::follow(const Reference& reference, const Need& n
   if (reference.path.empty()) return std::nullopt;
   const Resolved found = resolve(files, reference, need, package);
   const std::optional<size_t> index = found ? files.index_of(found.package) : std::nullopt;
-  if (index) result_.uses.push_back(*index);
+  if (index) result_.uses.push_back({.file = *index, .line = reference.line});
 
   const auto is_locked = [&](const std::string& name) { return files.is_locked(name); };
   const bool is_fault = found.how != Found::AsNamed && std::ranges::none_of(found.searched, is_locked);
   ++result_.references;
-  if (is_fault && !found.searched.empty()) result_.missed.push_back(found.searched.front());
-  if (is_fault && is_first_mention(reference.path)) findings.push_back(files.fault(need, reference, found, package));
+  if (!is_fault) return index;
+  if (!found.searched.empty()) result_.missed.push_back(found.searched.front());
+  const auto [place, is_first] = misses_.try_emplace(reference.path, result_.misses.size());
+  if (is_first) {
+    result_.misses.push_back(
+        {.finding = files.fault(need, reference, found, package), .missing = missing_package(found)});
+  }
+  result_.misses[place->second].lines.push_back(reference.line);
   return index;
 }
 
@@ -23,13 +29,14 @@ void Checking::follow_all(std::span<const Reference> references, const Need& oth
 }
 
 void Checking::use(std::string_view name) {
-  if (const auto index = files.index_of(name)) result_.uses.push_back(*index);
+  if (const auto index = files.index_of(name)) result_.uses.push_back({.file = *index});
 }
 
 void Checking::check_other(const std::string& other, Check check) {
   CheckedFile checked = check_file(files, kinds, other, check);
   append(findings, std::move(checked.findings), other);
-  result_.uses.append_range(checked.uses);
+  result_.misses.append_range(checked.misses);
+  for (const NamedFile& named : checked.uses) result_.uses.push_back({.file = named.file});
 }
 
 CheckedFile check_file(const NameIndex& files, const KindTable& kinds, std::string_view package, Checking::Check check,
@@ -44,6 +51,7 @@ CheckedFile check_file(const NameIndex& files, const KindTable& kinds, std::stri
   if (!result) {
     const Severity severity = result.error().unsupported ? Severity::Warning : Severity::Error;
     checked.findings.push_back(Diagnostic(result.error()).as(severity));
+    checked.has_failed = true;
   }
   for (Diagnostic& finding : checked.findings) {
     if (finding.file.empty()) finding.file = package;
@@ -51,15 +59,52 @@ CheckedFile check_file(const NameIndex& files, const KindTable& kinds, std::stri
   return checked;
 }
 
-CrossChecking::CrossChecking(const NameIndex& files, std::span<const CheckedFile> checked, Diagnostics& findings)
-    : files(files), findings(findings), checked_(checked), used_(checked.size()) {
+std::string missing_package(const Resolved& resolved) {
+  return resolved || resolved.searched.empty() ? "" : resolved.searched.front();
+}
+
+CrossChecking::CrossChecking(const NameIndex& files, std::span<const CheckedFile> checked, const Tables& tables,
+                             bool has_unread_parts)
+    : files(files),
+      tables(tables),
+      has_unread_parts(has_unread_parts),
+      graph(checked.size()),
+      checked_(checked),
+      used_(checked.size()),
+      requires_link_(checked.size()) {
   for (const CheckedFile& file : checked) {
-    for (const size_t index : file.uses) used_[index] = true;
+    for (const NamedFile& named : file.uses) used_[named.file] = true;
   }
 }
 
-void CrossChecking::use(std::string_view name) {
-  if (const auto index = files.index_of(name)) used_[*index] = true;
+void CrossChecking::link(Node from, std::string_view name, uint32_t times) {
+  const std::optional<size_t> index = files.index_of(name);
+  if (!index) return;
+  used_[*index] = true;
+  graph.link(from, *index, times);
+}
+
+void CrossChecking::may_link(Node from, std::string_view name) {
+  const std::optional<size_t> index = files.index_of(name);
+  if (!index) return;
+  used_[*index] = true;
+  graph.may_link(from, *index);
+}
+
+std::vector<Finding> CrossChecking::finish() {
+  std::vector<Finding> all = std::move(reported_);
+  for (Diagnostic& finding : findings) all.push_back({.diagnostic = std::move(finding)});
+  for (size_t index = 0; index < checked_.size(); ++index) {
+    const CheckedFile& file = checked_[index];
+    for (const NamedFile& named : file.uses) graph.link(graph.node_at(index, named.line), named.file);
+    for (const Diagnostic& finding : file.findings) all.push_back({.diagnostic = finding});
+    for (const Miss& miss : file.misses) {
+      all.push_back({.diagnostic = miss.finding, .missing = miss.missing});
+      if (miss.finding.file != name(index)) continue;
+      for (const uint32_t line : miss.lines) all.back().subjects.push_back(graph.node_at(index, line));
+    }
+  }
+  return all;
 }
 
 }  // namespace granary::kinds

@@ -42,6 +42,14 @@ bool could_be_slip(std::string_view a, std::string_view b) {
     const bool endings_are_close = shared_length(extension, extension_of(b)) + 2 >= extension.size();
     return stem_of(a) == stem_of(b) && !both_are_real && endings_are_close;
   }
+  // Items' files are numbered, and all numbers look alike: only one digit too many or too few is a slip.
+  const auto is_number = [](std::string_view name) {
+    return stem_of(name).find_first_not_of("0123456789") == std::string_view::npos;
+  };
+  if (a.size() != b.size() && is_number(a) && is_number(b)) {
+    const auto [shorter, longer] = std::minmax({a.size(), b.size()});
+    return longer == shorter + 1 && shared_length(a, b) >= shorter;
+  }
   if (a.size() != b.size()) return true;
   const bool swaps_a_word = shared_length(a, b) + 3 == a.size();
   return !differ_only_in_digits(a, b) && !swaps_a_word;
@@ -76,11 +84,19 @@ std::optional<FileVersion> NameIndex::version(std::string_view name) const {
   return index_of(name).transform([&](size_t index) { return entries_[index].version; });
 }
 
-Result<std::vector<FileEntry>> NameIndex::list(std::string_view folder, Diagnostics& /*problems*/) const {
-  const std::string prefix = join_name(folder, "");
+std::span<const FileEntry> NameIndex::starting_with(std::string_view prefix) const {
   const std::span<const FileEntry> rest = entries_from(prefix);
   const auto end = std::ranges::partition_point(rest, [&](const FileEntry& e) { return e.name.starts_with(prefix); });
-  return std::vector<FileEntry>(rest.begin(), end);
+  return {rest.begin(), end};
+}
+
+std::span<const FileEntry> NameIndex::below(std::string_view folder) const {
+  return starting_with(join_name(folder, ""));
+}
+
+Result<std::vector<FileEntry>> NameIndex::list(std::string_view folder, Diagnostics& /*problems*/) const {
+  const std::span<const FileEntry> entries = below(folder);
+  return std::vector<FileEntry>(entries.begin(), entries.end());
 }
 
 std::vector<std::string_view> NameIndex::namesakes(std::string_view file_name) const {

@@ -21,6 +21,9 @@ class NameIndex final : public FileSource {
   std::span<const FileEntry> entries() const { return entries_; }
   // The place of a name in entries().
   std::optional<size_t> index_of(std::string_view name) const;
+  std::span<const FileEntry> starting_with(std::string_view prefix) const;
+  // The entries at any depth in a folder.
+  std::span<const FileEntry> below(std::string_view folder) const;
   // The packages with that file name, in any folder.
   std::vector<std::string_view> namesakes(std::string_view file_name) const;
 

@@ -1,4 +1,5 @@
-granary_layer(tasks USES client platforms)
+find_package(nlohmann_json REQUIRED)
+granary_layer(tasks USES client platforms LINKS nlohmann_json::nlohmann_json)
 
 # Every diagnostic code is declared in some codes.hpp. Their ids are gathered here, so no list is kept by hand.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/src/*codes.hpp")

@@ -169,6 +169,7 @@ TEST(CheckSummary, KeepsOneErrorInSightAmongManyWarnings) {
     report.findings.push_back(warning(kMissingCostume, "coat").in("a.msm").at_line(i));
   report.findings.push_back(warning(kMissingCostume, "hat").in("b.msm"));
   report.findings.push_back(error(kMissingModel, "wolf").in("c.msm"));
+  report.traces.resize(report.findings.size());
   const std::vector<std::string> lines = summarise(report, false);
   EXPECT_LT(lines.size(), 20U);
   EXPECT_THAT(lines, testing::IsSupersetOf({"missing-costume: 901 warnings in 2 files", "  b.msm: hat", "  c.msm: wolf",
@@ -214,9 +215,8 @@ TEST(CorpusCheck, ReportsEveryDanglingReferenceAndNoOther) {
     EXPECT_TRUE(start < 2 || start > end || !present.contains(package_name(message.substr(start, end - start))))
         << message;
   }
-  EXPECT_TRUE(std::ranges::any_of(findings, [](const Diagnostic& finding) {
-    return finding.is(kDuplicateProperty) && finding.file.ends_with("/mtthunder_thorn01.prb");
-  }));
+  // Two of its property files share an id, and say the same.
+  EXPECT_THAT(codes_of(findings), testing::Not(Contains(kDuplicateProperty.id)));
 }
 
 TEST_F(Check, GivesTheSameReportOnOneThread) {

@@ -1,7 +1,10 @@
 #include "formats/metin2/race_script.hpp"
 
+#include <algorithm>
+#include <array>
 #include <map>
 
+#include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/metin2/codes.hpp"
 #include "formats/metin2/references.hpp"
@@ -102,6 +105,22 @@ void read_attachments(const ScriptBlock& root, std::vector<Reference>& extras, D
   }
 }
 
+// A fork's own group is taken to work as ShapeData does: a path with no drive starts from the nearest folder given.
+void read_unknown_group(const ScriptBlock& group, std::string_view folder, std::vector<Reference>& extras) {
+  for (const std::string_view key : {"PathName", "SpecialPath"}) {
+    if (!group.text(key).empty()) folder = group.text(key);
+  }
+  for (const ScriptLine& line : group.lines) {
+    for (const std::string& value : line.values) {
+      const std::string path(trim(value));
+      if (!ends_like_a_file(path)) continue;
+      const bool is_whole = line.key.starts_with("local_") || path.contains(':');
+      extras.push_back({is_whole ? path : std::string(folder) + path, line.number});
+    }
+  }
+  for (const ScriptBlock& inner : group.blocks) read_unknown_group(inner, folder, extras);
+}
+
 }  // namespace
 
 std::vector<Reference> files_of(const Variant& variant) {
@@ -123,7 +142,12 @@ Result<RaceScript> read_race_script(ByteView bytes, Diagnostics& warnings) {
   }
   read_attachments(root, script.extras, warnings);
 
-  // What is left names whole paths: other groups would need their PathName.
+  constexpr std::array<std::string_view, 4> kKnownGroups{"shapedata", "hairdata", "accedata", "attachingdata"};
+  for (const ScriptBlock& block : root.blocks) {
+    if (!block.is_list && !std::ranges::contains(kKnownGroups, block.name))
+      read_unknown_group(block, {}, script.extras);
+  }
+  // What is left names whole paths.
   std::erase_if(root.blocks, [](const ScriptBlock& block) { return !block.is_list; });
   for (Reference& file : named_files(root)) {
     if (file != script.base_model && file != script.motion_list) script.extras.push_back(std::move(file));

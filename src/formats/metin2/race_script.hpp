@@ -41,7 +41,7 @@ struct RaceScript {
   Reference motion_list;        // If absent, motlist.txt beside the script.
   std::vector<Variant> shapes;  // In file order, each index once.
   std::vector<Variant> hair;
-  std::vector<Reference> extras;      // Effects, sounds, icons, collision, trees and sashes.
+  std::vector<Reference> extras;      // Effects, sounds, icons, collision, trees, sashes, and all in unknown groups.
   std::vector<ScriptEffect> effects;  // Their files are among the extras too.
 
   bool operator==(const RaceScript&) const = default;

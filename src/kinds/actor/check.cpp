@@ -9,6 +9,7 @@
 #include "kinds/kind.hpp"
 #include "kinds/model/check.hpp"
 #include "kinds/model/remaps.hpp"
+#include "kinds/table/tables.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -19,9 +20,13 @@ class RaceChecker {
  public:
   explicit RaceChecker(CrossChecking& checking) : checking_(checking), files_(checking.files) {}
 
-  void check(const Race& race) {
-    for (const metin2::Variant& shape : race.script.shapes) check_skins(race, shape);
-    for (const metin2::Variant& hair : race.script.hair) check_skins(race, hair);
+  void check(size_t script, const Race& race) {
+    for (const VariantList* list : {&kShapes, &kHair}) {
+      for (const metin2::Variant& variant : race.script.*list->variants) {
+        link_variant(script, race, variant);
+        check_skins(race, variant);
+      }
+    }
 
     Diagnostics reported_already;
     const ActorPlan plan = plan_actor(files_, race, reported_already);
@@ -31,10 +36,17 @@ class RaceChecker {
                                        .in(race.package)
                                        .at_line(race.script.base_model.line));
     }
+    checking_.link(script, find_motion_list(files_, race));
+    if (model) checking_.may_link(script, join_name(folder_of(plan.model), kMotionListFile));
+    const bool is_player = std::ranges::contains(kRaces, stem_of(race.package));
     for (const ClipEntry& clip : plan.clips) {
-      checking_.use(clip.package);
-      const size_t place = *files_.index_of(clip.package);
-      if (model && fitted_.emplace(place, *model).second) check_fit(checking_, place, *model);
+      // The game plays a player's clips by their folders, and those of others only through their list.
+      if (is_player) {
+        checking_.link(script, clip.package);
+      } else {
+        checking_.may_link(script, clip.package);
+      }
+      if (model) check_fit(script, *files_.index_of(clip.package), *model);
     }
     check_motion_list_is_there(race, plan.clips);
   }
@@ -44,6 +56,26 @@ class RaceChecker {
   std::optional<size_t> readable_model(std::string_view package) const {
     const std::optional<size_t> index = files_.index_of(package);
     return index && checking_.kept<GrannyFacts>(*index) != nullptr ? index : std::nullopt;
+  }
+
+  void link_variant(size_t script, const Race& race, const metin2::Variant& variant) {
+    UseGraph& graph = checking_.graph;
+    const UseGraph::Node node = node_of(checking_, script, variant);
+    if (variant.index == 0) graph.link(script, node);
+    for (const Reference& file : metin2::files_of(variant)) {
+      if (file == race.script.base_model) {
+        checking_.link(node, find_figure(files_, race));
+      } else {
+        graph.link(node, graph.set_apart(script, file.line));
+      }
+    }
+  }
+
+  // Those who use another script with the same clip do not meet a misfit.
+  void check_fit(size_t script, size_t clip, size_t model) {
+    const auto [place, is_new] = misfits_.try_emplace({clip, model});
+    if (is_new) place->second = find_misfit(checking_, clip, model);
+    if (place->second) checking_.report({.diagnostic = *place->second, .subjects = {script}});
   }
 
   void check_skins(const Race& race, const metin2::Variant& variant) {
@@ -65,7 +97,7 @@ class RaceChecker {
 
   CrossChecking& checking_;
   const NameIndex& files_;
-  std::set<std::pair<size_t, size_t>> fitted_;  // Clips and models.
+  std::map<std::pair<size_t, size_t>, std::optional<Diagnostic>> misfits_;  // By clip and model.
 };
 
 }  // namespace
@@ -96,7 +128,11 @@ Result<> check_race_script(Checking& checking, ByteView bytes) {
 
 void cross_check_races(CrossChecking& checking) {
   RaceChecker checker(checking);
-  checking.for_each_kept<Race>([&](size_t /*index*/, const Race& race) { checker.check(race); });
+  checking.for_each_kept<Race>([&](size_t script, const Race& race) { checker.check(script, race); });
+}
+
+UseGraph::Node node_of(CrossChecking& checking, size_t script, const metin2::Variant& variant) {
+  return checking.graph.set_apart(script, variant.line);
 }
 
 }  // namespace granary::kinds

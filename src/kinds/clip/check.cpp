@@ -1,8 +1,10 @@
 #include "kinds/clip/check.hpp"
 
+#include "base/virtual_path.hpp"
 #include "formats/metin2/tables.hpp"
 #include "kinds/clip/fit.hpp"
 #include "kinds/clip/lists.hpp"
+#include "kinds/game_folders.hpp"
 #include "kinds/model/check.hpp"
 
 namespace granary::kinds {
@@ -37,6 +39,9 @@ Result<> check_motion_script(Checking& checking, ByteView bytes) {
   for (const metin2::MotionEvent& event : script.events) {
     checking.follow(event.file, need_by_extension(event.file, kNeedEffect));
   }
+  if (checking.package.starts_with(kAssetFolder)) {
+    checking.use(join_name("sound", without_extension(checking.package).substr(kAssetFolder.size())) + ".mss");
+  }
   return {};
 }
 
@@ -47,6 +52,10 @@ Result<> check_motion_list(Checking& checking, ByteView bytes) {
 }
 
 void cross_check_motion_scripts(CrossChecking& checking) {
+  // A motion list is found through the script beside it.
+  for (const std::string_view list : checking.files.namesakes(kMotionListFile)) {
+    if (list.starts_with(kAssetFolder)) checking.require_link(*checking.files.index_of(list));
+  }
   checking.for_each_kept<MotionFacts>([&](size_t script, const MotionFacts& motion) {
     const GrannyFacts* animation = checking.kept<GrannyFacts>(motion.animation);
     if (animation == nullptr || animation->has_clips) return;
@@ -56,15 +65,16 @@ void cross_check_motion_scripts(CrossChecking& checking) {
   });
 }
 
-void check_fit(CrossChecking& checking, size_t clip, size_t model) {
+std::optional<Diagnostic> find_misfit(const CrossChecking& checking, size_t clip, size_t model) {
   const MotionFacts* script = checking.kept<MotionFacts>(clip);
   const MotionFacts motion = script != nullptr ? *script : MotionFacts{.animation = clip};
   const GrannyFacts* animation = checking.kept<GrannyFacts>(motion.animation);
-  if (animation == nullptr) return;
+  if (animation == nullptr) return std::nullopt;
   const ClipFit fit = best_fit(*animation, *checking.kept<GrannyFacts>(model));
-  if (fit.fits()) return;
-  checking.findings.push_back(
-      misfit(fit, checking.name(motion.animation), checking.name(model)).in(checking.name(clip)).at_line(motion.line));
+  if (fit.fits()) return std::nullopt;
+  return misfit(fit, checking.name(motion.animation), checking.name(model))
+      .in(checking.name(clip))
+      .at_line(motion.line);
 }
 
 }  // namespace granary::kinds

@@ -13,29 +13,35 @@
 #include "formats/metin2/references.hpp"
 #include "kinds/game_folders.hpp"
 #include "kinds/map/blockers.hpp"
+#include "kinds/map/check_properties.hpp"
 #include "kinds/map/codes.hpp"
 #include "kinds/map/environment.hpp"
+#include "kinds/map/parents.hpp"
 #include "kinds/map/source.hpp"
 
 namespace granary::kinds {
 namespace {
 
-// What `check` keeps of a property file.
-struct PropertyFacts {
-  uint32_t id = 0;
-};
+using Node = UseGraph::Node;
 
-struct MapFindings {
+// What is learnt of a map, or of one of its sectors.
+struct MapFacts {
   Diagnostics findings;
-  std::vector<std::string> used;  // The packages that maps and texture sets name. May repeat, or be empty.
+  std::vector<std::string> used;           // Packages. May repeat, or be empty.
+  std::map<std::string, uint32_t> placed;  // How often each property file is.
+  std::set<uint8_t> painted;               // The numbers of its ground's textures.
+  bool is_whole = true;                    // All of it could be read.
 };
 
-// For each texture set that a map uses, the numbers that are painted with it.
-using Painted = std::map<std::string, std::set<uint8_t>>;
+// The maps that paint with each number of a texture set.
+using Painters = std::map<uint8_t, std::vector<Node>>;
 
-void merge(MapFindings& all, MapFindings found) {
-  append(all.findings, std::move(found.findings), {});
-  std::ranges::move(found.used, std::back_inserter(all.used));
+void merge(MapFacts& map, MapFacts sector) {
+  append(map.findings, std::move(sector.findings), {});
+  std::ranges::move(sector.used, std::back_inserter(map.used));
+  for (const auto& [property, times] : sector.placed) map.placed[property] += times;
+  map.painted.merge(sector.painted);
+  map.is_whole = map.is_whole && sector.is_whole;
 }
 
 template <class T>
@@ -71,9 +77,12 @@ class MapCheck {
   MapCheck(const NameIndex& files, const PropertyIndex& properties, std::string_view folder)
       : files_(files), properties_(properties), folder_(folder), setting_(join_name(folder, kMapSettingFile)) {}
 
-  MapFindings run(Painted& painted) {
-    if (!load()) return std::move(result_);
-    std::set<uint8_t>& numbers = painted[source_.texture_set.package];
+  const std::string& texture_set() const { return source_.texture_set.package; }
+
+  MapFacts run() {
+    result_.is_whole = load();
+    result_.used.insert(result_.used.end(), {setting_, join_name(folder_, kMapPropertyFile)});
+    if (!result_.is_whole) return std::move(result_);
     append(result_.findings, map_blockers(files_, folder_), {});
     check_extent();
 
@@ -83,7 +92,6 @@ class MapCheck {
     std::map<SectorPlace, Rim> rims;
     for (size_t i = 0; i < places.size(); ++i) {
       merge(result_, std::move(checked[i].found));
-      numbers.insert(checked[i].layers.begin(), checked[i].layers.end());
       if (checked[i].rim) rims.emplace(places[i], *checked[i].rim);
     }
     for (const auto& [place, rim] : rims) {
@@ -99,8 +107,7 @@ class MapCheck {
 
  private:
   struct Checked {
-    MapFindings found;
-    Bytes layers;
+    MapFacts found;
     std::optional<Rim> rim;
   };
 
@@ -150,11 +157,14 @@ class MapCheck {
   Checked check_sector(SectorPlace place) const {
     Checked checked;
     Diagnostics& findings = checked.found.findings;
+    const std::string folder = join_name(source_.sectors.folder, sector_name(place));
+    for (const FileEntry& file : files_.below(folder)) checked.found.used.push_back(file.name);
     findings = sector_blockers(files_, source_.sectors, place);
     Result<Sector> sector =
         load_sector(files_, source_.sectors, place, finder_for(properties_), findings, Purpose::Check);
     if (!sector) {
       findings.push_back(std::move(sector.error()));
+      checked.found.is_whole = false;
       return checked;
     }
     const std::string raw_shadow = source_.sectors.file(place, "shadowmap.raw");
@@ -162,9 +172,9 @@ class MapCheck {
       read_checked(metin2::read_shadows, files_, raw_shadow, findings);
     }
     check_tiles(*sector, findings);
-    checked.found.used = {sector->shadow.package, sector->minimap};
-    for (const Prop& prop : sector->props) checked.found.used.push_back(prop.property);
-    checked.layers = sector->layers;
+    for (const Placement& placement : sector->placements)
+      ++checked.found.placed[sector->props[placement.prop].property];
+    checked.found.painted.insert(sector->layers.begin(), sector->layers.end());
     checked.rim = rim_of(*sector);
     return checked;
   }
@@ -201,46 +211,48 @@ class MapCheck {
   std::string_view folder_;
   std::string setting_;
   MapSource source_;
-  MapFindings result_;
+  MapFacts result_;
 };
 
 // A missing texture is an error only if some map is painted with it.
-MapFindings check_texture_set(const NameIndex& files, const std::string& package, const std::set<uint8_t>& painted) {
-  MapFindings result;
-  const auto textures = read_checked(metin2::read_texture_set, files, package, result.findings);
-  if (!textures) return result;
+void check_texture_set(CrossChecking& checking, const std::string& package, const Painters& painters,
+                       bool knows_all_maps) {
+  const size_t set = *checking.files.index_of(package);
+  if (knows_all_maps) checking.require_link(set);
+  const auto textures = read_checked(metin2::read_texture_set, checking.files, package, checking.findings);
+  if (!textures) return;
   for (const metin2::SetTexture& texture : *textures) {
-    const Resolved found = resolve_texture(files, texture.file.path, package);
-    result.used.push_back(found.package);
+    const Node line = checking.graph.set_apart(set, texture.file.line);
+    if (!knows_all_maps) checking.graph.may_be_met(line);
+    const auto maps = painters.find(texture.number);
+    if (maps != painters.end()) {
+      for (const Node map : maps->second) checking.graph.link(map, line);
+    }
+    const Resolved found = resolve_texture(checking.files, texture.file.path, package);
+    checking.link(line, found.package);
     if (found.how == Found::AsNamed) continue;
-    Diagnostic finding = files.fault(kNeedTexture, texture.file, found, package);
-    if (!painted.contains(texture.number)) finding.severity = Severity::Warning;
-    result.findings.push_back(std::move(finding));
+    Diagnostic finding = checking.files.fault(kNeedTexture, texture.file, found, package);
+    if (maps == painters.end()) finding.severity = Severity::Warning;
+    checking.report({.diagnostic = std::move(finding), .missing = missing_package(found)});
   }
-  return result;
 }
 
-// As index_properties, from what the first pass has read already.
-PropertyIndex kept_properties(const CrossChecking& checking) {
-  PropertyIndex index;
-  checking.for_each_kept<PropertyFacts>([&](size_t file, const PropertyFacts& facts) {
-    if (checking.name(file).starts_with(kPropertyFolder)) index.try_emplace(facts.id, checking.name(file));
-  });
-  return index;
+Node add_map(CrossChecking& checking, std::string_view folder) {
+  return checking.graph.add_user({.kind = User::Kind::Map, .name = std::string(folder.empty() ? "." : folder)});
+}
+
+// Gives whether there were none.
+bool report_maps_without_setting(CrossChecking& checking) {
+  const Diagnostics findings = check_maps_without_setting(checking.files);
+  for (const Diagnostic& finding : findings) {
+    Finding lost{.diagnostic = finding};
+    if (finding.severity == Severity::Error) lost.subjects = {add_map(checking, folder_of(finding.file))};
+    checking.report(std::move(lost));
+  }
+  return findings.empty();
 }
 
 }  // namespace
-
-Result<> check_property(Checking& checking, ByteView bytes) {
-  GRANARY_TRY(const metin2::Property property, metin2::read_property(bytes, checking.findings));
-  checking.keep(PropertyFacts{.id = property.id});
-  checking.follow(property.file, need_of(property));
-  for (const Reference& file : metin2::named_files(property.fields)) {
-    const Need need = need_by_extension(file, kNeedFile);
-    if (need.code.id == kMissingSound.id) checking.follow(file, need);
-  }
-  return {};
-}
 
 Result<> check_environment(Checking& checking, ByteView bytes) {
   Diagnostics repeated_below;
@@ -256,37 +268,32 @@ Result<> check_collision(Checking& checking, ByteView bytes) {
   return {};
 }
 
-void cross_check_properties(CrossChecking& checking) {
-  constexpr uint32_t kLineOfId = 2;
-  std::map<uint32_t, size_t> firsts;
-  checking.for_each_kept<PropertyFacts>([&](size_t other, const PropertyFacts& facts) {
-    const size_t first = firsts.try_emplace(facts.id, other).first->second;
-    if (first == other) return;
-    for (const auto& [file, twin] : {std::pair(first, other), std::pair(other, first)}) {
-      checking.findings.push_back(
-          warning(kDuplicateProperty, "its id {} is also that of {}", facts.id, checking.name(twin))
-              .in(checking.name(file))
-              .at_line(kLineOfId));
-    }
-  });
-}
-
 void cross_check_maps(CrossChecking& checking) {
   const NameIndex& files = checking.files;
   const PropertyIndex properties = kept_properties(checking);
-  MapFindings all{.findings = check_maps_without_setting(files)};
-  Painted painted;
+  bool has_maps = false;
+  bool all_are_whole = report_maps_without_setting(checking);
+  std::map<std::string, Painters> sets;
   for (const FileEntry& entry : files.entries()) {
     const std::string& name = entry.name;
-    if (name.starts_with(kTextureSetFolder) && name.ends_with(".txt")) painted.try_emplace(name);
+    if (name.starts_with(kTextureSetFolder) && name.ends_with(".txt")) sets.try_emplace(name);
     if (!is_setting_name(name) || !is_map(files, folder_of(name))) continue;
-    merge(all, MapCheck(files, properties, folder_of(name)).run(painted));
-  }
-  painted.erase("");
-  for (const auto& [set, numbers] : painted) merge(all, check_texture_set(files, set, numbers));
+    MapCheck check(files, properties, folder_of(name));
+    MapFacts facts = check.run();
+    has_maps = true;
+    all_are_whole = all_are_whole && facts.is_whole;
 
-  append(checking.findings, std::move(all.findings), {});
-  for (const std::string& name : all.used) checking.use(name);
+    const Node map = add_map(checking, folder_of(name));
+    for (Diagnostic& finding : facts.findings) checking.report({.diagnostic = std::move(finding), .subjects = {map}});
+    for (const std::string& used : facts.used) checking.link(map, used);
+    for (const auto& [property, times] : facts.placed) checking.link(map, property, times);
+    Painters& painters = sets[check.texture_set()];
+    for (const uint8_t number : facts.painted) painters[number].push_back(map);
+  }
+  const bool knows_all_maps = has_maps && all_are_whole && !checking.has_unread_parts;
+  if (knows_all_maps) require_placements(checking);
+  sets.erase("");
+  for (const auto& [set, painters] : sets) check_texture_set(checking, set, painters, knows_all_maps);
   cross_check_water_frames(checking);
 }
 

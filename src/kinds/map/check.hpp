@@ -4,12 +4,9 @@
 
 namespace granary::kinds {
 
-Result<> check_property(Checking& checking, ByteView bytes);
 Result<> check_environment(Checking& checking, ByteView bytes);
 Result<> check_collision(Checking& checking, ByteView bytes);
 
-// Reports files that share an id.
-void cross_check_properties(CrossChecking& checking);
 // Every map with its sectors, and every texture set.
 void cross_check_maps(CrossChecking& checking);
 

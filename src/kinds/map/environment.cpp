@@ -35,7 +35,6 @@ void cross_check_water_frames(CrossChecking& checking) {
   if (find_water_frames(checking.files).empty()) return;
   for (int number = 1; number <= kWaterFrameCount; ++number) {
     const std::string package = water_frame_name(number);
-    checking.use(package);
     if (checking.files.contains(package) || checking.files.is_locked(package)) continue;
     checking.findings.push_back(
         warning(kMissingTexture, "this one of the water's {} frames is missing", kWaterFrameCount).in(package));

@@ -13,7 +13,7 @@ std::vector<TextureSlot> find_water_frames(const FileSource& files);
 // The faces and the clouds that the environment names.
 std::vector<TextureSlot*> sky_slots(Environment& environment);
 
-// Counts the frames as used. A client with only some of them gets a warning for each of the others.
+// A client with only some of the frames gets a warning for each of the others.
 void cross_check_water_frames(CrossChecking& checking);
 
 }  // namespace granary::kinds

@@ -2,6 +2,7 @@
 
 #include "formats/metin2/property.hpp"
 #include "kinds/map/check.hpp"
+#include "kinds/map/check_properties.hpp"
 #include "kinds/map/describe.hpp"
 #include "kinds/map/load.hpp"
 #include "kinds/map/recipes.hpp"

@@ -1,46 +1,26 @@
-// The lists that give the game's numbers their files.
+// The tables and lists that give the game's numbers their files.
 
 #include "kinds/kind.hpp"
 
-#include <algorithm>
-
 #include "base/virtual_path.hpp"
-#include "formats/metin2/tables.hpp"
-#include "kinds/checking.hpp"
-#include "kinds/game_folders.hpp"
-#include "kinds/table/codes.hpp"
+#include "kinds/table/check.hpp"
 
 namespace granary::kinds {
 namespace {
 
-constexpr Need kNeedRace{kMissingRace, "script of", Severity::Warning};
-
-// Forks add folders beside monster/ and npc/, so a script counts wherever its own folder is right.
-bool has_script(const NameIndex& files, const metin2::RaceRow& row) {
-  const std::string_view first = row.scripts.front();
-  for (const std::string_view name : files.namesakes(file_name_of(first))) {
-    if (file_name_of(folder_of(name)) == file_name_of(folder_of(first))) return true;
+void cross_check_tables(CrossChecking& checking) {
+  const Tables& tables = checking.tables;
+  const std::vector<UseGraph::Node> items = check_items(checking);
+  const std::vector<UseGraph::Node> mobs = check_mobs(checking);
+  check_wearers(checking, items);
+  for (const TableFault& fault : tables.faults) {
+    const Item* item = fault.item ? tables.item(*fault.item) : nullptr;
+    const Mob* mob = fault.mob ? tables.mob(*fault.mob) : nullptr;
+    Finding finding{.diagnostic = fault.finding};
+    if (item != nullptr) finding.subjects.push_back(items[item - tables.items.data()]);
+    if (mob != nullptr) finding.subjects.push_back(mobs[mob - tables.mobs.data()]);
+    checking.report(std::move(finding));
   }
-  return std::ranges::any_of(row.scripts, [&](const std::string& name) {
-    return files.contains(join_name(folder_of(name), "shape.msm")) || files.is_locked(name);
-  });
-}
-
-// "ymir work/*/wolf/wolf.msm", if it may be in several folders.
-std::string place_of(const metin2::RaceRow& row) {
-  const std::string& script = row.scripts.front();
-  if (row.scripts.size() == 1) return script;
-  return std::string(kAssetFolder) + '*' + script.substr(folder_of(folder_of(script)).size());
-}
-
-Result<> check_race_list(Checking& checking, ByteView bytes) {
-  GRANARY_TRY(const std::vector<metin2::RaceRow> rows, metin2::read_race_list(bytes, checking.findings));
-  for (const metin2::RaceRow& row : rows) {
-    if (!checking.is_first_mention(row.name) || has_script(checking.files, row)) continue;
-    const Reference race{.path = row.name, .line = row.line};
-    checking.findings.push_back(checking.files.fault(kNeedRace, race, {.searched = {place_of(row)}}, checking.package));
-  }
-  return {};
 }
 
 }  // namespace
@@ -48,7 +28,8 @@ Result<> check_race_list(Checking& checking, ByteView bytes) {
 void add_table_kinds(KindTable& table) {
   table.rows.push_back({.name = "race list",
                         .claims = [](std::string_view package) { return file_name_of(package) == "npclist.txt"; },
-                        .check = check_race_list});
+                        .check = check_race_list,
+                        .cross_check = cross_check_tables});
 }
 
 }  // namespace granary::kinds

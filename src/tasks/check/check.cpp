@@ -13,11 +13,16 @@
 #include "kinds/kind.hpp"
 #include "tasks/check/likely_cause.hpp"
 #include "tasks/check/strays.hpp"
+#include "tasks/check/tracing.hpp"
 #include "tasks/codes.hpp"
 #include "tasks/known_codes.hpp"
+#include "tasks/silence.hpp"
+#include "tasks/tables.hpp"
 
 namespace granary::tasks {
 namespace {
+
+using Findings = std::vector<kinds::Finding>;
 
 struct FirstPass {
   std::vector<kinds::CheckedFile> files;
@@ -35,7 +40,8 @@ void check_one(const kinds::NameIndex& index, size_t i, const CheckOptions& opti
       if (options.identical && !bytes.empty()) pass.hashes[i] = hash_bytes(bytes);
     });
   } catch (const std::bad_alloc&) {
-    pass.files[i] = {.findings = {error(kOutOfMemory, "there is not enough memory to check it").in(package)}};
+    pass.files[i] = {.findings = {error(kOutOfMemory, "there is not enough memory to check it").in(package)},
+                     .has_failed = true};
   }
 }
 
@@ -65,24 +71,26 @@ void report_unread_packs(const kinds::NameIndex& index, Diagnostics& findings) {
   }
 }
 
-void report_identical(kinds::CrossChecking& checking, std::span<const std::optional<Hash>> hashes) {
+void report_identical(const kinds::NameIndex& index, std::span<const std::optional<Hash>> hashes, Findings& findings) {
   std::map<Hash, size_t> firsts;
   for (size_t i = 0; i < hashes.size(); ++i) {
     if (!hashes[i]) continue;
     const size_t first = firsts.try_emplace(*hashes[i], i).first->second;
     if (first == i) continue;
-    checking.findings.push_back(
-        warning(kIdenticalFile, "it has the same bytes as {}", checking.name(first)).in(checking.name(i)));
+    const FileEntry& copy = index.entries()[i];
+    findings.push_back({warning(kIdenticalFile, "it has the same bytes as {}; it takes {}", index.entries()[first].name,
+                                size_text(copy.version.size))
+                            .in(copy.name)});
   }
 }
 
-void report_unused(kinds::CrossChecking& checking, const kinds::KindTable& kinds) {
+void report_unused(const kinds::CrossChecking& checking, Tracer& tracer, Findings& findings) {
+  const std::string_view doubt = checking.has_unread_parts ? "; a pack or folder that was not read may name it" : "";
   for (size_t i = 0; i < checking.files.entries().size(); ++i) {
-    const std::string& package = checking.name(i);
-    if (checking.is_used(i) || is_loaded_by_name(package)) continue;
-    const kinds::Kind* kind = kinds.claiming(package);
-    if (kind == nullptr || !kind->needs_referrer) continue;
-    checking.findings.push_back(warning(kUnusedFile, "no file names it").in(package));
+    if (!tracer.is_unnamed(i)) continue;
+    const FileEntry& file = checking.files.entries()[i];
+    findings.push_back(
+        {warning(kUnusedFile, "no file names it; it takes {}{}", size_text(file.version.size), doubt).in(file.name)});
   }
 }
 
@@ -95,65 +103,101 @@ Result<> report_shadowed(const client::Client& client, Diagnostics& findings) {
   return {};
 }
 
-// Maps with one parent share its sectors, and so their faults: each finding is kept once.
-void sort_findings(Diagnostics& findings) {
-  std::ranges::sort(findings, {}, [](const Diagnostic& d) { return std::tie(d.file, d.line, d.code, d.message); });
-  findings.erase(std::ranges::unique(findings).begin(), findings.end());
+// Maps with one parent share its sectors, and so their faults: each finding is kept once, with all its subjects.
+Findings sorted_and_merged(Findings findings) {
+  std::ranges::stable_sort(findings, {}, [](const kinds::Finding& finding) {
+    const Diagnostic& d = finding.diagnostic;
+    return std::tie(d.file, d.line, d.code, d.message);
+  });
+  Findings merged;
+  for (kinds::Finding& finding : findings) {
+    if (!merged.empty() && merged.back().diagnostic == finding.diagnostic) {
+      merged.back().subjects.append_range(finding.subjects);
+    } else {
+      merged.push_back(std::move(finding));
+    }
+  }
+  return merged;
 }
 
-void apply_silence(CheckReport& report, std::span<const std::string> silence) {
-  for (const std::string& code : silence) {
+void apply_silence(CheckReport& report, const Silence& silence) {
+  for (const std::string& code : silence.codes()) {
     if (std::ranges::contains(known_codes(), code)) continue;
     if (std::ranges::contains(report.findings, code, &Diagnostic::code)) continue;
     const std::string hint = did_you_mean(nearest_match(code, known_codes()));
     report.findings.push_back(warning(kUnknownCode, "no finding has the code {}{}", code, hint).in("granary.toml"));
+    report.traces.emplace_back();
   }
   report.silenced =
-      std::erase_if(report.findings, [&](const Diagnostic& d) { return std::ranges::contains(silence, d.code); });
+      report.remove_if([&](size_t i) { return silence.covers(report.findings[i], report.traces[i].missing); });
+}
+
+void note_tables(CheckReport& report, const kinds::TableFiles& files) {
+  report.tables = {files.items, files.mobs, files.item_list, files.race_list, files.glows};
+  std::erase(report.tables, "");
+  report.lacks_records = files.items.empty() && !files.item_list.empty();
 }
 
 }  // namespace
 
-size_t CheckReport::count(Severity severity) const {
-  return std::ranges::count(findings, severity, &Diagnostic::severity);
-}
-
-Result<CheckReport> check_client(const client::ClientOptions& client_options, const CheckOptions& options) {
-  CheckReport report;
-  Diagnostics& findings = report.findings;
-  client::ClientOptions noting = client_options;
-  noting.on_root = [&](const client::RootSummary& root) {
-    report.roots.push_back(root);
-    if (client_options.on_root) client_options.on_root(root);
-  };
-  GRANARY_TRY(const auto client, client::open_client(noting, findings));
-  const bool has_unread_packs = !findings.empty();
-  GRANARY_TRY(std::vector<FileEntry> entries, client->list("", findings));
-  if (entries.empty() && findings.empty()) {
-    return Failure(error(kEmptyClient, "there are no files in it").in(to_text(client_options.roots.front())));
+Result<CheckReport> check_open_client(const CheckInput& input, const CheckOptions& options) {
+  Diagnostics problems = input.unread_packs;
+  GRANARY_TRY(std::vector<FileEntry> entries, input.client.list("", problems));
+  for (Diagnostic& problem : problems) {
+    if (problem.file.empty()) problem.file = ".";
   }
-  for (Diagnostic& finding : findings) {
-    if (finding.file.empty()) finding.file = ".";
-  }
-  const auto is_locked = [&](std::string_view name) { return client->is_locked(name); };
-  const kinds::NameIndex index(*client, std::move(entries), is_locked);
-  report.files = index.entries().size();
+  const auto is_locked = [&](std::string_view name) { return input.client.is_locked(name); };
+  const kinds::NameIndex index(input.client, std::move(entries), is_locked);
+  report_unread_packs(index, problems);
+  const bool has_unread_parts = !input.unread_packs.empty() || std::ranges::any_of(problems, [](const Diagnostic& d) {
+    return d.is(kFileUnreadable) || d.is(kPackNotRead);
+  });
 
-  FirstPass pass = check_each(index, options);
-  for (kinds::CheckedFile& file : pass.files) append(findings, std::move(file.findings), {});
-
-  kinds::CrossChecking checking(index, pass.files, findings);
+  GRANARY_TRY(const kinds::Tables tables, input.load_tables(index, problems));
+  const FirstPass pass = check_each(index, options);
+  kinds::CrossChecking checking(index, pass.files, tables, has_unread_parts);
+  checking.findings = std::move(problems);
   for (const kinds::Kind& kind : options.kinds->rows) {
     if (kind.cross_check != nullptr) kind.cross_check(checking);
   }
-  excuse_strays(checking, *options.kinds);
-  report_unread_packs(index, findings);
-  report.likely_cause = likely_cause(index, pass.files, has_unread_packs);
-  if (options.identical) report_identical(checking, pass.hashes);
-  if (options.unused) report_unused(checking, *options.kinds);
-  GRANARY_CHECK(report_shadowed(*client, findings));
-  sort_findings(findings);
-  apply_silence(report, options.silence);
+  GRANARY_CHECK(report_shadowed(input.client, checking.findings));
+  Findings findings = checking.finish();
+  excuse_strays(findings, checking, *options.kinds);
+  Tracer tracer(checking, pass.files, *options.kinds);
+  if (options.identical) report_identical(index, pass.hashes, findings);
+  if (options.unused) report_unused(checking, tracer, findings);
+
+  CheckReport report{.users = checking.graph.users(),
+                     .files = index.entries().size(),
+                     .likely_cause = likely_cause(index, pass.files, !input.unread_packs.empty())};
+  note_tables(report, tables.files);
+  for (kinds::Finding& finding : sorted_and_merged(std::move(findings))) {
+    report.traces.push_back(tracer.trace(finding));
+    report.traces.back().size = index.version(finding.diagnostic.file).value_or(FileVersion()).size;
+    report.findings.push_back(std::move(finding.diagnostic));
+  }
+  apply_silence(report, Silence(options.silence));
+  return report;
+}
+
+Result<CheckReport> check_client(const client::ClientOptions& client_options, const CheckOptions& options) {
+  std::vector<client::RootSummary> roots;
+  client::ClientOptions noting = client_options;
+  noting.on_root = [&](const client::RootSummary& root) {
+    roots.push_back(root);
+    if (client_options.on_root) client_options.on_root(root);
+  };
+  Diagnostics unread_packs;
+  GRANARY_TRY(const auto client, client::open_client(noting, unread_packs));
+  GRANARY_TRY(const kinds::TableOptions tables, table_options(client_options, client_options.roots.front()));
+  const auto load_tables = [&](const FileSource& files, Diagnostics& problems) {
+    return kinds::load_tables(files, tables, problems);
+  };
+  GRANARY_TRY(CheckReport report, check_open_client({*client, std::move(unread_packs), load_tables}, options));
+  if (report.files == 0 && report.findings.empty() && report.silenced == 0) {
+    return Failure(error(kEmptyClient, "there are no files in it").in(to_text(client_options.roots.front())));
+  }
+  report.roots = std::move(roots);
   return report;
 }
 

@@ -6,30 +6,34 @@
 #include <string>
 #include <vector>
 
-#include "client/client.hpp"
 #include "kinds/library.hpp"
+#include "tasks/check/report.hpp"
+
+namespace granary::kinds {
+struct Tables;
+}
 
 namespace granary::tasks {
 
 struct CheckOptions {
   bool unused = false;               // Also reports assets that nothing names,
   bool identical = false;            // and files with the same bytes.
-  std::vector<std::string> silence;  // Codes to leave out.
+  std::vector<std::string> silence;  // What to leave out: see Silence.
   const kinds::KindTable* kinds = &kinds::built_in_kinds();
   std::function<void(size_t done, size_t total)> progress;  // Any thread may call it.
 };
 
-struct CheckReport {
-  Diagnostics findings;  // By file, line and code, whatever the number of threads.
-  size_t files = 0;
-  size_t silenced = 0;
-  std::vector<client::RootSummary> roots;
-  std::string likely_cause;  // Some sentences, if most references fail; else empty.
+// Fails only if the client cannot be opened or listed, or if the options name tables that are not there.
+Result<CheckReport> check_client(const client::ClientOptions& client_options, const CheckOptions& options);
 
-  size_t count(Severity severity) const;
+// A client that is open.
+struct CheckInput {
+  const client::Client& client;
+  Diagnostics unread_packs;
+  std::function<Result<kinds::Tables>(const FileSource& files, Diagnostics& problems)> load_tables;
 };
 
-// Fails only if the client cannot be opened or listed.
-Result<CheckReport> check_client(const client::ClientOptions& client_options, const CheckOptions& options);
+// The report has no roots.
+Result<CheckReport> check_open_client(const CheckInput& input, const CheckOptions& options);
 
 }  // namespace granary::tasks

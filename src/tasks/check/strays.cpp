@@ -13,12 +13,20 @@ namespace {
 
 constexpr std::string_view kMapFile = "setting.txt";
 
-// The code also plays effects and players' clips by their names, and the trees, which are not read, name textures.
-bool may_have_unseen_user(std::string_view package) {
-  const std::string_view inner = package.substr(kinds::kAssetFolder.size());
-  if (inner.starts_with("pc") && package.ends_with(".msa")) return true;
-  return package.ends_with(".mse") || package.ends_with(".msf") || inner.starts_with("tree/") ||
-         inner.starts_with("guild/");
+// The interface, special/, the items' models and all that is outside the assets.
+bool is_loaded_by_name(std::string_view package) {
+  if (package.starts_with(kinds::kItemFolder)) return kinds::is_granny_name(package);
+  return !package.starts_with(kinds::kAssetFolder) || package.starts_with(kinds::kInterfaceFolder) ||
+         package.starts_with(kinds::kSpecialFolder);
+}
+
+bool is_effect_script(std::string_view package) { return package.ends_with(".mse") || package.ends_with(".msf"); }
+
+// The code puts together the names of players' clips, of a guild's buildings and of trees' textures.
+bool has_a_composed_name(std::string_view asset) {
+  const std::string_view inner = asset.substr(kinds::kAssetFolder.size());
+  if (inner.starts_with("pc") && asset.ends_with(".msa")) return true;
+  return inner.starts_with("tree/") || inner.starts_with("guild/");
 }
 
 bool is_in_a_map(const kinds::NameIndex& files, std::string_view package) {
@@ -34,9 +42,13 @@ bool is_left_by_a_system(std::string_view package) {
 bool needs_a_referrer(const kinds::NameIndex& files, const kinds::KindTable& kinds, std::string_view package) {
   const kinds::Kind* kind = kinds.claiming(package);
   if (kind == nullptr || !kind->needs_referrer) return false;
-  if (package.starts_with(kinds::kAssetFolder)) return !is_loaded_by_name(package) && !may_have_unseen_user(package);
+  if (package.starts_with(kinds::kAssetFolder)) {
+    return !is_loaded_by_name(package) && !has_a_composed_name(package) && !is_effect_script(package);
+  }
   return !client::is_client_folder_name(package.substr(0, package.find('/'))) && !is_in_a_map(files, package);
 }
+
+}  // namespace
 
 bool has_users(const kinds::NameIndex& files) {
   const auto is_asset = [](const FileEntry& file) { return file.name.starts_with(kinds::kAssetFolder); };
@@ -46,17 +58,21 @@ bool has_users(const kinds::NameIndex& files) {
   return std::ranges::any_of(files.entries(), is_asset) && std::ranges::any_of(files.entries(), is_user);
 }
 
-}  // namespace
-
-bool is_loaded_by_name(std::string_view package) {
-  if (package.starts_with(kinds::kItemFolder)) return kinds::is_granny_name(package);
-  return !package.starts_with(kinds::kAssetFolder) || package.starts_with(kinds::kInterfaceFolder) ||
-         package.starts_with(kinds::kSpecialFolder);
+bool may_be_loaded_by_code(std::string_view package, bool has_python) {
+  if (is_loaded_by_name(package)) return true;
+  if (has_a_composed_name(package)) return !package.ends_with(".spt");
+  // The executable's own: numbers of damage, marks of a click, and the glows of upgrades.
+  for (const std::string_view folder : {"effect/affect/", "effect/etc/", "pc/common/effect/"}) {
+    if (package.substr(kinds::kAssetFolder.size()).starts_with(folder)) return true;
+  }
+  return is_effect_script(package) && !has_python;
 }
 
-void excuse_strays(kinds::CrossChecking& checking, const kinds::KindTable& kinds) {
+void excuse_strays(std::span<kinds::Finding> findings, const kinds::CrossChecking& checking,
+                   const kinds::KindTable& kinds) {
   const bool knows_users = has_users(checking.files);
-  for (Diagnostic& finding : checking.findings) {
+  for (kinds::Finding& whole : findings) {
+    Diagnostic& finding = whole.diagnostic;
     if (finding.severity != Severity::Error || finding.code.starts_with("missing-")) continue;
     const std::optional<size_t> index = checking.files.index_of(finding.file);
     if (!index || checking.is_used(*index)) continue;

@@ -6,12 +6,16 @@
 
 namespace granary::tasks {
 
-// Whether the game's own code may load a package, so that no file need name it: the interface, special/, the items'
-// models and all that is outside the assets.
-bool is_loaded_by_name(std::string_view package);
+// Whether the game's own code may load a package, though no file names it. The client's Python loads most effects, so
+// where it is there to be read, only those that the executable knows are in doubt.
+bool may_be_loaded_by_code(std::string_view package, bool has_python);
+
+// Whether there are race scripts or maps, and assets for them to name.
+bool has_users(const kinds::NameIndex& files);
 
 // Turns the errors of files that nothing uses into warnings: that one cannot be read, or clashes with another. A
 // missing reference keeps its severity. Without a race script or a map nothing can be called unused, and all stays.
-void excuse_strays(kinds::CrossChecking& checking, const kinds::KindTable& kinds);
+void excuse_strays(std::span<kinds::Finding> findings, const kinds::CrossChecking& checking,
+                   const kinds::KindTable& kinds);
 
 }  // namespace granary::tasks

@@ -3,12 +3,18 @@
 #include <string>
 #include <vector>
 
-#include "tasks/check/check.hpp"
+#include "tasks/check/report.hpp"
 
 namespace granary::tasks {
 
-// The report for people, line by line: findings in groups by code, the warnings first, so that the errors end up
-// beside the prompt. Unless `all`, a long group shows a few findings from different files, and counts the rest.
+// The findings for people, line by line. Those that players can meet come first. The rest are in groups by code, the
+// warnings first. Unless `all`, a long group shows a few findings from different files, and counts the others.
+std::vector<std::string> list_findings(const CheckReport& report, bool all);
+
+// "nothing to report", or "1 error, 2 warnings"
+std::string verdict_of(const CheckReport& report);
+
+// The whole report of `check`.
 std::vector<std::string> summarise(const CheckReport& report, bool all);
 
 }  // namespace granary::tasks

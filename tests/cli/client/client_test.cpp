@@ -57,6 +57,34 @@ TEST_F(ClientCommands, CheckFailsOnErrorsAndOnWarningsOnlyIfStrict) {
   EXPECT_EQ(findings[0]["line"], 3);
 }
 
+TEST_F(ClientCommands, OnlyFindingsThatABaselineLacksFailACheck) {
+  fs::remove(at(sample::kKeeperWalk));
+  test::write_text(outside("known.json"), run_granary({"check", root(), "--json"}).out);
+  const Names check{"check", root(), "--baseline", outside("known.json"), "--json"};
+  EXPECT_EQ(run_granary(check).status, 0);
+  fs::remove(at(keeper("wait.gr2")));
+  const Outcome outcome = run_granary(check);
+  EXPECT_EQ(outcome.status, 1);
+  const auto findings = nlohmann::json::parse(outcome.out)["findings"];
+  ASSERT_EQ(findings.size(), 1U);
+  EXPECT_EQ(findings[0]["missing"], keeper("wait.gr2"));
+  EXPECT_EQ(findings[0]["reach"], "used");
+  EXPECT_FALSE(findings[0]["used_by"].empty());
+}
+
+TEST_F(ClientCommands, ModNeedsAClientAndWritesNothing) {
+  test::write_text(outside("mod/a/b/ymir work/pc/keeper/keeper.dds"), "no picture");
+  const std::map<Path, Hash> before = contents_of(outside(""));
+  EXPECT_EQ(run_granary({"mod", outside("mod")}).status, 2);
+  const Outcome outcome = run_granary({"mod", outside("mod"), "--root", root(), "--json"});
+  EXPECT_EQ(outcome.status, 1);
+  const auto mod = nlohmann::json::parse(outcome.out);
+  EXPECT_EQ(Names(mod["replaces"]), Names{keeper("keeper.dds")});
+  for (const char* key : {"adds", "same", "needs", "clashes"}) EXPECT_EQ(mod[key], nlohmann::json::array()) << key;
+  EXPECT_EQ(mod["findings"].size(), 1U);
+  EXPECT_TRUE(contents_of(outside("")) == before);
+}
+
 TEST_F(ClientCommands, CheckRefusesAnAbsentOrEmptyRootInJson) {
   fs::create_directory(outside("empty"));
   for (const char* name : {"absent", "empty"}) {

@@ -16,8 +16,8 @@ TEST(Program, PrintsItsVersion) {
 }
 
 TEST(Program, EveryCommandHasHelpWithExamples) {
-  for (const std::string_view command : {"sample", "info", "pose", "render", "view", "export", "check", "cook", "diff",
-                                         "why", "pack list", "pack extract", "completions"}) {
+  for (const std::string_view command : {"sample", "info", "pose", "render", "view", "export", "check", "mod", "cook",
+                                         "diff", "why", "pack list", "pack extract", "completions"}) {
     std::vector<std::string> words;
     for (const std::string_view word : split(command, ' ')) words.emplace_back(word);
     words.emplace_back("--help");
