@@ -91,7 +91,8 @@ int main() {
   const render::Scene empty = scene;
   drawable.add_to(scene, renderer);
   must(renderer.picture(scene, {800, 800}));
-  if (renderer.statistics().triangles != 2ULL * drawable.instance().particles_at(scene.time)) abandon("not every particle is drawn");
+  if (renderer.statistics().triangles != 2ULL * drawable.instance().particles_at(scene.time))
+    abandon("not every particle is drawn");
 
   Player some(10'000);
   Player many(100'000);

@@ -2,6 +2,8 @@
 // with its size and checksum mended, so that mutations reach the checks behind them.
 // Seeds: *.cooked
 
+#include <granary_runtime_attach.h>
+
 #include "asset/pose.hpp"
 #include "asset/water.hpp"
 #include "formats/cooked/actor.hpp"
@@ -57,6 +59,18 @@ void use_sector(const granary_sector& view) {
   water_model(read_sector(view));
 }
 
+void use_projectile(const granary_projectile& view) {
+  to_bytes(view.impact_effect);
+  granary_flight flight =
+      granary_flight_start(view.ballistics, view.ballistics->spin, view.ballistics->acceleration, 1);
+  granary_flight_step(&flight, view.ballistics);
+  for (uint32_t i = 0; i < view.payload_count; ++i) {
+    const granary_payload payload = granary_projectile_payload(&view, i);
+    to_bytes(payload.effect);
+    granary_flight_matrix(&flight, view.ballistics, payload.path);
+  }
+}
+
 void use(Bytes bytes) {
   const Result<File> file = open_file(std::move(bytes));
   if (!file) return;
@@ -66,6 +80,7 @@ void use(Bytes bytes) {
     case GRANARY_KIND_ACTOR: read_actor(granary_file_actor(&file->view)); break;
     case GRANARY_KIND_VARIANT: read_variant(granary_file_variant(&file->view)); break;
     case GRANARY_KIND_EFFECT: fuzz::play_effect(file->view); break;
+    case GRANARY_KIND_PROJECTILE: use_projectile(granary_file_projectile(&file->view)); break;
     case GRANARY_KIND_MAP: read_map(granary_file_map(&file->view)); break;
     case GRANARY_KIND_SECTOR: use_sector(granary_file_sector(&file->view)); break;
     case GRANARY_KIND_TREE:

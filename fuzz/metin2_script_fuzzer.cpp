@@ -1,10 +1,12 @@
 // Every text format of Metin2 that is no part of a map.
-// Seeds: *.msm *.msa *.msenv *.prb *.prt motlist.txt
+// Seeds: *.msm *.msa *.msf *.msenv *.prb *.prt motlist.txt
 
 #include <algorithm>
 #include <cmath>
 
 #include "base/encoding.hpp"
+#include "formats/cooked/file.hpp"
+#include "formats/cooked/projectile.hpp"
 #include "formats/metin2/motion_script.hpp"
 #include "formats/metin2/pack.hpp"
 #include "formats/metin2/property.hpp"
@@ -25,6 +27,21 @@ void require_clean(const metin2::ScriptBlock& block) {
   for (const metin2::ScriptBlock& inner : block.blocks) require_clean(inner);
 }
 
+// Whatever is read must cook to a sound file, and fly with finite numbers.
+void fly(metin2::ProjectileScript script) {
+  script.impact_effect = {};
+  for (metin2::Payload& payload : script.payloads) payload.effect = {};
+  fuzz::require(cooked::open_file(cooked::write_projectile(script)).has_value());
+  constexpr std::array<float, 3> kFrom{0, 0, 100};
+  constexpr std::array<float, 3> kTarget{0, -1000, 100};
+  granary_flight flight = granary_flight_start(&script.ballistics, kFrom.data(), kTarget.data(), 1);
+  for (int step = 0; step < 100; ++step) granary_flight_step(&flight, &script.ballistics);
+  for (const metin2::Payload& payload : script.payloads) {
+    const granary_matrix matrix = granary_flight_matrix(&flight, &script.ballistics, &payload.path);
+    fuzz::require(std::ranges::all_of(matrix.m, [](float number) { return std::isfinite(number); }));
+  }
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -36,6 +53,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   std::ignore = metin2::named_files(*script);
   std::ignore = metin2::read_race_script(bytes, warnings);
   std::ignore = metin2::read_motion_script(bytes, warnings);
+  if (auto projectile = metin2::read_projectile_script(bytes, warnings)) fly(std::move(*projectile));
   std::ignore = metin2::read_property(bytes, warnings);
   std::ignore = metin2::read_motion_list(bytes, warnings);
   std::ignore = metin2::read_race_list(bytes, warnings);

@@ -103,6 +103,7 @@ void DrawFlags::add_to(Command& command) {
        choice("--cull", &cull, "Whether back faces are left out", render::kCullingNames),
        {"--skeleton", &skeleton, "Draw the bones over the picture"},
        {"--unlit", &unlit, "Show the surfaces' own colours, with no light"},
+       {"--no-effects", &no_effects, "Leave out the effects and trails of an actor or a map"},
        {"--background", &background, "#RRGGBB, a name such as white, or transparent", "COLOUR"},
        number("--yaw", &shot.yaw, "Turn the camera round; 0 is the front", "DEGREES", -36000, 36000),
        number("--pitch", &shot.pitch, "Raise the camera", "DEGREES", -90, 90),
@@ -150,6 +151,7 @@ Result<pictures::Appearance> DrawFlags::appearance() const {
   appearance.seed = static_cast<uint64_t>(seed);
   appearance.options.allow_bare_skeleton = skeleton;
   if (rest || !on.empty()) appearance.idle = !rest;
+  appearance.options.effects = no_effects ? kinds::EffectUse::Hide : kinds::EffectUse::Play;
   if (!eye.empty()) {
     GRANARY_TRY(appearance.shot.eye, parse_place("--eye", eye, kEyeHeight));
   }

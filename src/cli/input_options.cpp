@@ -99,6 +99,8 @@ void ActorFlags::add_material_flags_to(Command& command) {
                              .value_name = "RULE",
                              .choices = {"material", "histogram"}});
   command.options.push_back({"--no-trees", &no_trees, "Leave out a map's trees, bushes and grass"});
+  command.options.push_back(
+      {"--effect", &worn.effects, "An effect to play on the actor, or on one of its bones; may repeat", "FILE[@BONE]"});
 }
 
 kinds::Outfit ActorFlags::outfit() const {

@@ -11,6 +11,7 @@
 #include "kinds/codes.hpp"
 #include "pictures/codes.hpp"
 #include "pictures/contact_sheet.hpp"
+#include "pictures/moving_picture.hpp"
 #include "pictures/picture_file.hpp"
 #include "tasks/numbers.hpp"
 #include "tasks/repeats.hpp"
@@ -52,7 +53,9 @@ class Drawing {
     GRANARY_CHECK(check_picture_format(request_.output, series_.style.background.a < 1));
     if (request_.crop != Crop::None && series_.frames > 1) return fail(kUsage, "--crop and --icon rule out --frames");
     for (const Path& path : request_.inputs) add(path);
-    if (makes_sheets()) {
+    if (names_moving_picture(request_.output)) {
+      GRANARY_CHECK(draw_moving_picture());
+    } else if (makes_sheets()) {
       GRANARY_CHECK(draw_sheets());
     } else {
       GRANARY_CHECK(draw_pictures());
@@ -68,6 +71,7 @@ class Drawing {
  private:
   // The number of one of the batch's inputs, or the cell of one that could not be found.
   using SheetEntry = std::variant<size_t, SheetCell>;
+  using Shoot = std::function<Result<>(Posed&, const kinds::Opened&)>;
 
   bool makes_sheets() const { return request_.sheet || request_.every != Every::None; }
 
@@ -103,6 +107,22 @@ class Drawing {
         return write(names_the_picture ? output : frame_path(stems[i], frame), picture);
       });
     });
+    return {};
+  }
+
+  Result<> draw_moving_picture() {
+    if (request_.inputs.size() > 1 || has_folder_ || makes_sheets() || request_.crop != Crop::None) {
+      return fail(
+          kUsage,
+          "-o: an .apng file shows one input; name one file, and leave out --sheet, --every, --crop and --icon");
+    }
+    const auto shoot = [&](Posed& posed, const kinds::Opened& /*opened*/) -> Result<> {
+      GRANARY_TRY(const Bytes file, film(photographer_, *posed.drawable, posed.shot, series_, request_.moving_frames));
+      GRANARY_CHECK(write_moving_picture(outputs_, request_.output, file));
+      batch_.wrote(request_.output);
+      return {};
+    };
+    for (const client::Input& input : batch_.inputs()) std::ignore = run_input(input, shoot);
     return {};
   }
 
@@ -174,7 +194,7 @@ class Drawing {
         frames[frame] = std::move(picture);
         return {};
       };
-      GRANARY_CHECK(open_and_shoot(input, appearance, keep, problems));
+      GRANARY_CHECK(open_and_shoot(input, appearance, shoot_stills(keep), problems));
       return frames;
     };
     std::vector<SheetCell> cells;
@@ -196,13 +216,26 @@ class Drawing {
   }
 
   Result<Outcome> draw(const client::Input& input, const Photographer::Deliver& deliver) {
+    return run_input(input, shoot_stills(deliver));
+  }
+
+  Shoot shoot_stills(Photographer::Deliver deliver) {
+    return [this, deliver = std::move(deliver)](Posed& posed, const kinds::Opened& opened) -> Result<> {
+      if (request_.crop == Crop::None) return photographer_.shoot(*posed.drawable, posed.shot, series_, deliver);
+      GRANARY_TRY(Image picture,
+                  shoot_cropped(photographer_, *posed.drawable, posed.shot, series_, request_.crop, opened));
+      return deliver(0, std::move(picture));
+    };
+  }
+
+  Result<Outcome> run_input(const client::Input& input, const Shoot& shoot) {
     return batch_.run(input, [&](const client::Input& /*input*/, Diagnostics& problems) {
-      return open_and_shoot(input, appearance_, deliver, problems);
+      return open_and_shoot(input, appearance_, shoot, problems);
     });
   }
 
-  Result<Outcome> open_and_shoot(const client::Input& input, const Appearance& appearance,
-                                 const Photographer::Deliver& deliver, Diagnostics& problems) {
+  Result<Outcome> open_and_shoot(const client::Input& input, const Appearance& appearance, const Shoot& shoot,
+                                 Diagnostics& problems) {
     if (repeats_.contains(&input)) return Outcome::Skipped;
     Result<kinds::Opened> opened = opener_.open(input, appearance.outfit, appearance.options, problems);
     // A character's folder is mostly clips. Nobody expects pictures of those, or a line about each.
@@ -230,13 +263,7 @@ class Drawing {
     sources.append_range(posed->other_sources);
     outputs_.protect(sources);
     batch_.used(sources);
-    if (request_.crop == Crop::None) {
-      GRANARY_CHECK(photographer_.shoot(*posed->drawable, posed->shot, series_, deliver));
-    } else {
-      GRANARY_TRY(Image picture,
-                  shoot_cropped(photographer_, *posed->drawable, posed->shot, series_, request_.crop, *opened));
-      GRANARY_CHECK(deliver(0, std::move(picture)));
-    }
+    GRANARY_CHECK(shoot(*posed, *opened));
     return Outcome::Done;
   }
 

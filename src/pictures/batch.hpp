@@ -18,6 +18,8 @@ struct DrawRequest {
   bool sheet = false;         // Contact sheets in place of single pictures.
   Every every = Every::None;  // Implies `sheet`.
   Crop crop = Crop::None;
+  // Of a moving picture, which has no use for Series::frames. By default its length decides.
+  std::optional<uint32_t> moving_frames;
 };
 
 // An input that fails does so alone. The error is for what stops them all.

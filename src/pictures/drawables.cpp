@@ -8,7 +8,9 @@
 #include "pictures/setting.hpp"
 #include "render/actor_drawable.hpp"
 #include "render/effect_drawable.hpp"
+#include "render/lone_shot.hpp"
 #include "render/map_drawable.hpp"
+#include "tasks/cues.hpp"
 
 namespace granary::pictures {
 namespace {
@@ -22,7 +24,9 @@ struct DrawableMaker {
   Result<Posed> operator()(Actor& actor) const {
     GRANARY_TRY(auto motion, in_file(opened.package, opener.motion(opened, appearance.motion, warnings)));
     if (!motion) motion = idle_pose(opener, opened, appearance, warnings);
+    std::vector<Cue> cues = tasks::load_cues(opener, opened, appearance.motion, appearance.options, warnings);
     auto drawable = std::make_unique<render::ActorDrawable>(std::move(actor), std::move(motion));
+    drawable->play_effects(std::move(cues), appearance.seed);
     const bool shows_bones = appearance.options.allow_bare_skeleton && drawable->has_bones();
     if (!drawable->has_triangles() && !shows_bones) {
       return Failure(error(kNoTriangles, "it has no triangles to draw").in(opened.package));
@@ -31,23 +35,29 @@ struct DrawableMaker {
   }
 
   Result<Posed> operator()(World& world) const {
-    return Posed{.drawable = std::make_unique<render::MapDrawable>(std::move(world)), .shot = appearance.shot};
+    auto drawable = std::make_unique<render::MapDrawable>(std::move(world), appearance.seed);
+    return Posed{.drawable = std::move(drawable), .shot = appearance.shot};
   }
 
   Result<Posed> operator()(SharedEffect& effect) const {
     auto drawable = std::make_unique<render::EffectDrawable>(std::move(effect), appearance.seed);
     if (!drawable->shows_anything()) {
       Diagnostic problem = error(kNoTriangles, "nothing of it shows in its first 10 s").in(opened.package);
-      problem.remedy = "Add its missing textures and meshes, or give its particles a rate, a life, a size and an alpha.";
+      problem.remedy =
+          "Add its missing textures and meshes, or give its particles a rate, a life, a size and an alpha.";
       return Failure(std::move(problem));
     }
     if (const uint32_t thinning = drawable->thinning(appearance.shot); thinning > 1) {
-      warnings.push_back(warning(kEffectThinned, "its particles overlap so much that only one in {} is drawn", thinning).in(opened.package));
+      warnings.push_back(warning(kEffectThinned, "its particles overlap so much that only one in {} is drawn", thinning)
+                             .in(opened.package));
     }
     return Posed{.drawable = std::move(drawable), .shot = appearance.shot};
   }
 
-  Result<Posed> operator()(SharedProjectile& /*projectile*/) const { return kinds::unknown_input(); }
+  Result<Posed> operator()(SharedProjectile& projectile) const {
+    return Posed{.drawable = std::make_unique<render::ActorDrawable>(render::lone_shot(projectile, appearance.seed)),
+                 .shot = render::beside_flight(appearance.shot)};
+  }
 
   Result<Posed> operator()(kinds::SharedTexture& texture) const {
     Actor actor = picture_actor(opened, std::move(texture), appearance.options.alpha);

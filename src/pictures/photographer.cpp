@@ -37,10 +37,14 @@ bool is_blank(const Image& picture) {
 
 Result<> Photographer::shoot(render::Drawable& drawable, const render::Shot& shot, const Series& series,
                              const Deliver& deliver) {
-  const gpu::Size size = series.size.value_or(drawable.natural_size(shot));
   Series timed = series;
   timed.time = drawable.start_time(series.time, series.frames);
-  const std::vector<render::Moment> moments = moments_of(timed, drawable.duration(), drawable.turntable_step());
+  return shoot_at(moments_of(timed, drawable.duration(), drawable.turntable_step()), drawable, shot, series, deliver);
+}
+
+Result<> Photographer::shoot_at(std::span<const render::Moment> moments, render::Drawable& drawable,
+                                const render::Shot& shot, const Series& series, const Deliver& deliver) {
+  const gpu::Size size = series.size.value_or(drawable.natural_size(shot));
   const std::vector<render::Camera> cameras = drawable.cameras(shot, moments, size.aspect());
   const auto take = [&](size_t frame) {
     render::Scene scene{.camera = render::rolled(cameras[frame], shot.roll.value_or(0)),

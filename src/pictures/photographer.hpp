@@ -31,6 +31,9 @@ class Photographer {
   // Calls `deliver` with each frame's number and picture, from any thread and in any order. A series that shows
   // nothing but background is kBlankPicture, and none of it is delivered.
   Result<> shoot(render::Drawable& drawable, const render::Shot& shot, const Series& series, const Deliver& deliver);
+  // The same at other moments than the series' own.
+  Result<> shoot_at(std::span<const render::Moment> moments, render::Drawable& drawable, const render::Shot& shot,
+                    const Series& series, const Deliver& deliver);
 
  private:
   std::mutex turn_;

@@ -91,11 +91,18 @@ bool names_picture_file(const Path& output) {
   return (tasks::extension_of_path(output) == ".png" || marked_format_of(output)) && !tasks::names_folder(output);
 }
 
+bool names_moving_picture(const Path& output) {
+  return tasks::extension_of_path(output) == ".apng" && !tasks::names_folder(output);
+}
+
 Result<> check_picture_format(const Path& output, bool is_transparent) {
   if (tasks::names_folder(output)) return {};
   const std::string ending = tasks::extension_of_path(output);
   if (std::ranges::contains(kUnwrittenFormats, ending)) {
-    return fail(kUsage, "-o: Granary writes no {} files; end the name in .png, .tga, .dds or .jpg", ending);
+    return fail(
+        kUsage,
+        "-o: Granary writes no {} files; end the name in .png, .tga, .dds or .jpg, or in .apng for a moving picture",
+        ending);
   }
   const MarkedFormat* format = marked_format_of(output);
   if (format && is_transparent && !format->has_alpha) {
@@ -115,6 +122,11 @@ Result<> write_picture(const tasks::Outputs& outputs, const Path& path, const Im
         warning(kMisnamedPicture, "it is a PNG file, but its name ends in {}", ending).in(to_text(path)));
   }
   return {};
+}
+
+Result<> write_moving_picture(const tasks::Outputs& outputs, const Path& path, ByteView file) {
+  GRANARY_CHECK(check_replaceable(path));
+  return outputs.write(path, file);
 }
 
 }  // namespace granary::pictures

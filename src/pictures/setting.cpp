@@ -39,7 +39,7 @@ Result<OpenedSetting> open_setting(tasks::Opener& opener, const Appearance& appe
   auto* world = std::get_if<World>(&opened.content);
   if (world == nullptr) return fail(kUsage, "--on: '{}' is not a map", to_text(setting.map));
   GRANARY_TRY(const vec3 feet, feet_of(*world, setting));
-  render::Stand stand(std::make_unique<render::MapDrawable>(std::move(*world)), feet, setting.facing);
+  render::Stand stand(std::make_unique<render::MapDrawable>(std::move(*world), appearance.seed), feet, setting.facing);
   return OpenedSetting{.stand = std::move(stand), .map = std::move(opened)};
 }
 

@@ -5,6 +5,7 @@
 #include "asset/cards.hpp"
 #include "asset/pose.hpp"
 #include "base/text.hpp"
+#include "render/actor_effects.hpp"
 #include "render/shadow.hpp"
 
 namespace granary::render {
@@ -140,6 +141,17 @@ bool ActorDrawable::has_bones() const {
   return std::ranges::any_of(actor_.parts, [](const Part& part) { return !part.model->skeleton.bones.empty(); });
 }
 
+void ActorDrawable::play_effects(std::vector<Cue> cues, uint64_t seed) {
+  effects_ = std::make_shared<ActorEffects>(actor_, motion_, std::move(cues), seed);
+  if (effects_->empty()) effects_ = nullptr;
+}
+
+bool ActorDrawable::has_running_effects() const { return effects_ && effects_->run_on(); }
+
+float ActorDrawable::start_time(std::optional<float> asked, uint32_t frames) const {
+  return effects_ ? effects_->start_time(asked, frames) : asked.value_or(0);
+}
+
 Orbit ActorDrawable::fit(const Shot& shot, std::span<const Moment> moments, float aspect) const {
   // One shape is kept at a time, since a series may be long.
   float shape_time = moments.front().time;
@@ -164,12 +176,16 @@ Orbit ActorDrawable::fit(const Shot& shot, std::span<const Moment> moments, floa
   for_each_shape([&](std::span<const vec3> points) {
     for (const vec3 point : points) bounds.add(point);
   });
+  std::vector<vec3> effect_points;
+  if (effects_ && head.empty()) effect_points = effects_->points_to_frame(moments, orbit_camera(orbit), bounds);
+  for (const vec3 point : effect_points) bounds.add(point);
   orbit.target = bounds.empty() ? vec3(0) : bounds.centre();
   OrbitFitter fitter(orbit, aspect, shot.roll.value_or(0));
   for_each_shape([&](std::span<const vec3> points) {
     fitter.add(points);
     if (shot.floor_shadow) fitter.add(floor_shadow_of(points, orbit_camera(orbit)));
   });
+  fitter.add(effect_points);
   const bool turns = std::ranges::any_of(moments, [](const Moment& moment) { return moment.turn != 0; });
   orbit = turns ? fitter.turning() : fitter.fixed();
   orbit.distance *= shot.distance;
@@ -203,6 +219,7 @@ void ActorDrawable::add_to(Scene& scene, Renderer& renderer) {
                                .hidden = hidden_[i]});
   }
   if (scene.style.floor_shadow) scene.shadow = floor_shadow(scene);
+  if (effects_) effects_->add_to(scene, renderer);
 }
 
 }  // namespace granary::render

@@ -40,7 +40,8 @@ Camera standing_camera(vec3 eye, float yaw, float pitch) {
   return camera;
 }
 
-MapDrawable::MapDrawable(World world) : world_(std::move(world)), bounds_(bounds_of(world_)) {}
+MapDrawable::MapDrawable(World world, uint64_t seed)
+    : world_(std::move(world)), bounds_(bounds_of(world_)), effects_(world_, seed) {}
 
 float MapDrawable::clearance(vec3 point) const {
   constexpr float kInside = 0.01f;
@@ -51,7 +52,8 @@ float MapDrawable::clearance(vec3 point) const {
 
 bool MapDrawable::moves() const {
   const Environment& environment = world_.map.environment;
-  return !environment.water_frames.empty() || (environment.clouds && environment.clouds->speed != vec2(0));
+  return !effects_.empty() || !environment.water_frames.empty() ||
+         (environment.clouds && environment.clouds->speed != vec2(0));
 }
 
 float MapDrawable::turntable_step() const { return kWaterFrameMilliseconds / 1000.0f; }
@@ -124,6 +126,7 @@ void MapDrawable::upload(Renderer& renderer) {
   };
   for (const Sector& sector : world_.sectors) {
     for (const Placement& placement : sector.placements) {
+      if (!needs_model(world_, sector.props[placement.prop])) continue;
       for (const auto& model : models_of(world_, sector.props[placement.prop])) place(model, placement.transform);
     }
   }
@@ -152,6 +155,7 @@ void MapDrawable::add_to(Scene& scene, Renderer& renderer) {
   scene.instances.insert(scene.instances.end(), instances_.begin(), instances_.end());
   scene.custom.push_back({Phase::BeforeOpaque, [this](DrawContext& context) { ground_->draw(context); }});
   water_->add_to(scene);
+  effects_.add_to(scene, renderer);
   if (attributes_shown_) {
     scene.custom.push_back({Phase::BeforeBlended, [this](DrawContext& context) { ground_->draw_attributes(context); }});
   }

@@ -4,6 +4,7 @@
 #include "render/gpu_ground.hpp"
 #include "render/gpu_sky.hpp"
 #include "render/gpu_water.hpp"
+#include "render/map_effects.hpp"
 
 namespace granary::render {
 
@@ -18,7 +19,8 @@ Camera standing_camera(vec3 eye, float yaw, float pitch);
 // A map: its ground, water, placed objects, light, fog and sky.
 class MapDrawable final : public Drawable {
  public:
-  explicit MapDrawable(World world);
+  // The seed is its effects'.
+  explicit MapDrawable(World world, uint64_t seed = 0);
 
   const World& world() const { return world_; }
   // In display space: the map's rectangle, or its one sector's, from its lowest ground or object to its highest.
@@ -33,6 +35,10 @@ class MapDrawable final : public Drawable {
   float turntable_step() const override;
   // From the top, a pixel for each tile, as in the game's minimaps.
   gpu::Size natural_size(const Shot& shot) const override;
+  bool has_running_effects() const override { return moves(); }
+  float start_time(std::optional<float> asked, uint32_t /*frames*/) const override {
+    return effects_.start_time(asked);
+  }
   std::vector<Camera> cameras(const Shot& shot, std::span<const Moment> moments, float aspect) const override;
   void add_to(Scene& scene, Renderer& renderer) override;
 
@@ -43,6 +49,7 @@ class MapDrawable final : public Drawable {
 
   World world_;
   Bounds bounds_;
+  MapEffects effects_;
   bool attributes_shown_ = false;
 
   std::optional<GpuGround> ground_;

@@ -44,7 +44,7 @@ class StandingDrawable final : public Drawable {
       : figure_(std::move(figure)), stand_(std::move(stand)) {}
 
   float duration() const override { return figure_->duration(); }
-  bool has_running_effects() const override { return figure_->has_running_effects(); }
+  bool has_running_effects() const override { return figure_->has_running_effects() || stand_.map().moves(); }
   float start_time(std::optional<float> asked, uint32_t frames) const override {
     return figure_->start_time(asked, frames);
   }

@@ -66,6 +66,7 @@ bool check_clip(Checker& check, const layout::Clip& clip);
 bool check_actor(Checker& check);
 bool check_variant(Checker& check);
 bool check_tree(Checker& check);
+bool check_projectile(Checker& check);
 
 // Opens a texture file that lies inside another file.
 bool open_embedded_texture(const uint8_t* bytes, uint32_t size);

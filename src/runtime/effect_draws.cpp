@@ -272,8 +272,7 @@ class DrawLister {
     const Vector place = place_on_path(file_, block, time);
     const Vector origin = present_.point(place);
     if (facing == layout::MeshFacing::Camera) return {view_.right, view_.forward, view_.up, origin};
-    if (facing == layout::MeshFacing::Upright)
-      return {view_.level_right, cross(kUp, view_.level_right), kUp, origin};
+    if (facing == layout::MeshFacing::Upright) return {view_.level_right, cross(kUp, view_.level_right), kUp, origin};
 
     Vector back = kNorth;
     if (facing == layout::MeshFacing::AlongPath)

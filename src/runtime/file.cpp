@@ -59,6 +59,7 @@ bool check_contents(const uint8_t* bytes) {
     case GRANARY_KIND_ACTOR: return check_actor(check);
     case GRANARY_KIND_VARIANT: return check_variant(check);
     case GRANARY_KIND_EFFECT: return check_effect(check);
+    case GRANARY_KIND_PROJECTILE: return check_projectile(check);
     case GRANARY_KIND_MAP: return check_map(check);
     case GRANARY_KIND_SECTOR: return check_sector(check);
     case GRANARY_KIND_TREE: return check_tree(check);

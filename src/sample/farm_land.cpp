@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "formats/metin2/map_grids.hpp"
+#include "sample/effects.hpp"
 #include "sample/farm.hpp"
 #include "sample/paint.hpp"
 
@@ -134,6 +135,8 @@ class Land {
       if (glm::ivec2(at) / int{kSectorTiles} != place) continue;
       const float height = kind == kBridge ? kYardLevel : height_at(at);
       objects.push_back({glm::round(vec3(at.x, -at.y, height) * 100.0f), property_id(kind), {0, 0, heading}});
+      if (kind == kCottage) objects.push_back(smoke_over(objects.back()));
+      if (kind == kHaystack) objects.push_back(fireflies_round(objects.back()));
     }
     add("areadata.txt", as_bytes(metin2::write_area_objects(objects)));
   }

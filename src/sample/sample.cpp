@@ -5,6 +5,7 @@
 #include "base/virtual_path.hpp"
 #include "formats/image/image.hpp"
 #include "sample/clips.hpp"
+#include "sample/effects.hpp"
 #include "sample/farm.hpp"
 #include "sample/keeper.hpp"
 #include "sample/numbered.hpp"
@@ -100,6 +101,7 @@ std::vector<File> generate() {
   add_tables(all);
   add_icons(all);
   farm::add_farm(all);
+  add_effects(all);
   std::ranges::sort(all, {}, &File::path);
   return all;
 }

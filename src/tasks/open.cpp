@@ -121,6 +121,7 @@ Result<Opened> Opener::open_unexplained(const client::Input& input, const kinds:
   }
   if (actor != nullptr && !cast.mount.empty())
     GRANARY_CHECK(kinds::ride(opened, cast.mount, outfit, options, problems));
+  if (actor != nullptr) GRANARY_CHECK(attach_effects(opened, outfit, options, problems));
   return opened;
 }
 
@@ -197,7 +198,9 @@ Result<kinds::LoadedClip> Opener::find_clip(const Opened& opened, std::string_vi
 
 std::vector<Path> source_paths(const Opened& opened) {
   std::vector<Path> paths;
-  for (const auto& sources : {opened.sources, opened.weapon_sources}) {
+  std::vector all{opened.sources, opened.weapon_sources};
+  all.append_range(opened.effect_sources);
+  for (const auto& sources : all) {
     if (!sources) continue;
     for (const std::string& name : sources->names_read()) paths.push_back(to_path(sources->origin(name)));
   }

@@ -263,10 +263,10 @@ void ActorView::show_timeline() {
 
   ImGui::SameLine();
   ImGui::SetNextItemWidth(-kSpeedWidth - ImGui::GetStyle().ItemSpacing.x);
-  const std::string format = fmt::format("%.2f / {:.2f} s", drawable_.duration());
-  ImGui::SliderFloat("##time", &clock_.time, 0, drawable_.duration(), format.c_str(),
+  const std::string format = fmt::format("%.2f / {:.2f} s", timeline_length());
+  ImGui::SliderFloat("##time", &clock_.time, 0, timeline_length(), format.c_str(),
                      ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
-  if (ImGui::IsItemActive()) clock_.playing = false;
+  if (ImGui::IsItemActive()) clock_ = {.time = clock_.time, .speed = clock_.speed, .playing = false};
 
   ImGui::SameLine();
   ImGui::SetNextItemWidth(kSpeedWidth);

@@ -7,6 +7,8 @@
 #include "kinds/clip/stance.hpp"
 #include "kinds/table/weapons.hpp"
 #include "pictures/photographer.hpp"
+#include "render/effect_instance.hpp"
+#include "render/lone_shot.hpp"
 
 namespace granary::viewer {
 namespace {
@@ -78,6 +80,15 @@ std::unique_ptr<View> ActorView::of_texture(const kinds::Opened& opened, kinds::
   return view;
 }
 
+std::unique_ptr<View> ActorView::of_projectile(const kinds::Opened& opened, const SharedProjectile& projectile,
+                                               const Request& request) {
+  const pictures::Appearance& appearance = request.appearance;
+  std::unique_ptr<ActorView> view(new ActorView(opened.library, render::lone_shot(projectile, appearance.seed),
+                                                render::beside_flight(appearance.shot)));
+  view->clock_ = {.time = request.time.value_or(0), .playing = !request.time};
+  return view;
+}
+
 void ActorView::continue_from(View& earlier) {
   auto* before = dynamic_cast<ActorView*>(&earlier);
   if (!before) return;
@@ -133,21 +144,32 @@ void ActorView::move_camera(const Viewport& viewport) {
   }
 }
 
+float ActorView::timeline_length() const {
+  constexpr float kOfEffectsAlone = 10;
+  const bool has_effects_alone = drawable_.duration() <= 0 && drawable_.has_running_effects();
+  return has_effects_alone ? kOfEffectsAlone : drawable_.duration();
+}
+
 bool ActorView::update(const Viewport& viewport) {
   if (!orbit_) frame(viewport.aspect());
   move_camera(viewport);
 
-  const float duration = drawable_.duration();
+  const float duration = timeline_length();
   if (duration <= 0) return false;
   if (viewport.has_keys && ImGui::IsKeyPressed(ImGuiKey_Space, false)) clock_.playing = !clock_.playing;
   if (clock_.playing) clock_.time += viewport.seconds * clock_.speed;
-  if (clock_.time > duration) clock_.time = std::fmod(clock_.time, duration);
+  if (clock_.time > duration) {
+    const float within = std::fmod(clock_.time, duration);
+    if (drawable_.has_running_effects()) clock_.earlier += clock_.time - within;
+    if (clock_.earlier > render::kLatestEffectTime) clock_.earlier = 0;
+    clock_.time = within;
+  }
   return clock_.playing;
 }
 
 void ActorView::add_to(render::Scene& scene, render::Renderer& renderer, bool guides) {
   scene.camera = render::rolled(render::orbit_camera(*orbit_), shot_.roll.value_or(0));
-  scene.time = clock_.time;
+  scene.time = clock_.earlier + clock_.time;
   scene.style.skeleton = scene.style.skeleton || !drawable_.has_triangles();
   drawable_.mark_bone(chosen_bone_.first, chosen_bone_.second);
   drawable_.add_to(scene, renderer);

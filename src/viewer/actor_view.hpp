@@ -10,11 +10,13 @@ namespace granary::viewer {
 
 class ActorView final : public View {
  public:
-  // Neither reads `opened.content`.
+  // None reads `opened.content`.
   static std::unique_ptr<View> of_figure(const kinds::Opened& opened, render::ActorDrawable drawable,
                                          const Request& request);
   static std::unique_ptr<View> of_texture(const kinds::Opened& opened, kinds::SharedTexture texture,
                                           const Request& request);
+  static std::unique_ptr<View> of_projectile(const kinds::Opened& opened, const SharedProjectile& projectile,
+                                             const Request& request);
 
   void continue_from(View& earlier) override;
   void frame(float aspect) override;
@@ -25,12 +27,15 @@ class ActorView final : public View {
 
   // These, and the functions that they call, are in actor_panels.cpp.
   void show_panels(PanelContext& context) override;
-  bool has_timeline() const override { return !clip_.empty(); }
+  bool has_timeline() const override {
+    return !clip_.empty() || drawable_.duration() > 0 || drawable_.has_running_effects();
+  }
   void show_timeline() override;
 
  private:
   struct Clock {
     float time = 0;
+    float earlier = 0;  // The seconds of the plays before this one, through which effects run on.
     float speed = 1;
     bool playing = true;
   };
@@ -38,6 +43,7 @@ class ActorView final : public View {
   ActorView(kinds::Library library, render::ActorDrawable drawable, const render::Shot& shot);
 
   const Actor& actor() const { return drawable_.actor(); }
+  float timeline_length() const;
   void move_camera(const Viewport& viewport);
 
   void show_outfit(PanelContext& context);

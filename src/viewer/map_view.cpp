@@ -89,8 +89,8 @@ bool MapClock::update(const Viewport& viewport, const render::MapDrawable& map) 
   return true;
 }
 
-MapView::MapView(World world, kinds::Library library, const render::Shot& shot, MapClock clock)
-    : drawable_(std::move(world)), library_(std::move(library)), shot_(shot), clock_(clock) {
+MapView::MapView(World world, kinds::Library library, const render::Shot& shot, MapClock clock, uint64_t seed)
+    : drawable_(std::move(world), seed), library_(std::move(library)), shot_(shot), clock_(clock) {
   // A flying camera has no view without perspective.
   if (shot.top) {
     shot_.top = false;

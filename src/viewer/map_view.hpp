@@ -8,7 +8,7 @@
 
 namespace granary::viewer {
 
-// The time of a map's clouds and water. Space stops and starts it.
+// The time of a map's clouds, water and effects. Space stops and starts it.
 struct MapClock {
   float time = 0;
   bool playing = true;
@@ -21,7 +21,7 @@ struct MapClock {
 
 class MapView final : public View {
  public:
-  MapView(World world, kinds::Library library, const render::Shot& shot, MapClock clock);
+  MapView(World world, kinds::Library library, const render::Shot& shot, MapClock clock, uint64_t seed);
 
   void continue_from(View& earlier) override;
   void frame(float aspect) override;

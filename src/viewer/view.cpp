@@ -6,6 +6,7 @@
 #include "kinds/kind.hpp"
 #include "pictures/idle.hpp"
 #include "pictures/setting.hpp"
+#include "tasks/cues.hpp"
 #include "viewer/actor_view.hpp"
 #include "viewer/map_view.hpp"
 #include "viewer/standing_view.hpp"
@@ -33,18 +34,26 @@ struct ViewMaker {
 
   Result<OpenedView> operator()(Actor& actor) const {
     GRANARY_TRY(auto motion, in_file(opened.package, opener.motion(opened, request.appearance.motion, warnings)));
-    auto view = ActorView::of_figure(opened, render::ActorDrawable(std::move(actor), std::move(motion)), request);
+    const pictures::Appearance& appearance = request.appearance;
+    std::vector<Cue> cues = tasks::load_cues(opener, opened, appearance.motion, appearance.options, warnings);
+    render::ActorDrawable drawable(std::move(actor), std::move(motion));
+    drawable.play_effects(std::move(cues), appearance.seed);
+    auto view = ActorView::of_figure(opened, std::move(drawable), request);
     std::vector<std::string> watched = opened.sources->names_asked();
     if (opened.weapon_sources) watched.append_range(opened.weapon_sources->names_asked());
+    for (const auto& sources : opened.effect_sources) watched.append_range(sources->names_asked());
     return OpenedView{.view = std::move(view), .watched = std::move(watched)};
   }
 
-  Result<OpenedView> operator()(SharedProjectile& /*projectile*/) const { return kinds::unknown_input(); }
+  Result<OpenedView> operator()(SharedProjectile& projectile) const {
+    return OpenedView{.view = ActorView::of_projectile(opened, projectile, request),
+                      .watched = opened.sources->names_asked()};
+  }
 
   Result<OpenedView> operator()(World& world) const {
     std::vector<std::string> watched = without_unplaced_properties(opened.sources->names_asked(), world);
     auto view = std::make_unique<MapView>(std::move(world), opened.library, request.appearance.shot,
-                                          MapClock::from(request.time));
+                                          MapClock::from(request.time), request.appearance.seed);
     return OpenedView{.view = std::move(view), .watched = std::move(watched)};
   }
 

@@ -1,12 +1,15 @@
 #include "pictures/batch.hpp"
 
 #include <cstdlib>
+#include <sstream>
 
 #include "base/codes.hpp"
 #include "formats/granny/writer.hpp"
 #include "kinds/codes.hpp"
 #include "pictures/codes.hpp"
+#include "sample/effects.hpp"
 #include "support/images.hpp"
+#include "support/process.hpp"
 #include "support/sample_client.hpp"
 #include "tasks/codes.hpp"
 
@@ -116,6 +119,87 @@ TEST_F(Pictures, ASheetNeverReplacesOneOfItsInputs) {
   EXPECT_EQ(code_of(draw({.inputs = {at("icons")}, .output = at("icons/face.png"), .sheet = true})),
             tasks::kOutputIsSource.id);
   EXPECT_TRUE(read_bytes(at("icons/face.png")) == png);
+}
+
+constexpr const char* kSystemPython = "/usr/bin/python3";
+
+// An animated PNG as Pillow, which is no code of ours, plays it.
+struct Played {
+  int loops = -1;
+  int milliseconds = 0;
+  std::vector<Image> frames;
+};
+
+Played play_animation(const Path& file) {
+  constexpr std::string_view kScript = R"(import sys
+from PIL import Image, ImageSequence
+movie, total = Image.open(sys.argv[1]), 0
+for i, frame in enumerate(ImageSequence.Iterator(movie)):
+    total += frame.info["duration"]
+    frame.convert("RGBA").save(f"{sys.argv[1]}.{i}.png")
+print(movie.info["loop"], round(total), movie.n_frames))";
+  const Outcome outcome = run({kSystemPython, "-c", std::string(kScript), to_text(file)});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  Played played;
+  int count = 0;
+  std::istringstream(outcome.out) >> played.loops >> played.milliseconds >> count;
+  for (int i = 0; i < count; ++i)
+    played.frames.push_back(load_image(to_path(fmt::format("{}.{}.png", to_text(file), i))));
+  return played;
+}
+
+class MovingPictures : public Pictures {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(kSystemPython) || run({kSystemPython, "-c", "import PIL"}).status != 0) {
+      GTEST_SKIP() << "python3-pil is not installed";
+    }
+  }
+};
+
+TEST_F(MovingPictures, AClipLoopsForItsLengthWithTheFramesOfItsStills) {
+  pictures::DrawRequest request{
+      .inputs = {at(kKeeperActor)}, .output = outside("walk.apng"), .appearance = {.motion = "walk"}};
+  must(draw(request));
+  EXPECT_EQ(written, Names{"walk.apng"});
+  const Played played = play_animation(request.output);
+  EXPECT_EQ(played.loops, 0);
+  EXPECT_EQ(played.milliseconds, 1000);
+  ASSERT_EQ(played.frames.size(), 30u);
+  request.output = outside("still.png");
+  request.series.frames = 30;
+  must(draw(request));
+  for (const int frame : {0, 7, 29}) {
+    EXPECT_TRUE(played.frames[frame] == load_image(outside(fmt::format("still_{:03}.png", frame)))) << frame;
+  }
+}
+
+TEST_F(MovingPictures, AGlowShowsInEveryFrameOfATurntableOnATransparentBackground) {
+  pictures::DrawRequest request{.inputs = {at(kKeeperWeapon)},
+                                .output = outside("glow.apng"),
+                                .appearance = {.outfit = {.effects = {"d:/" + std::string(kPitchforkGlow)}},
+                                               .options = {.effects = kinds::EffectUse::Play}},
+                                .series = {.style = {.background = vec4(0)}},
+                                .moving_frames = 24};
+  must(draw(request));
+  const Played played = play_animation(request.output);
+  EXPECT_EQ(played.milliseconds, 4000);
+  ASSERT_EQ(played.frames.size(), 24u);
+  for (const Image& frame : played.frames) {
+    size_t amber = 0;
+    for (size_t i = 0; i < frame.data.size(); i += 4)
+      amber += frame.data[i + 3] > 60 && frame.data[i] > frame.data[i + 2] + 120;
+    EXPECT_GT(amber, 8u);
+    EXPECT_EQ(frame.data[3], 0);
+  }
+}
+
+TEST_F(Pictures, AMovingPictureIsOfOneInputAndOfLimitedSize) {
+  const Path output = outside("a.apng");
+  EXPECT_EQ(code_of(draw({.inputs = {at(kKeeperActor), at(kKeeperWeapon)}, .output = output})), kUsage.id);
+  EXPECT_EQ(code_of(draw({.inputs = {at(kKeeperActor)}, .output = output, .sheet = true})), kUsage.id);
+  EXPECT_TRUE(must(draw({.inputs = {at(kKeeperActor)}, .output = output, .moving_frames = 2'000'000})).has_errors);
+  EXPECT_FALSE(std::filesystem::exists(output));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
-/* Plays the first clip of a cooked scene on its first model with every vectorised call of the runtime, and then a cooked
- * effect. Prints the instruction set and a digest of the tracks' names and all the floats. Every build must print the
- * same digest. */
+/* Plays the first clip of a cooked scene on its first model with every vectorised call of the runtime, and then a
+ * cooked effect. Prints the instruction set and a digest of the tracks' names and all the floats. Every build must
+ * print the same digest. */
 #include <granary_runtime_effect.h>
 #include <stdio.h>
 #include <string.h>

@@ -48,7 +48,8 @@ Path build_exercise(const TempFolder& folder, const std::string& prefix, const W
 
 TEST(RuntimeBuild, ThePortablePathGivesTheSameBits) {
   const TempFolder folder;
-  EXPECT_EQ(output_of({build_exercise(folder, "", {"-DGRANARY_PORTABLE"}), scene(), effect()}), "portable" + native_digest());
+  EXPECT_EQ(output_of({build_exercise(folder, "", {"-DGRANARY_PORTABLE"}), scene(), effect()}),
+            "portable" + native_digest());
 }
 
 #if defined(__x86_64__) && defined(__linux__)

@@ -12,7 +12,7 @@ struct RenderFlags {
   std::vector<std::string> inputs;
   std::string output;
   DrawFlags draw;
-  int frames = 1;
+  std::optional<int> frames;
   bool sheet = false;
   std::string every;
   bool crop = false;
@@ -23,12 +23,16 @@ Result<tasks::BatchSummary> draw_all(const RenderFlags& flags) {
   pictures::DrawRequest request{.output = to_path(flags.output), .sheet = flags.sheet};
   GRANARY_TRY(request.series, flags.draw.series());
   GRANARY_TRY(request.appearance, flags.draw.appearance());
-  request.series.frames = static_cast<uint32_t>(flags.frames);
+  request.series.frames = static_cast<uint32_t>(flags.frames.value_or(1));
+  if (flags.frames) request.moving_frames = request.series.frames;
   if (flags.every == "shape") request.every = pictures::Every::Shape;
   if (flags.every == "hair") request.every = pictures::Every::Hair;
   if (flags.crop) request.crop = pictures::Crop::Tight;
   if (flags.icon) request.crop = pictures::Crop::Icon;
   if (flags.icon && flags.draw.background.empty()) request.series.style.background = vec4(0);
+  if (flags.icon && request.appearance.outfit.effects.empty()) {
+    request.appearance.options.effects = kinds::EffectUse::Hide;
+  }
   for (const std::string& input : flags.inputs) request.inputs.push_back(to_path(input));
 
   GRANARY_TRY(const auto device,
@@ -70,6 +74,7 @@ void add_render_command(Command& program) {
       .summary = "Draw models, actors, maps or textures to picture files",
       .examples = {"granary render wolf.gr2 -o wolf.png --yaw 30",
                    "granary render wolf.msm -o run.png --motion run --frames 8 --sheet",
+                   "granary render wolf.msm -o run.apng --motion run",
                    "granary render item:11209 --race warrior_m --wear 19 --root client -o warrior.png",
                    "granary render item:19 --icon --root client -o 00010.tga",
                    "granary render \"client/ymir work/monster\" -o icons --size 256x256 --background transparent"},
@@ -80,7 +85,7 @@ void add_render_command(Command& program) {
             .required = true},
            {.names = "-o,--output",
             .target = &flags->output,
-            .help = "The .png, .tga, .dds or .jpg; for several pictures, their folder",
+            .help = "The .png, .tga, .dds, .jpg or moving .apng; for several pictures, their folder",
             .value_name = "PATH",
             .required = true},
            {.names = "--frames",

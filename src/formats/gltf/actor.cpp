@@ -4,6 +4,7 @@
 
 #include "asset/pose.hpp"
 #include "asset/spline.hpp"
+#include "base/virtual_path.hpp"
 #include "formats/gltf/codes.hpp"
 #include "formats/gltf/figure.hpp"
 #include "formats/gltf/mesh.hpp"
@@ -85,7 +86,8 @@ struct Skin {
 
 class FigureBuilder {
  public:
-  FigureBuilder(Builder& builder, const Actor& actor, Diagnostics& warnings) : builder_(builder), warnings_(warnings) {
+  FigureBuilder(Builder& builder, const Actor& actor, Diagnostics& warnings)
+      : builder_(builder), actor_(actor), warnings_(warnings) {
     for (const Part& part : actor.parts) {
       const bool is_body = part.attachment == Attachment::Body;
       if (is_body) figure_.bodies.push_back({part.model.get(), Space(part.model->basis)});
@@ -112,6 +114,7 @@ class FigureBuilder {
       add_bones(body);
     }
     for (const BoundMesh& bound : meshes_) add_mesh(bound);
+    for (const AttachedEffect& effect : actor_.effects) add_effect_node(effect);
     return std::move(figure_);
   }
 
@@ -233,6 +236,29 @@ class FigureBuilder {
     if (!mesh.morph_targets.empty()) body.morphed.push_back({&mesh, index});
   }
 
+  // Its axes are those of an effect in display space. A node's offset turns with its parent and an effect's does not,
+  // so the offset is right at rest, and `extras` has it too.
+  void add_effect_node(const AttachedEffect& effect) {
+    const auto body = std::ranges::find(figure_.bodies, actor_.parts[effect.part].model.get(), &Body::model);
+    if (body == figure_.bodies.end()) return;
+    const mat3 to_display(body->space.to_display());
+    const vec3 offset = to_display * effect.position + 0.0f;
+    Node node{.name = other_name(stem_of(effect.file)), .parent = figure_.root, .pose = {.translation = offset}};
+    const int32_t bone = effect.bone.empty() ? kNoBone : find_bone(body->model->skeleton, effect.bone);
+    if (bone != kNoBone) {
+      const mat3 at_rest = nodes_at_rest(body->bones, body->curves(nullptr, Playback::InPlace))[bone];
+      const vec3 moved = glm::inverse(at_rest) * offset;
+      node.parent = body->nodes[bone].joint;
+      node.pose = {.translation = std::isfinite(glm::dot(moved, moved)) ? moved : vec3(0),
+                   .rotation = to_transform(mat4(mat3(body->to_joint(bone)) * glm::inverse(to_display))).orientation};
+    }
+    node.extras = [file = effect.file, offset](JsonWriter& json) {
+      json.field("effect", file);
+      write_vector(json, "position", offset);
+    };
+    builder_.add_node(std::move(node));
+  }
+
   // Every node of the skeleton, so that importers make one whole armature of it, helpers and all.
   Skin whole_skin(const Body& body) const {
     Skin skin;
@@ -295,6 +321,7 @@ class FigureBuilder {
   }
 
   Builder& builder_;
+  const Actor& actor_;
   Diagnostics& warnings_;
   Figure figure_;
   std::vector<BoundMesh> meshes_;

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "asset/pose.hpp"
 #include "asset/spline.hpp"
 #include "base/virtual_path.hpp"
 
@@ -19,13 +18,6 @@ bool repeats(std::string_view clip) {
   return last_word == "wait" || last_word == "walk" || last_word == "run";
 }
 
-// From the space in which a script gives an event's position.
-mat3 event_space(const Body& body, std::string_view bone_name) {
-  if (bone_name.empty()) return mat3(body.space.to_display());
-  const int32_t bone = find_bone(body.model->skeleton, bone_name);
-  return mat3(bone == kNoBone ? body.space.to_joint() : body.to_joint(bone));
-}
-
 // The events' positions are in display space already.
 void write_script(JsonWriter& json, const metin2::MotionScript& script, float metres) {
   write_objects(json, "events", script.events, [&](const metin2::MotionEvent& event) {
@@ -35,6 +27,7 @@ void write_script(JsonWriter& json, const metin2::MotionScript& script, float me
     if (!event.bone.empty()) json.field("bone", event.bone);
     if (!event.file.path.empty()) json.field("file", event.file.path);
     write_vector(json, "position", event.position);
+    if (!event.follows) json.field("follows", false);
   });
   write_objects(json, "hits", script.hits, [&](const metin2::HitWindow& hit) {
     json.field("start", hit.start);
@@ -73,7 +66,7 @@ Fields clip_notes(const Animation& animation, const Body& body, Playback playbac
   std::optional<metin2::MotionScript> script = animation.script;
   if (script) {
     travel = script->travel;
-    for (metin2::MotionEvent& event : script->events) event.position = event_space(body, event.bone) * event.position;
+    for (metin2::MotionEvent& event : script->events) event.position = to_display * event.position;
   }
   return [=, weight = animation.weight, marks = group ? group->marks : std::vector<TextMark>()](JsonWriter& json) {
     write_vector(json, "travel", to_display * travel + 0.0f);

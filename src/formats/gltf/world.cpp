@@ -112,12 +112,14 @@ class WorldBuilder {
   }
 
   void add_placement(const Prop& prop, const Placement& placement, uint32_t parent) {
-    const auto models = models_of(world_, prop);
+    auto models = models_of(world_, prop);
+    if (prop.kind == PropKind::Effect) models = {};
     const Fields extras = [prop](JsonWriter& json) {
       json.field("kind", to_string(prop.kind));
       json.field("id", prop.id);
       json.field("property", prop.property);
       json.field("file", prop.file);
+      if (prop.kind == PropKind::Effect) json.field("effect", prop.file);
     };
     const uint32_t node = builder_.add_node({.name = unique_name(prop.name.empty() ? "object" : prop.name, names_),
                                              .parent = parent,

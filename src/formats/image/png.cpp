@@ -12,6 +12,7 @@
 #include "asset/block_codec.hpp"
 #include "base/byte_reader.hpp"
 #include "base/byte_writer.hpp"
+#include "formats/image/animated_png.hpp"
 #include "formats/image/pixels.hpp"
 #include "formats/image/readers.hpp"
 
@@ -119,6 +120,32 @@ void write_chunk(ByteWriter& writer, std::string_view type, ByteView content) {
   writer.write(std::byteswap(libdeflate_crc32(0, &writer.view()[start], writer.size() - start)));
 }
 
+void write_start(ByteWriter& writer, uint32_t width, uint32_t height, bool with_alpha) {
+  ByteWriter header;
+  header.write(std::array{std::byteswap(width), std::byteswap(height)});
+  header.write(std::array<uint8_t, 5>{8, static_cast<uint8_t>(with_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB)});
+  writer.text(kSignature);
+  write_chunk(writer, "IHDR", header.view());
+}
+
+// Each frame ends at the thousandth of a second nearest to its true end, so that the errors do not add up.
+uint16_t milliseconds_of(const AnimatedPng& animation, size_t frame) {
+  const auto start_of = [&](size_t i) {
+    return std::round(1000.0 * animation.seconds * static_cast<double>(i) /
+                      static_cast<double>(animation.frames.size()));
+  };
+  return static_cast<uint16_t>(std::clamp(start_of(frame + 1) - start_of(frame), 1.0, 65535.0));
+}
+
+void write_frame_control(ByteWriter& writer, const AnimatedPng& animation, size_t frame, uint32_t sequence) {
+  ByteWriter control;
+  control.write(std::array{std::byteswap(sequence), std::byteswap(animation.width), std::byteswap(animation.height)});
+  control.zeros(8);  // It starts at the top left.
+  control.write(std::array{std::byteswap(milliseconds_of(animation, frame)), std::byteswap(uint16_t{1000})});
+  control.zeros(2);  // It replaces the frame before, alpha and all.
+  write_chunk(writer, "fcTL", control.view());
+}
+
 }  // namespace
 
 Result<Description> describe_png(ByteView bytes) {
@@ -151,14 +178,38 @@ Bytes write_png(const Image& image) {
   if (is_block_format(image.format)) return write_png(decode_image(image));
   assert(image.width > 0 && image.height > 0);
   const bool with_alpha = has_alpha(image);
-  ByteWriter header;
-  header.write(std::array{std::byteswap(image.width), std::byteswap(image.height)});
-  header.write(std::array<uint8_t, 5>{8, static_cast<uint8_t>(with_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB)});
-
   ByteWriter writer;
-  writer.text(kSignature);
-  write_chunk(writer, "IHDR", header.view());
-  write_chunk(writer, "IDAT", deflate(with_alpha ? filter_rows<4>(image) : filter_rows<3>(image)));
+  write_start(writer, image.width, image.height, with_alpha);
+  write_chunk(writer, "IDAT", pack_png_frame(image, with_alpha));
+  write_chunk(writer, "IEND", {});
+  return writer.take();
+}
+
+Bytes pack_png_frame(const Image& frame, bool with_alpha) {
+  Bytes packed = deflate(with_alpha ? filter_rows<4>(frame) : filter_rows<3>(frame));
+  packed.shrink_to_fit();
+  return packed;
+}
+
+Bytes write_animated_png(const AnimatedPng& animation) {
+  constexpr uint32_t kForEver = 0;
+  assert(!animation.frames.empty());
+  ByteWriter writer;
+  write_start(writer, animation.width, animation.height, animation.with_alpha);
+  const std::array plays{std::byteswap(static_cast<uint32_t>(animation.frames.size())), kForEver};
+  write_chunk(writer, "acTL", memory_of(plays));
+
+  // The first frame is an ordinary PNG's picture, which is what programs that know no animation show.
+  uint32_t sequence = 0;
+  write_frame_control(writer, animation, 0, sequence++);
+  write_chunk(writer, "IDAT", animation.frames[0]);
+  for (size_t frame = 1; frame < animation.frames.size(); ++frame) {
+    write_frame_control(writer, animation, frame, sequence++);
+    ByteWriter data;
+    data.write(std::byteswap(sequence++));
+    data.bytes(animation.frames[frame]);
+    write_chunk(writer, "fdAT", data.view());
+  }
   write_chunk(writer, "IEND", {});
   return writer.take();
 }

@@ -11,6 +11,7 @@ inline constexpr Code kStrayBrace{"script-brace", "Give each Group and List one 
 inline constexpr Code kWrongCount{"script-count", "Set the count to the number of blocks, numbered from 00."};
 inline constexpr Code kRepeated{"script-repeat", "Give each block a name, and each entry an index, of its own."};
 inline constexpr Code kIncomplete{"script-incomplete", "Add the key or the field that is named."};
+inline constexpr Code kTooManyPayloads{"msf-too-many", "Remove some AttachData groups."};
 inline constexpr Code kBadProperty{"property-header", "Start the file with a line YPRT, then a line with its id."};
 inline constexpr Code kBadEffectMesh{"mde-corrupt", "Restore the file, or export it again."};
 inline constexpr Code kEffectValue{"effect-value", "Set the key to one of the known numbers."};

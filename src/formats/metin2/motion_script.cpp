@@ -26,12 +26,22 @@ std::vector<HitWindow> read_hits(const ScriptBlock& group, Diagnostics& warnings
   return hits;
 }
 
+// The game's editor leaves the last bone's name in an event that is attached to none.
+void read_anchor(const ScriptBlock& block, MotionEvent& event) {
+  if (block.integer("IndependentFlag") != 0) {
+    event.follows = false;
+  } else if (block.integer("AttachingEnable", 1) != 0) {
+    event.bone = block.text("AttachingBoneName");
+    event.follows = block.integer("FollowingEnable", 1) != 0;
+  }
+}
+
 MotionEvent read_event(const ScriptBlock& block) {
   MotionEvent event{.type = static_cast<int32_t>(block.integer("MotionEventType")),
                     .time = block.real("StartingTime"),
                     .duration = block.real("DuringTime"),
-                    .bone = std::string(block.text("AttachingBoneName")),
                     .position = block.vector(block.find("FlyPosition") ? "FlyPosition" : "EffectPosition")};
+  read_anchor(block, event);
   for (const std::string_view key : {"EffectFileName", "FlyFileName", "SoundFileName"}) {
     if (event.file.path.empty()) event.file = reference_in(block, key);
   }

@@ -96,12 +96,21 @@ class VariantReader {
   std::map<std::pair<int32_t, std::string>, size_t> skins_;  // Of each index and source among that variant's skins.
 };
 
-void read_attachments(const ScriptBlock& root, std::vector<Reference>& extras, Diagnostics& warnings) {
+std::optional<ScriptEffect> read_effect(const ScriptBlock& entry) {
+  constexpr int64_t kEffectType = 2;
+  ScriptEffect effect{.file = reference_in(entry, "EffectScriptName"), .position = entry.vector("EffectPosition")};
+  if (entry.integer("AttachingDataType") != kEffectType || effect.file.path.empty()) return std::nullopt;
+  if (entry.integer("isAttaching") != 0) effect.bone = entry.text("AttachingBoneName");
+  return effect;
+}
+
+void read_attachments(const ScriptBlock& root, RaceScript& script, Diagnostics& warnings) {
   const ScriptBlock* group = root.block("AttachingData");
   if (!group) return;
   for (const ScriptBlock* entry : numbered_blocks(*group, "AttachingData", "AttachingDataCount", warnings)) {
     numbered_blocks(*entry, "SphereData", "SphereDataCount", warnings);
-    for (Reference& file : named_files(*entry)) extras.push_back(std::move(file));
+    for (Reference& file : named_files(*entry)) script.extras.push_back(std::move(file));
+    if (std::optional<ScriptEffect> effect = read_effect(*entry)) script.effects.push_back(std::move(*effect));
   }
 }
 
@@ -140,7 +149,7 @@ Result<RaceScript> read_race_script(ByteView bytes, Diagnostics& warnings) {
   for (const Variant& sash : VariantReader("Acce", script.extras, warnings).read(root)) {
     for (Reference& file : files_of(sash)) script.extras.push_back(std::move(file));
   }
-  read_attachments(root, script.extras, warnings);
+  read_attachments(root, script, warnings);
 
   constexpr std::array<std::string_view, 4> kKnownGroups{"shapedata", "hairdata", "accedata", "attachingdata"};
   for (const ScriptBlock& block : root.blocks) {

@@ -23,5 +23,7 @@ inline constexpr Code kMissingCostume{"missing-costume", "Add the file, or remov
 inline constexpr Code kMissingHair{"missing-hair", "Add the file, or remove the hair from the script."};
 inline constexpr Code kMissingMotionList{
     "missing-motion-list", "Add motlist.txt beside the script. Without it the game plays none of the clips."};
+inline constexpr Code kUnknownBone{"unknown-bone", "Choose one of the bones listed."};
+inline constexpr Code kTooManyEffects{"too-many-effects", "Remove some, or join them into fewer effect files."};
 
 }  // namespace granary::kinds

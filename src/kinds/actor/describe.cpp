@@ -28,6 +28,14 @@ void describe_clips(Description& out, const std::vector<ClipEntry>& clips) {
   });
 }
 
+void describe_effects(Description& out, const std::vector<AttachedEffect>& effects) {
+  out.list("effects", "Effects", effects, [&](const AttachedEffect& effect) {
+    out.json.field("file", effect.file);
+    out.json.field("bone", effect.bone);
+    return effect.bone.empty() ? effect.file : fmt::format("{} on {}", effect.file, effect.bone);
+  });
+}
+
 }  // namespace
 
 Result<> describe_actor(Description& out, const Describing& input) {
@@ -46,6 +54,7 @@ Result<> describe_actor(Description& out, const Describing& input) {
   describe_offers(out, "shapes", "Shapes", wardrobe.shapes);
   describe_offers(out, "hair", "Hair", wardrobe.hairs);
   describe_clips(out, opened.clips);
+  describe_effects(out, std::get<Actor>(opened.content).effects);
   return {};
 }
 
@@ -61,6 +70,7 @@ void describe_cooked_actor(Description& out, const cooked::File& file) {
   out.list("shapes", "Shapes", actor.shapes, describe_choice);
   out.list("hair", "Hair", actor.hair, describe_choice);
   describe_clips(out, actor.clips);
+  describe_effects(out, actor.effects);
 }
 
 void describe_cooked_variant(Description& out, const cooked::File& file) {

@@ -32,6 +32,17 @@ std::vector<Offer> offers_of(const FileSource& files, const Race& race, const Va
   return offers;
 }
 
+// One that is missing is told of where it is played or cooked, since most commands have no use for it.
+std::vector<AttachedEffect> effects_of(const FileSource& files, const Race& race) {
+  std::vector<AttachedEffect> effects;
+  Diagnostics told_later;
+  for (const metin2::ScriptEffect& effect : race.script.effects) {
+    std::string file = follow_or_keep(files, effect.file, kNeedEffect, race.package, told_later);
+    if (!file.empty()) effects.push_back({.file = std::move(file), .bone = effect.bone, .position = effect.position});
+  }
+  return effects;
+}
+
 Result<VariantPlan> read_variant(const Library& library, std::string_view package) {
   GRANARY_TRY(const cooked::File file, open_cooked(library, package, GRANARY_KIND_VARIANT));
   return cooked::read_variant(granary_file_variant(&file.view));
@@ -74,7 +85,8 @@ ActorPlan plan_actor(const FileSource& files, const Race& race, Diagnostics& war
   return {.model = resolve_file(files, race.script.base_model.path, race.package).package,
           .shapes = choices_of(race, kShapes),
           .hair = choices_of(race, kHair),
-          .clips = race_clips(files, race, warnings)};
+          .clips = race_clips(files, race, warnings),
+          .effects = effects_of(files, race)};
 }
 
 VariantPlan plan_variant(const FileSource& files, std::string_view script, const metin2::Variant& variant,

@@ -68,6 +68,7 @@ Result<> write_runtime_actor(cook::Context& context, Figure figure) {
     for (const ClipEvent& event : clip->events) ship_too(context, event.file);
     plan.clips.push_back(std::move(*clip));
   }
+  for (const AttachedEffect& effect : plan.effects) ship_too(context, effect.file);
   context.write(cooked::kSuffix, cooked::write_actor(plan));
   return {};
 }
@@ -135,6 +136,9 @@ Result<> cook_actor(cook::Context& context, const Target& target) {
   // An item's script may name no more than an icon.
   if (race.script.base_model.path.empty() && race.script.shapes.empty()) return {};
   Figure figure = figure_of(context, race, context.diagnostics());
+  for (const metin2::ScriptEffect& effect : race.script.effects) {
+    follow_or_warn(context, effect.file, kNeedEffect, race.package, context.diagnostics());
+  }
   generate_variants(context, race.script.shapes, figure.plan.shapes);
   generate_variants(context, race.script.hair, figure.plan.hair);
   if (target.format == OutputFormat::Runtime) return write_runtime_actor(context, std::move(figure));
@@ -153,7 +157,7 @@ std::vector<cook::Recipe> actor_recipes(const Target& target) {
   // In glTF, embedded textures are written as PNG.
   const std::string libraries = target.format == OutputFormat::Gltf ? image::library_versions() : "";
   return {{.name = "actor",
-           .version = 3,
+           .version = 4,
            .libraries = libraries,
            .claims = is_script_name,
            .generates = true,

@@ -79,6 +79,7 @@ Result<LoadedClip> load_clip(const Library& library, std::string_view package, D
   auto chosen = script ? clips.begin() : std::ranges::find(clips, name, &LoadedClip::name);
   if (chosen == clips.end()) chosen = clips.begin();
   chosen->name = name.empty() ? stem_of(package) : name;
+  if (script) chosen->script_package = package;
   chosen->script = std::move(script);
   return std::move(*chosen);
 }
@@ -89,19 +90,29 @@ Result<ClipEntry> read_motion_script(const FileSource& files, ClipEntry entry, D
   GRANARY_TRY(const metin2::MotionScript script, read_with(metin2::read_motion_script, files, package, warnings));
   GRANARY_TRY(entry.package, follow(files, script.animation, kNeedAnimation, package));
   entry.travel = script.travel;
+  entry.events.append_range(events_of(files, package, script, warnings));
+  return entry;
+}
+
+std::vector<ClipEvent> events_of(const FileSource& files, std::string_view package, const metin2::MotionScript& script,
+                                 Diagnostics& warnings) {
+  std::vector<ClipEvent> events;
   for (const metin2::HitWindow& hit : script.hits) {
-    entry.events.push_back({.type = kHitEvent, .start = hit.start, .end = hit.end, .bone = hit.bone});
+    events.push_back(
+        {.type = kHitEvent, .start = hit.start, .end = hit.end, .bone = hit.bone, .weapon_length = hit.weapon_length});
   }
   for (const metin2::MotionEvent& event : script.events) {
     const Need need = need_by_extension(event.file, kNeedEffect);
     const float end = std::min(event.time + event.duration, std::numeric_limits<float>::max());
-    entry.events.push_back({.type = event.type,
-                            .start = event.time,
-                            .end = std::max(end, event.time),
-                            .bone = event.bone,
-                            .file = follow_or_keep(files, event.file, need, package, warnings)});
+    events.push_back({.type = event.type,
+                      .start = event.time,
+                      .end = std::max(end, event.time),
+                      .bone = event.bone,
+                      .file = follow_or_keep(files, event.file, need, package, warnings),
+                      .position = event.position,
+                      .follows = event.follows});
   }
-  return entry;
+  return events;
 }
 
 }  // namespace granary::kinds

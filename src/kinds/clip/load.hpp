@@ -41,4 +41,8 @@ Result<LoadedClip> load_clip(const Library& library, std::string_view package, D
 // The entry with its .msa read: the Granny file, the travel and the events. Any other entry stays as it is.
 Result<ClipEntry> read_motion_script(const FileSource& files, ClipEntry entry, Diagnostics& warnings);
 
+// The hits and then the events of the script that `package` holds.
+std::vector<ClipEvent> events_of(const FileSource& files, std::string_view package, const metin2::MotionScript& script,
+                                 Diagnostics& warnings);
+
 }  // namespace granary::kinds

@@ -68,10 +68,6 @@ void add_effect_kinds(KindTable& table) {
                         .check = check_image_list,
                         .needs_referrer = true,
                         .describe = describe_effect});
-  table.rows.push_back({.name = "projectile",
-                        .claims = [](std::string_view package) { return package.ends_with(".msf"); },
-                        .check = check_script,
-                        .needs_referrer = true});
   table.rows.push_back({.name = "sound script",
                         .claims = [](std::string_view package) { return package.ends_with(".mss"); },
                         .check = check_script});

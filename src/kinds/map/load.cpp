@@ -10,6 +10,7 @@
 #include "formats/cooked/codes.hpp"
 #include "formats/cooked/map.hpp"
 #include "kinds/cooked_file.hpp"
+#include "kinds/effect/load.hpp"
 #include "kinds/kind.hpp"
 #include "kinds/map/environment.hpp"
 #include "kinds/map/parents.hpp"
@@ -151,6 +152,24 @@ void leave_out_trees(World& world) {
   }
 }
 
+// One that is missing was told of with its sector.
+void load_effects(const Library& library, World& world, EffectUse use, Diagnostics& warnings) {
+  std::set<std::string> files;
+  for (const Sector& sector : world.sectors) {
+    for (const Prop& prop : sector.props) {
+      if (prop.kind != PropKind::Effect) continue;
+      if (use == EffectUse::Hide) world.effects[prop.file] = nullptr;
+      if (use == EffectUse::Play && is_safe_name(prop.file) && library.files->contains(prop.file)) {
+        files.insert(prop.file);
+      }
+    }
+  }
+  const auto load = [&](const std::string& package, Diagnostics& found) {
+    return load_effect(library, package, found);
+  };
+  world.effects.insert_range(load_each<SharedEffect>(files, Severity::Warning, warnings, load));
+}
+
 std::vector<TextureSlot*> ground_slots(World& world) {
   std::set<uint8_t> painted;
   std::vector<TextureSlot*> slots;
@@ -219,6 +238,7 @@ Result<World> load_world(const Library& library, std::string_view package, const
   GRANARY_CHECK(add_sectors(world, reader, problems));
   load_scenery(library, world, options, problems);
   if (options.decode_textures) load_sky_and_water(library, world, problems);
+  load_effects(library, world, options.effects, problems);
   if (world.map.shows_ground && hides_ground(library, world, reader)) world.map.shows_ground = false;
   return world;
 }

@@ -1,7 +1,6 @@
 // An effect as the input of each command.
 
 #include <gmock/gmock.h>
-
 #include <nlohmann/json.hpp>
 
 #include "client.hpp"

@@ -59,6 +59,41 @@ TEST_F(Export, AnActorStandsUprightInMetresWithAllItsClips) {
   EXPECT_NEAR(bounds[1][1], 1.8, 0.4);
 }
 
+TEST_F(Export, OnlyAnAttachedEventHasABoneAndItsOffsetIsInTheFiguresAxes) {
+  std::string script = "MotionFileName \"walk.gr2\"\nGroup MotionEventData\n{\nMotionEventDataCount 2\n";
+  for (const std::string flag : {"0", "1"}) {
+    script += "Group Event0" + flag + "\n{\nMotionEventType 1\nAttachingEnable " + flag +
+              "\nFollowingEnable 0\nAttachingBoneName \"equip_right_hand\"\nEffectPosition 0 -100 200\n}\n";
+  }
+  write_text(keeper.parent_path() / "walk.msa", script + "}\n");
+  must_export(keeper, outputs / "keeper.glb", {"--motion", "walk"});
+  const json events = json_of_glb(outputs / "keeper.glb")["animations"][0]["extras"]["events"];
+  EXPECT_FALSE(events.at(0).contains("bone"));
+  EXPECT_FALSE(events.at(0).contains("follows"));
+  EXPECT_EQ(events.at(1)["bone"], "equip_right_hand");
+  EXPECT_EQ(events.at(1)["follows"], false);
+  for (const json& event : events) EXPECT_LT(glm::distance(to_vec3(event["position"]), vec3(0, 2, 1)), 1e-5f);
+}
+
+TEST_F(Export, AnEffectIsAnEmptyNodeOnItsBoneOrAtItsPlace) {
+  write_text(keeper, read_text(keeper) +
+                         "Group AttachingData\n{\nAttachingDataCount 1\nGroup AttachingData00\n{\nAttachingDataType 2\n"
+                         "isAttaching 1\nAttachingBoneName \"equip_right_hand\"\nEffectPosition 0 0 30\n"
+                         "EffectScriptName \"d:/ymir work/pc/common/effect/sword/sword_9.mse\"\n}\n}\n");
+  must_export(keeper, outputs / "keeper.glb", {"--no-motions"});
+  must_export(client / "farm/000000", outputs / "farm.glb");
+  expect_valid({outputs / "keeper.glb"});
+  const json places = play(outputs / "keeper.glb", "", {0})["poses"][0]["nodes"];
+  EXPECT_LT(glm::distance(to_vec3(places["sword_9"]), to_vec3(places["equip_right_hand"]) + vec3(0, 0.3f, 0)), 1e-4f);
+  for (const auto& [file, name] : {std::pair("keeper.glb", "sword_9"), {"farm.glb", "smoke"}}) {
+    const json nodes = json_of_glb(outputs / file)["nodes"];
+    const auto node = std::ranges::find_if(nodes, [&](const json& one) { return one["name"] == name; });
+    ASSERT_NE(node, nodes.end()) << name;
+    EXPECT_FALSE(node->contains("mesh") || node->contains("children")) << name;
+    EXPECT_THAT((*node)["extras"]["effect"].get<std::string>(), testing::EndsWith(name + std::string(".mse")));
+  }
+}
+
 TEST_F(Export, AMapLiesInMetresAndSharesItsMeshes) {
   must_export(client / "farm", outputs / "farm.glb");
   expect_valid({outputs / "farm.glb"});

@@ -5,8 +5,10 @@
 #include "formats/cooked/builder.hpp"
 #include "formats/cooked/clip_compressor.hpp"
 #include "formats/cooked/codes.hpp"
+#include "formats/cooked/projectile.hpp"
 #include "formats/cooked/texture.hpp"
 #include "puppet.hpp"
+#include "runtime/attach_layout.hpp"
 #include "support/checks.hpp"
 #include "support/paths.hpp"
 
@@ -165,6 +167,68 @@ TEST_F(CookedVersion1, EveryCutAndEveryFlippedByteIsRefused) {
       bytes[size] ^= 0x10;
     }
   }
+}
+
+// Likewise of version 2.
+class CookedVersion2 : public testing::Test {
+ protected:
+  static Bytes fixture(const char* name) {
+    return read_bytes(project_folder() / "tests/formats/cooked/fixtures/v2" / name);
+  }
+
+  static ActorPlan glowing_puppet() {
+    ActorPlan actor = puppet_actor();
+    actor.clips.insert(actor.clips.begin(), {.name = "wait", .package = "a/wait.gr2"});
+    actor.clips[1].events[0].weapon_length = 130;
+    actor.clips[1].events[1].position = {1, 2, 3};
+    actor.clips[1].events[1].follows = false;
+    actor.effects = {{.file = "a/glow.mse", .bone = "hand", .position = {4, 5, 6}}};
+    return actor;
+  }
+
+  static metin2::ProjectileScript dart() {
+    return {.ballistics = {.speed = 1200, .homes = 1, .range = 2500, .spin = {0, 90, 7}},
+            .impact_effect = {"a/burst.mse"},
+            .payloads = {{.effect = {"a/dart.mse"},
+                          .path = {.weave = GRANARY_WEAVE_WAVE, .period = 0.5f},
+                          .tail = {.seconds = 0.25f, .half_width = 2, .colour = {255, 64, 255, 255}, .tapers = 1}}}};
+  }
+};
+
+TEST_F(CookedVersion2, ActorsAndProjectilesOpenWhole) {
+  const File actor = must(open_file(fixture("actor.cooked")));
+  EXPECT_TRUE(read_actor(granary_file_actor(&actor.view)) == glowing_puppet());
+  const File file = must(open_file(fixture("projectile.cooked")));
+  const granary_projectile projectile = granary_file_projectile(&file.view);
+  EXPECT_EQ(projectile.ballistics->spin[2], 7);
+  EXPECT_STREQ(projectile.impact_effect, "a/burst.mse");
+  ASSERT_EQ(projectile.payload_count, 1u);
+  const granary_payload payload = granary_projectile_payload(&projectile, 0);
+  EXPECT_STREQ(payload.effect, "a/dart.mse");
+  EXPECT_EQ(payload.path->period, 0.5f);
+  EXPECT_EQ(payload.tail->colour[1], 64);
+}
+
+TEST_F(CookedVersion2, IsWhatTheWritersStillWrite) {
+  EXPECT_EQ(write_actor(glowing_puppet()), fixture("actor.cooked"));
+  EXPECT_EQ(write_projectile(dart()), fixture("projectile.cooked"));
+}
+
+TEST_F(CookedVersion2, BadRecordsAreRefusedEvenUnderARightChecksum) {
+  const auto status_with = [](const char* name, granary_kind kind, size_t offset, uint32_t word) {
+    Bytes bytes = fixture(name);
+    store(&bytes[sizeof(layout::Header) + offset], word);
+    seal(bytes, kind);
+    granary_file file;
+    return granary_open(bytes.data(), bytes.size(), &file);
+  };
+  const size_t detail_count = offsetof(layout::ActorVersion2, event_details) + 4;
+  EXPECT_EQ(status_with("actor.cooked", GRANARY_KIND_ACTOR, detail_count, 2), GRANARY_OK);
+  EXPECT_EQ(status_with("actor.cooked", GRANARY_KIND_ACTOR, detail_count, 1), GRANARY_MALFORMED);
+  EXPECT_EQ(status_with("projectile.cooked", GRANARY_KIND_PROJECTILE, 0, std::bit_cast<uint32_t>(NAN)),
+            GRANARY_MALFORMED);
+  const size_t payload_count = offsetof(layout::Projectile, payloads) + 4;
+  EXPECT_EQ(status_with("projectile.cooked", GRANARY_KIND_PROJECTILE, payload_count, 9), GRANARY_MALFORMED);
 }
 
 TEST(CookedFile, SaysWhyItIsRefused) {

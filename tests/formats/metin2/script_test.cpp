@@ -6,6 +6,7 @@
 #include "formats/metin2/codes.hpp"
 #include "formats/metin2/effect_mesh.hpp"
 #include "formats/metin2/motion_script.hpp"
+#include "formats/metin2/projectile_script.hpp"
 #include "formats/metin2/property.hpp"
 #include "formats/metin2/race_script.hpp"
 #include "formats/metin2/references.hpp"
@@ -143,6 +144,42 @@ TEST_F(Scripts, ReadAMotionsEvents) {
   const MotionScript script = must(read_motion_script(fixture("strike.msa"), warnings));
   EXPECT_THAT(script.events, ElementsAre(MotionEvent{1, 0.5f, 0, "Bip01", {"d:/toy/glow.mse", 17}, {1, 2, 3}}));
   EXPECT_EQ(script.loop, (MotionLoop{2, 0.25f, 0.75f}));
+}
+
+TEST_F(Scripts, AnEffectOfARaceHasItsBoneOnlyIfItIsAttaching) {
+  std::string text = "BaseModelFileName a.gr2\nGroup AttachingData\n{\nAttachingDataCount 3\n";
+  for (const std::string entry :
+       {"00\n{\nAttachingDataType 2\nisAttaching 1", "01\n{\nAttachingDataType 2\nisAttaching 0",
+        "02\n{\nAttachingDataType 1\nisAttaching 1"}) {
+    text += "Group AttachingData" + entry + "\nAttachingBoneName b\nEffectScriptName e.mse\nEffectPosition 1 2 3\n}\n";
+  }
+  EXPECT_THAT(must(read_race_script(as_bytes(text + "}"), warnings)).effects,
+              ElementsAre(ScriptEffect{{"e.mse", 10}, "b", {1, 2, 3}}, ScriptEffect{{"e.mse", 18}, "", {1, 2, 3}}));
+}
+
+TEST_F(Scripts, ReadAProjectileAndTakeUnsetNumbersForNoTail) {
+  const ProjectileScript script = must(read_projectile_script(fixture("dart.msf"), warnings));
+  EXPECT_EQ(script.ballistics.speed, 1200);
+  EXPECT_EQ(script.impact_effect, (Reference{"d:/toy/burst.mse", 8}));
+  ASSERT_EQ(script.payloads.size(), 2U);
+  EXPECT_EQ(script.payloads[0].effect.path, "dart.mse");
+  EXPECT_THAT(script.payloads[0].tail.colour, ElementsAre(0xff, 0x40, 0x20, 0x80));
+  EXPECT_EQ(script.payloads[1].tail.seconds, 0);
+  EXPECT_THAT(warnings, IsEmpty());
+  EXPECT_EQ(code_of(read_projectile_script(fixture("strike.msa"), warnings)), kIncomplete.id);
+}
+
+TEST_F(Scripts, AProjectileCutAnywhereIsReadOrRefusedAndItsPayloadsAreLimited) {
+  const Bytes bytes = fixture("dart.msf");
+  const size_t first_key = as_text(bytes).find("InitialVelocity") + std::string_view("InitialVelocity").size();
+  for (size_t size = 0; size < bytes.size(); ++size) {
+    EXPECT_EQ(read_projectile_script(ByteView(bytes).first(size), warnings).has_value(), size >= first_key) << size;
+  }
+  std::string crowded;
+  for (int i = 0; i < 100; ++i) crowded += "Group AttachData\n{\n}\n";
+  warnings.clear();
+  EXPECT_EQ(must(read_projectile_script(as_bytes(crowded), warnings)).payloads.size(), size_t{GRANARY_MAX_PAYLOADS});
+  EXPECT_THAT(codes_of(warnings), ElementsAre(kTooManyPayloads.id));
 }
 
 TEST_F(Scripts, ReadTables) {

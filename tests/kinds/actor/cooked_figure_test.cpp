@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "formats/cooked/actor.hpp"
 #include "formats/granny/reader.hpp"
 #include "formats/granny/writer.hpp"
 #include "support/images.hpp"
@@ -77,6 +78,39 @@ TEST_F(CookedFigure, ClipsAreCookedAgainForANewSkeletonButNotForANewMesh) {
   EXPECT_EQ(save_and_cook(), Words{std::string(sample::kKeeperModel)});
   models[0].skeleton.bones.back().rest.position.x += 1;
   EXPECT_TRUE(std::ranges::contains(save_and_cook(), sample::kKeeperWalk));
+}
+
+TEST_F(CookedFigure, ItsEffectsShotsAndTrailsShipWithItAndLookAsFromTheirSources) {
+  write_text(at(sample::kKeeperActor),
+             read_text(at(sample::kKeeperActor)) +
+                 "Group AttachingData\n{\nAttachingDataCount 1\nGroup AttachingData00\n{\nAttachingDataType 2\n"
+                 "isAttaching 1\nAttachingBoneName \"equip_right_hand\"\nEffectPosition 0 0 20\n"
+                 "EffectScriptName \"d:/ymir work/pc/common/effect/sword/sword_9.mse\"\n}\n}\n");
+  write_text(at(keeper("dart.msf")),
+             "InitialVelocity 200\nRange 900\nGroup AttachData\n{\nTailFlag 1\nTailColor 4294901760\nTailLength 1\n"
+             "TailSize 9\nAttachFile \"d:/ymir work/pc/common/effect/sword/sword_7.mse\"\n}\n");
+  write_text(at(keeper("walk.msa")),
+             "MotionFileName \"walk.gr2\"\nGroup AttackingData\n{\nAttackingStartTime 0.1\nWeaponLength 95\n"
+             "AttackingBone \"equip_right_hand\"\n}\nGroup MotionEventData\n{\nMotionEventDataCount 2\n"
+             "Group Event00\n{\nMotionEventType 1\nAttachingEnable 0\nAttachingBoneName \"Bip01 Head\"\n"
+             "EffectPosition 0 80 0\nEffectFileName \"d:/ymir work/pc/common/effect/sword/sword_8.mse\"\n}\n"
+             "Group Event01\n{\nMotionEventType 6\nFlyPosition 0 0 60\nFlyFileName \"dart.msf\"\n}\n}\n");
+  Words flags{"--weapon", "pitchfork", "--motion", "walk", "--time", "0.7", "--yaw", "80"};
+  const Image expected = draw(at(sample::kKeeperActor), flags);
+  const Image shot = draw(at(keeper("dart.msf")), {});
+  const Outcome outcome =
+      run_granary({"cook", root(), "-o", outside("out"), "--only", std::string(sample::kKeeperActor), "--only",
+                   std::string(sample::kKeeperWeapon)});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  std::filesystem::remove_all(root());
+
+  const Path actor = cooked("desktop", sample::kKeeperActor);
+  EXPECT_GT(ssim(draw(actor, flags), expected), 0.99);
+  EXPECT_GT(ssim(draw(cooked("desktop", keeper("dart.msf")), {}), shot), 0.99);
+  flags.emplace_back("--no-effects");
+  EXPECT_LT(ssim(draw(actor, flags), expected), 0.95);
+  const cooked::File file = must(cooked::open_file(read_bytes(actor)));
+  EXPECT_EQ(cooked::read_actor(granary_file_actor(&file.view)).clips.at(1).events.at(1).bone, "") << "a leftover";
 }
 
 }  // namespace

@@ -2,10 +2,10 @@
 
 // Plays effects through the C API, as an engine would.
 
-#include <glm/gtc/type_ptr.hpp>
 #include <algorithm>
 #include <functional>
 
+#include <glm/gtc/type_ptr.hpp>
 #include <granary_runtime_effect.h>
 
 #include "asset/math.hpp"
