@@ -20,7 +20,7 @@ inline constexpr float kLatestEffectTime = 300;
 // A software driver takes minutes over thousands of quads that each fill the picture. So an effect with more quads than
 // the first number is thinned out, until they cover the picture no more often than the second.
 inline constexpr size_t kQuadsAlwaysDrawn = 2000;
-inline constexpr double kMaxLayers = 40;
+inline constexpr double kMaxLayers = 20;
 
 // Times are the scene's, in seconds.
 struct Playing {

@@ -44,23 +44,6 @@ void for_each_part(const Actor& actor, const std::function<void(size_t, const Mo
   }
 }
 
-// A tick box for a run of groups, ticked while any of them shows.
-void show_switch(std::vector<bool>& hidden, size_t first, size_t count, std::string_view label, size_t triangles,
-                 std::optional<vec3> tint) {
-  const auto begin = hidden.begin() + static_cast<ptrdiff_t>(first);
-  const auto end = begin + static_cast<ptrdiff_t>(count);
-  bool shown = std::find(begin, end, false) != end;
-  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 1);
-  if (tint) ImGui::PushStyleColor(ImGuiCol_CheckMark, {tint->r, tint->g, tint->b, 1});
-  if (ImGui::Checkbox(fmt::format("##{} {}", first, count).c_str(), &shown)) std::fill(begin, end, !shown);
-  if (tint) ImGui::PopStyleColor();
-  ImGui::SameLine();
-  text(name_or(label, "(no name)"));
-  ImGui::SameLine();
-  dim_text(count_of(triangles, "triangle"));
-  ImGui::PopStyleVar();
-}
-
 std::string describe(const Material& material) {
   constexpr std::array<std::string_view, 3> kAlphaNames{"opaque", "cut out", "blended"};
   return fmt::format("{}{}", kAlphaNames.at(std::to_underlying(material.alpha)),
@@ -206,12 +189,13 @@ void ActorView::show_meshes(const PanelContext& context) {
         return context.style.mode == render::Mode::Groups ? std::optional(render::group_colour(group)) : std::nullopt;
       };
       const size_t groups = mesh.groups.size();
-      show_switch(hidden, number, groups, mesh.name, mesh.indices.size() / 3,
+      show_switch(hidden, number, groups, mesh.name, count_of(mesh.indices.size() / 3, "triangle"),
                   groups == 1 ? colour_of(number) : std::nullopt);
       ImGui::Indent();
       for (const TriangleGroup& group : mesh.groups) {
         const std::string& material = model.materials[group.material].name;
-        if (groups > 1) show_switch(hidden, number, 1, material, group.triangle_count, colour_of(number));
+        if (groups > 1)
+          show_switch(hidden, number, 1, material, count_of(group.triangle_count, "triangle"), colour_of(number));
         ++number;
       }
       ImGui::Unindent();
@@ -252,27 +236,6 @@ void ActorView::show_skeleton(PanelContext& context) {
     }
   });
   ImGui::PopID();
-}
-
-void ActorView::show_timeline() {
-  constexpr float kButtonWidth = 60;
-  constexpr float kSpeedWidth = 90;
-  const char* label = clock_.playing ? "Pause###play" : "Play###play";
-  if (ImGui::Button(label, {kButtonWidth, 0})) clock_.playing = !clock_.playing;
-  tooltip("Space");
-
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(-kSpeedWidth - ImGui::GetStyle().ItemSpacing.x);
-  const std::string format = fmt::format("%.2f / {:.2f} s", timeline_length());
-  ImGui::SliderFloat("##time", &clock_.time, 0, timeline_length(), format.c_str(),
-                     ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
-  if (ImGui::IsItemActive()) clock_ = {.time = clock_.time, .speed = clock_.speed, .playing = false};
-
-  ImGui::SameLine();
-  ImGui::SetNextItemWidth(kSpeedWidth);
-  ImGui::SliderFloat("##speed", &clock_.speed, 0.1f, 4, "%.1fx",
-                     ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_Logarithmic);
-  tooltip("Speed");
 }
 
 }  // namespace granary::viewer

@@ -3,7 +3,7 @@
 // A model, an actor, a clip or a texture, under an orbiting camera.
 
 #include "render/actor_drawable.hpp"
-#include "viewer/view.hpp"
+#include "viewer/timeline.hpp"
 #include "viewer/widgets.hpp"
 
 namespace granary::viewer {
@@ -30,21 +30,13 @@ class ActorView final : public View {
   bool has_timeline() const override {
     return !clip_.empty() || drawable_.duration() > 0 || drawable_.has_running_effects();
   }
-  void show_timeline() override;
+  void show_timeline() override { clock_.show(timeline_length()); }
 
  private:
-  struct Clock {
-    float time = 0;
-    float earlier = 0;  // The seconds of the plays before this one, through which effects run on.
-    float speed = 1;
-    bool playing = true;
-  };
-
   ActorView(kinds::Library library, render::ActorDrawable drawable, const render::Shot& shot);
 
   const Actor& actor() const { return drawable_.actor(); }
   float timeline_length() const;
-  void move_camera(const Viewport& viewport);
 
   void show_outfit(PanelContext& context);
   void show_clips(PanelContext& context);
@@ -67,7 +59,7 @@ class ActorView final : public View {
   render::Shot shot_;
   std::optional<render::Orbit> orbit_;  // From the first frame on.
   float fitted_distance_ = 1;
-  Clock clock_;
+  Timeline clock_;
   SearchBox clip_search_;
   std::pair<size_t, int32_t> chosen_bone_{0, kNoBone};
 };

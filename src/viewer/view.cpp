@@ -8,6 +8,7 @@
 #include "pictures/setting.hpp"
 #include "tasks/cues.hpp"
 #include "viewer/actor_view.hpp"
+#include "viewer/effect_view.hpp"
 #include "viewer/map_view.hpp"
 #include "viewer/standing_view.hpp"
 
@@ -57,7 +58,10 @@ struct ViewMaker {
     return OpenedView{.view = std::move(view), .watched = std::move(watched)};
   }
 
-  Result<OpenedView> operator()(SharedEffect& /*effect*/) const { return kinds::unknown_input(); }
+  Result<OpenedView> operator()(SharedEffect& effect) const {
+    return OpenedView{.view = std::make_unique<EffectView>(std::move(effect), request),
+                      .watched = opened.sources->names_asked()};
+  }
 
   Result<OpenedView> operator()(kinds::SharedTexture& texture) const {
     return OpenedView{.view = ActorView::of_texture(opened, std::move(texture), request),

@@ -93,6 +93,22 @@ bool list_row(int id, std::string_view label, bool selected, std::optional<std::
   return clicked;
 }
 
+void show_switch(std::vector<bool>& hidden, size_t first, size_t count, std::string_view label, std::string_view note,
+                 std::optional<vec3> tint) {
+  const auto begin = hidden.begin() + static_cast<ptrdiff_t>(first);
+  const auto end = begin + static_cast<ptrdiff_t>(count);
+  bool shown = std::find(begin, end, false) != end;
+  ImGui::PushStyleVarY(ImGuiStyleVar_FramePadding, 1);
+  if (tint) ImGui::PushStyleColor(ImGuiCol_CheckMark, {tint->r, tint->g, tint->b, 1});
+  if (ImGui::Checkbox(fmt::format("##{} {}", first, count).c_str(), &shown)) std::fill(begin, end, !shown);
+  if (tint) ImGui::PopStyleColor();
+  ImGui::SameLine();
+  text(label.empty() ? "(no name)" : label);
+  ImGui::SameLine();
+  dim_text(note);
+  ImGui::PopStyleVar();
+}
+
 bool section(const char* title, std::optional<size_t> count, bool open_at_first) {
   const std::string label = fmt::format("{}{}###{}", title, count ? fmt::format(" ({})", *count) : "", title);
   ImGui::PushStyleColor(ImGuiCol_Header, rgb(0x292c33));

@@ -10,6 +10,7 @@
 
 #include <imgui.h>
 
+#include "asset/math.hpp"
 #include "base/diagnostic.hpp"
 #include "base/files.hpp"
 
@@ -33,6 +34,9 @@ void show_diagnostic(const Diagnostic& diagnostic);
 
 // A line of a list; true when it is clicked. `id` tells it from its siblings. `note` is a dim second line.
 bool list_row(int id, std::string_view label, bool selected, std::optional<std::string_view> note = {});
+// A tick box for a run of `hidden`, ticked while any of them shows. `note` is dim.
+void show_switch(std::vector<bool>& hidden, size_t first, size_t count, std::string_view label, std::string_view note,
+                 std::optional<vec3> tint = {});
 // A part of a panel that folds away, with a count beside its title; true while it is open.
 bool section(const char* title, std::optional<size_t> count, bool open_at_first = true);
 // Puts `label` in a narrow column, and makes the next item fill the rest of the line.

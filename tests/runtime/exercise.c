@@ -48,9 +48,7 @@ static int play_effect(const char* path) {
     add_word(granary_effect_seek(player, frame * frame % 499, NULL, NULL));
     const uint32_t count = granary_effect_draws(player, &camera, quads, draws);
     for (uint32_t i = 0; i < count; ++i) add(&draws[i].matrix, 1);
-    uint32_t words[sizeof quads / sizeof(uint32_t)];
-    memcpy(words, quads, sizeof words);
-    for (size_t i = 0; i < sizeof words / sizeof *words; ++i) add_word(words[i]);
+    for (size_t i = 0; i < sizeof quads; ++i) add_word(((const unsigned char*)quads)[i]);
   }
   return 1;
 }

@@ -4,6 +4,7 @@
 #include "asset/mips.hpp"
 #include "base/text.hpp"
 #include "display.hpp"
+#include "support/effect_scripts.hpp"
 
 namespace granary::test {
 namespace {
@@ -173,6 +174,22 @@ TEST_F(View, ReloadsChangedFilesAndOutlivesBadOnes) {
   EXPECT_TRUE(viewer->err().contains("gr2-truncated")) << viewer->err();
   write_bytes(source(kKeeperModel), model);
   ASSERT_TRUE(shows(repainted));
+}
+
+TEST_F(View, PlaysAnEffectReloadsItAndHidesAnEmitter) {
+  const Words paused{source("a.mse"), "--time", "0.5"};
+  write_bytes(source("dot.dds"), plain_dds(0xffffff));
+  write_text(source("a.mse"), emitter("", "SrcBlendType 12\n" + constant("ColorBlue", 0)));
+  open(paused + kBare);
+  ASSERT_TRUE(shows(rendered(paused + kSmall)));
+  write_text(source("a.mse"), emitter("", "SrcBlendType 12\n" + constant("ColorRed", 0)));
+  ASSERT_TRUE(shows(rendered(paused + kSmall)));
+
+  constexpr uint32_t kCyan = 0x00ffff;
+  open(paused + kLarge);
+  ASSERT_TRUE(gains(kCyan, 1000, 800, 500));
+  act("mousemove 551 173 click 1");
+  EXPECT_TRUE(eventually([&] { return count_pixels(display->screenshot(800, 500), kCyan) == 0; }));
 }
 
 TEST_F(View, ShowsWhatAWatchingCookHasJustCooked) {
