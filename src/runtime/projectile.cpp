@@ -1,13 +1,11 @@
 #include "attach_layout.hpp"
 #include "checker.hpp"
-#include "effect_math.hpp"
+#include "effect.hpp"
 
 namespace granary::runtime {
 namespace {
 
 using namespace effects;
-
-constexpr double kStep = 1.0 / 60;
 
 // The sums are in doubles, in which no product of a file's floats overflows.
 void write(Vector value, float to[3]) {
