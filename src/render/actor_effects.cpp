@@ -7,7 +7,6 @@
 namespace granary::render {
 namespace {
 
-constexpr float kHeadStart = 3;       // In seconds: an endless effect has built up by time 0.
 constexpr int64_t kEarlierPlays = 3;  // How many plays of a clip its effects may outlive.
 constexpr size_t kMostMomentsFramed = 16;
 // How far the camera gives way to an effect on each side, as a share of the body's largest side.
@@ -26,6 +25,10 @@ void add_within(std::vector<vec3>& all, std::span<const vec3> points, const Boun
   }
 }
 
+float fullest_time(const SharedEffect& effect, uint64_t seed) {
+  return EffectDrawable(effect, seed).start_time(std::nullopt, 1);
+}
+
 }  // namespace
 
 uint64_t event_seed(uint64_t seed, uint32_t number, uint64_t play) { return seed_for(seed_for(seed, number), play); }
@@ -38,14 +41,19 @@ ActorEffects::ActorEffects(const Actor& actor, const std::shared_ptr<const Motio
       has_body_(!actor.parts[0].model->meshes.empty() || !actor.parts[0].model->skeleton.bones.empty()),
       trails_(trails_of(actor, cues, *anchors_)),
       cues_(std::move(cues)) {
+  std::map<const Effect*, float> head_starts;
   for (size_t i = 0; i < actor.effects.size(); ++i) {
     const AttachedEffect& attached = actor.effects[i];
     if (!attached.effect) continue;
     const bool ends = length_of(*attached.effect).has_value();
     if (ends && !first_that_ends_) first_that_ends_ = attached.effect;
+    const uint64_t own_seed = seed_for(seed_for(seed, kLastingSeeds), i);
+    // An endless effect is at its fullest at time 0, which most pictures show. The game's glows come in bursts.
+    const auto [head_start, is_new] = head_starts.try_emplace(attached.effect.get());
+    if (is_new && !ends) head_start->second = fullest_time(attached.effect, own_seed);
     lasting_.emplace_back(attached.effect,
-                          Playing{.seed = seed_for(seed_for(seed, kLastingSeeds), i),
-                                  .start = ends ? 0 : -kHeadStart,
+                          Playing{.seed = own_seed,
+                                  .start = -head_start->second,
                                   .repeats = true,
                                   .matrix = anchors_->following(attached.part, attached.bone, attached.position)});
   }
@@ -125,7 +133,7 @@ float ActorEffects::start_time(std::optional<float> asked, uint32_t frames) {
     }
   }
   if (duration_ > 0 || !first_that_ends_) return 0;
-  return EffectDrawable(first_that_ends_, seed_).start_time(std::nullopt, 1);
+  return fullest_time(first_that_ends_, seed_);
 }
 
 std::vector<vec3> ActorEffects::points_to_frame(std::span<const Moment> moments, const Camera& camera,

@@ -158,20 +158,30 @@ class MovingPictures : public Pictures {
 };
 
 TEST_F(MovingPictures, AClipLoopsForItsLengthWithTheFramesOfItsStills) {
-  pictures::DrawRequest request{
-      .inputs = {at(kKeeperActor)}, .output = outside("walk.apng"), .appearance = {.motion = "walk"}};
+  pictures::DrawRequest request{.inputs = {at(kKeeperActor)},
+                                .output = outside("walk.apng"),
+                                .appearance = {.outfit = {.lod = 1}, .motion = "walk"},
+                                .moving_frames = 7};
   must(draw(request));
   EXPECT_EQ(written, Names{"walk.apng"});
   const Played played = play_animation(request.output);
   EXPECT_EQ(played.loops, 0);
   EXPECT_EQ(played.milliseconds, 1000);
-  ASSERT_EQ(played.frames.size(), 30u);
+  ASSERT_EQ(played.frames.size(), 7u);
   request.output = outside("still.png");
-  request.series.frames = 30;
+  request.series.frames = 7;
   must(draw(request));
-  for (const int frame : {0, 7, 29}) {
+  for (const int frame : {0, 3, 6}) {
     EXPECT_TRUE(played.frames[frame] == load_image(outside(fmt::format("still_{:03}.png", frame)))) << frame;
   }
+}
+
+TEST_F(MovingPictures, AFlightHasThirtyFramesForEachSecond) {
+  write_text(at("dart.msf"),
+             "InitialVelocity 2400\nRange 990\nGroup AttachData\n{\nTailFlag 1\nTailColor 4294967295\n"
+             "TailLength 0.085\nTailSize 90\n}\n");
+  must(draw({.inputs = {at("dart.msf")}, .output = outside("dart.apng")}));
+  EXPECT_EQ(play_animation(outside("dart.apng")).frames.size(), 15u) << "25 steps in the air, and its tail";
 }
 
 TEST_F(MovingPictures, AGlowShowsInEveryFrameOfATurntableOnATransparentBackground) {

@@ -98,10 +98,9 @@ TEST_F(CookedFigure, ItsEffectsShotsAndTrailsShipWithItAndLookAsFromTheirSources
   Words flags{"--weapon", "pitchfork", "--motion", "walk", "--time", "0.7", "--yaw", "80"};
   const Image expected = draw(at(sample::kKeeperActor), flags);
   const Image shot = draw(at(keeper("dart.msf")), {});
-  const Outcome outcome =
-      run_granary({"cook", root(), "-o", outside("out"), "--only", std::string(sample::kKeeperActor), "--only",
-                   std::string(sample::kKeeperWeapon)});
-  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  write_text(at("granary.toml"),
+             "version = 1\nroots = [\"ymir work/pc/keeper/keeper.msm\", \"ymir work/item/weapon/*\"]\n");
+  cook();
   std::filesystem::remove_all(root());
 
   const Path actor = cooked("desktop", sample::kKeeperActor);
