@@ -76,7 +76,8 @@ inline Turn operator*(Turn a, Turn b) {
 
 // Counter-clockwise, and within 1e-11 of the truth. An angle too large to have a fraction gives no turn.
 inline Turn turn_by(double degrees) {
-  if (!(degrees > -1e15 && degrees < 1e15)) return {1, 0};
+  const bool has_fraction = degrees > -1e15 && degrees < 1e15;
+  if (!has_fraction) return {1, 0};
   const auto quarters = static_cast<int64_t>(degrees * (1.0 / 90) + (degrees < 0 ? -0.5 : 0.5));
   const double x = (degrees - static_cast<double>(quarters) * 90) * 0.017453292519943295;
   const double square = x * x;

@@ -49,7 +49,9 @@ TEST_F(CorpusEffects, PlayWithFiniteNumbersAndSeekAsTheyStep) {
         seeking.seek(0);
         ASSERT_TRUE(seeking.at(step).has_bits_of(shown)) << step;
       }
-      if (end != GRANARY_EFFECT_NEVER) EXPECT_THAT(stepping.at(end).numbers(), testing::ElementsAre(0));
+      if (end != GRANARY_EFFECT_NEVER) {
+        EXPECT_THAT(stepping.at(end).numbers(), testing::ElementsAre(0));
+      }
       EXPECT_THAT(codes_of(warnings), testing::Each(testing::AnyOf(kinds::kMissingEffect.id, "script-incomplete")));
       warnings.clear();
       ++played;

@@ -293,8 +293,8 @@ TEST_F(Effects, GiveTheSameBitsHoweverAStepIsReached) {
   EffectPlayer jumping = play(script);
   stepping.matrix = travelling;
   jumping.matrix = travelling;
-  std::vector<Shown> stepped;
-  for (uint32_t step = 0; step < 307; ++step) stepped.push_back(stepping.at(step));
+  std::vector<Shown> stepped(307);
+  for (uint32_t step = 0; step < 307; ++step) stepped[step] = stepping.at(step);
   for (uint32_t i = 0; i < 307; ++i) ASSERT_TRUE(jumping.at(i * 97 % 307).has_bits_of(stepped[i * 97 % 307])) << i;
 }
 
