@@ -107,8 +107,12 @@ Actor picture_actor(const std::string& package, kinds::SharedTexture texture, ki
 }
 
 Actor picture_actor(const kinds::Opened& opened, kinds::SharedTexture texture, kinds::AlphaRule alpha) {
-  const bool cuts_out = opened.numbered.is_icon && alpha == kinds::AlphaRule::Default;
-  return picture_actor(opened.package, std::move(texture), cuts_out ? kinds::AlphaRule::Histogram : alpha);
+  Actor actor = picture_actor(opened.package, std::move(texture), alpha);
+  if (!opened.numbered.is_icon) return actor;
+  Model icon = *actor.parts[0].model;
+  icon.materials[0].alpha = AlphaMode::Blend;
+  actor.parts[0].model = std::make_shared<const Model>(std::move(icon));
+  return actor;
 }
 
 render::Shot facing_picture(render::Shot shot) {

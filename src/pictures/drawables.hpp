@@ -38,7 +38,7 @@ Result<Posed> make_drawable(tasks::Opener& opener, kinds::Opened& opened, const 
 
 // A texture on an unlit upright rectangle, whose longer side is a metre.
 Actor picture_actor(const std::string& package, kinds::SharedTexture texture, kinds::AlphaRule alpha);
-// The same for an input that opened as a texture. An item's icon is cut out.
+// The same for an input that opened as a texture. An item's icon blends by its alpha.
 Actor picture_actor(const kinds::Opened& opened, kinds::SharedTexture texture, kinds::AlphaRule alpha);
 
 // `shot`, with the angles that it leaves open looking straight at such a rectangle.

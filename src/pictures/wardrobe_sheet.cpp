@@ -12,11 +12,11 @@ namespace granary::pictures {
 namespace {
 
 // From here both the face and what hangs behind it show.
-constexpr float kHairYaw = 40;
+constexpr float kHairYaw = 25;
 
 std::vector<SheetCell> cells_of(const kinds::Offer& offer, const Appearance& appearance, const DrawFrames& draw,
                                 Diagnostics& warnings) {
-  if (!offer.present) return {{.label = fmt::format("{}: missing", offer.id)}};
+  if (!offer.present) return {};
   Result<std::vector<Image>> frames = draw(appearance, warnings);
   if (!frames) {
     warnings.push_back(std::move(frames.error()).as(Severity::Warning));

@@ -12,7 +12,8 @@ enum class Every : uint8_t { None, Shape, Hair };
 // The frames of one input in one appearance. It is called from many threads at once.
 using DrawFrames = std::function<Result<std::vector<Image>>(const Appearance&, Diagnostics&)>;
 
-// By index, each labelled with that and its model. One that is missing or fails gets an empty cell and a warning.
+// By index, each labelled with that and its model. One whose model is missing is left out, and one that fails
+// gets an empty cell; both with a warning.
 Result<std::vector<SheetCell>> wardrobe_cells(tasks::Opener& opener, const client::Input& input, Appearance appearance,
                                               Every every, const DrawFrames& draw, Diagnostics& warnings);
 

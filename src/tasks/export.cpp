@@ -99,7 +99,11 @@ class Exporter {
 
   Result<> write(const kinds::Opened& opened, const kinds::SharedTexture& texture, const Destination& destination,
                  Diagnostics& problems) {
-    GRANARY_TRY(const Path path, destination.ending_in(kPictureEndings));
+    Result<Path> named = destination.ending_in(kPictureEndings);
+    if (!named && opened.numbered.is_icon) {
+      return fail(kinds::kNothingToShow, "it has no model to export; end -o in .png for its icon");
+    }
+    GRANARY_TRY(const Path path, std::move(named));
     if (extension_of_path(path) == ".tga") return write_result(path, image::write_game_tga(texture->levels[0]));
     if (extension_of_path(path) == ".dds") {
       Diagnostics found;

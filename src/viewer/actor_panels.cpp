@@ -122,7 +122,8 @@ void ActorView::show_outfit(PanelContext& context) {
   const auto weapon_name = [](std::string_view path) { return std::string(name_or(file_name_of(path), "none")); };
   const auto weapon = [&](size_t i) { return i == 0 ? std::string() : weapons_[i - 1]; };
   if (!weapons_.empty()) {
-    if (const auto picked = picker("Weapon", weapon_name(wanted.weapon), weapons_.size() + 1,
+    const std::string current = wanted.weapon.empty() && is_by_number_ ? "by item" : weapon_name(wanted.weapon);
+    if (const auto picked = picker("Weapon", current, weapons_.size() + 1,
                                    [&](size_t i) { return weapon_name(weapon(i)); })) {
       wanted.weapon = weapon(*picked);
       context.reopen = true;

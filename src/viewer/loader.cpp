@@ -129,7 +129,9 @@ Loader::News Loader::update(Clock::time_point now) {
     news.loaded = true;
   }
   if (checking_.is_ready() && checking_.take()) wanted_ = true;
-  if (!listing_.is_busy() && input().files && listed_root_ != input().root) start_listing();
+  // A number stays in the client that it was chosen from, though it may know that by another of its roots.
+  const bool is_listed = listed_root_ == input().root || (listed_root_ && tasks::number_of(input()));
+  if (!listing_.is_busy() && input().files && !is_listed) start_listing();
 
   // Loads and checks take turns, so that a check always speaks of what is open.
   if (loading_.is_busy() || checking_.is_busy()) return news;

@@ -44,9 +44,12 @@ ItemRole place_of(ItemRole role) {
   return role == ItemRole::WeaponSkin ? ItemRole::Weapon : role;
 }
 
+std::string_view name_of(const kinds::Item& item) { return item.name; }
+std::string_view name_of(const kinds::Mob& mob) { return mob.name.empty() ? mob.race : mob.name; }
+
 template <class Row>
 std::string short_label(const Row* row, int vnum) {
-  return row == nullptr ? std::to_string(vnum) : fmt::format("{}  {}", vnum, row->name);
+  return row == nullptr ? std::to_string(vnum) : fmt::format("{}  {}", vnum, name_of(*row));
 }
 
 // True when its button is clicked.
@@ -199,7 +202,7 @@ void NumberPanel::show_mob(const kinds::Mob& mob) {
   const bool may_be_mount = wearer_ && !mob.scripts.empty() && (!mob.has_record || mob.type == "NPC");
   const Number number{.of = Number::Of::Mob, .vnum = mob.vnum};
   const std::string kind = mob.type.empty() ? "monster" : to_lower(mob.type);
-  if (!show_row(number, mob.name.empty() ? mob.race : mob.name, kind, may_be_mount ? "Ride" : nullptr)) return;
+  if (!show_row(number, name_of(mob), kind, may_be_mount ? "Ride" : nullptr)) return;
   context_->appearance.outfit.mount = static_cast<int>(mob.vnum);
   outfit_changed();
 }

@@ -20,8 +20,8 @@ bool changes_wearer(const Item& item) { return item.shape || item.hair; }
 
 // An item with no record may still be one that the tables would put on a figure.
 std::string_view why_not_shown(const Item& item) {
-  if (item.has_record) return "it does not show on a figure";
-  return "only item_proto can tell how it shows on a figure, and no record of it was read";
+  if (item.has_record) return "items of its type do not show on a figure";
+  return "without its record of item_proto, nothing tells how it is worn";
 }
 
 class Caster {
@@ -104,7 +104,7 @@ class Caster {
     if (!cast_.package.empty()) return {};
     if (!item.model.path.empty()) return show_model(item);
 
-    const std::string lack = fmt::format("{}: it has no model, and {}", label_of(item), lack_of(item));
+    const std::string lack = fmt::format("there is no model for {}, and {}", label_of(item), lack_of(item));
     if (show_icon(item)) {
       warnings_.push_back(warning(kItemNotShown, "{}; its icon stands in", lack));
     } else if (files_.contains(kBagModel)) {
@@ -146,7 +146,7 @@ class Caster {
     if (shows(item)) {
       items_[item.role] = &item;
     } else {
-      warnings_.push_back(warning(kItemNotShown, "{} is left off: {}", label_of(item), lack_of(item)));
+      warnings_.push_back(warning(kItemNotShown, "left off {}: {}", label_of(item), lack_of(item)));
     }
   }
 
@@ -225,7 +225,7 @@ class Caster {
 
   static std::string rule_of(const Item& item) {
     const std::vector<std::string> wearers = wearers_of(item);
-    return fmt::format("{}, is for {}", label_of(item), wearers.empty() ? "nobody" : join(wearers, ", "));
+    return fmt::format("{} is for {}", label_of(item), wearers.empty() ? "nobody" : join(wearers, ", "));
   }
 
   // Nothing for a file that is no script, or cannot be read. Opening it tells why.
@@ -246,7 +246,7 @@ class Caster {
                          std::string_view noun) {
     if (has(choices, index)) return item;
     warnings_.push_back(
-        warning(kItemUndefined, "{} is left off: the script has no {} {}", label_of(*item), noun, *index)
+        warning(kItemUndefined, "left off {}: the script has no {} {}", label_of(*item), noun, *index)
             .in(library_.file_of(cast_.package)));
     return nullptr;
   }

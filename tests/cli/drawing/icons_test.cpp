@@ -72,6 +72,13 @@ TEST_F(Icons, AnItemsIconHasTheSizeAndTheLeanOfTheGames) {
   }
 }
 
+TEST_F(Icons, AnItemWithNoModelIsItsIconOnTheBackground) {
+  REQUIRE_CORPUS();
+  const Image picture = rendered(Words{"item:27001", "--background", "transparent"} + kSmall + real_client());
+  const Extent potion = extent_of(picture);
+  EXPECT_LT(2 * (potion.right - potion.left), potion.bottom - potion.top) << "the icon's square shows";
+}
+
 TEST_F(Icons, AnArmourIsItsWearerStandingIdleInItsShapeAndShine) {
   REQUIRE_CORPUS();
   const Words flags = real_client() + kSmall + Words{"--no-effects"};

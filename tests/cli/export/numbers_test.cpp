@@ -113,6 +113,9 @@ TEST_F(Numbers, AnItemThatDoesNotShowIsLeftOffAndExportsAsItsIcon) {
   EXPECT_THAT(worn.err, HasSubstr("[item-not-shown]"));
   ASSERT_EQ(stock({"export", "item:27001", "-o", to_text(folder.path()) + "/"}).status, 0);
   EXPECT_EQ(load_image(folder / "item_27001.png"), load_image(corpus("metin2/icon/item/27001.tga")));
+  const Outcome no_model = stock({"export", "item:27001", "-o", to_text(folder / "potion.glb")});
+  EXPECT_EQ(no_model.status, 1);
+  EXPECT_THAT(no_model.err, HasSubstr("end -o in .png for its icon"));
   ASSERT_EQ(stock({"export", "item:19", "-o", to_text(folder / "sword.png")}).status, 0);
   EXPECT_EQ(load_image(folder / "sword.png"), load_image(corpus("metin2/icon/item/00010.tga")));
 }
