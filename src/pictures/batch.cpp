@@ -46,6 +46,9 @@ class Drawing {
         photographer_(device) {
     if (makes_sheets() && !series_.size) series_.size = kCellSize;
     if (request.every != Every::None || request.crop == Crop::Icon) appearance_.idle = appearance_.idle.value_or(true);
+    const bool is_plain_icon = request.crop == Crop::Icon && appearance_.outfit.effects.empty();
+    if (is_plain_icon) appearance_.options.effects = kinds::EffectUse::Hide;
+    appearance_.one_stride = !names_moving_picture(request.output);
     if (names_picture_file(request.output)) ending_ = to_text(request.output.extension());
   }
 
@@ -150,21 +153,27 @@ class Drawing {
   Result<> draw_sheets() {
     repeats_ = tasks::models_worn_by_scripts(opener_, batch_.inputs(), request_.appearance.outfit);
     repeats_.merge(tasks::textures_beside_effects(batch_.inputs()));
-    const size_t page_size = cells_per_sheet(*series_.size);
-    const size_t step = std::max<size_t>(page_size / series_.frames, 1);
-    std::vector<SheetCell> waiting;
+    // A wardrobe fills pages by itself.
+    const size_t inputs_per_page = request_.every == Every::None ? cells_per_sheet(*series_.size) / series_.frames : 1;
+    const size_t step = std::max<size_t>(inputs_per_page, 1);
     for (size_t first = 0; first < sheet_entries_.size(); first += step) {
       std::vector<std::vector<SheetCell>> cells(std::min(step, sheet_entries_.size() - first));
       parallel_for(cells.size(), [&](size_t i) { cells[i] = draw_cells(sheet_entries_[first + i]); });
-      for (std::vector<SheetCell>& drawn : cells) std::ranges::move(drawn, std::back_inserter(waiting));
-
-      while (waiting.size() >= page_size) {
-        GRANARY_CHECK(write_sheet(std::span(waiting).first(page_size)));
-        waiting.erase(waiting.begin(), waiting.begin() + static_cast<ptrdiff_t>(page_size));
-      }
+      for (std::vector<SheetCell>& drawn : cells) GRANARY_CHECK(add_cells(std::move(drawn)));
     }
-    if (waiting.empty() || batch_.summary().done == 0) return {};
-    return write_sheet(waiting);
+    if (waiting_.empty() || batch_.summary().done == 0) return {};
+    return write_sheet(waiting_);
+  }
+
+  // Writes each page that they fill.
+  Result<> add_cells(std::vector<SheetCell> cells) {
+    const size_t page_size = cells_per_sheet(*series_.size);
+    std::ranges::move(cells, std::back_inserter(waiting_));
+    while (waiting_.size() >= page_size) {
+      GRANARY_CHECK(write_sheet(std::span(waiting_).first(page_size)));
+      waiting_.erase(waiting_.begin(), waiting_.begin() + static_cast<ptrdiff_t>(page_size));
+    }
+    return {};
   }
 
   std::vector<SheetCell> draw_cells(const SheetEntry& entry) {
@@ -187,6 +196,7 @@ class Drawing {
     return tasks::number_of(input) ? tasks::label_of_number(opener_, input) : input.name;
   }
 
+  // Adds its cells itself, and gives only that of a failure.
   std::vector<SheetCell> draw_wardrobe(const client::Input& input) {
     const auto draw_frames = [&](const Appearance& appearance, Diagnostics& problems) -> Result<std::vector<Image>> {
       std::vector<Image> frames(series_.frames);
@@ -197,15 +207,15 @@ class Drawing {
       GRANARY_CHECK(open_and_shoot(input, appearance, shoot_stills(keep), problems));
       return frames;
     };
-    std::vector<SheetCell> cells;
+    const auto take = [&](std::vector<SheetCell> cells) { return add_cells(std::move(cells)); };
     const auto job = [&](const client::Input& /*input*/, Diagnostics& problems) -> Result<Outcome> {
       if (input.is_listed && !kinds::is_script_name(kinds::source_name(input.package))) return Outcome::Skipped;
-      GRANARY_TRY(cells, wardrobe_cells(opener_, input, appearance_, request_.every, draw_frames, problems));
+      GRANARY_CHECK(draw_wardrobe_cells(opener_, input, appearance_, request_.every, draw_frames, take, problems));
       return Outcome::Done;
     };
     const Result<Outcome> outcome = batch_.run(input, job);
     if (!outcome) return {failed_cell(input.name, outcome.error())};
-    return cells;
+    return {};
   }
 
   Result<> write_sheet(std::span<const SheetCell> cells) {
@@ -290,6 +300,7 @@ class Drawing {
   bool beside_sources_ = false;
   std::vector<SheetEntry> sheet_entries_;
   std::set<const client::Input*> repeats_;  // Of the batch's inputs, those that a sheet leaves out.
+  std::vector<SheetCell> waiting_;
   size_t sheet_count_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "pictures/drawables.hpp"
 
 #include "base/virtual_path.hpp"
+#include "kinds/actor/riding.hpp"
 #include "kinds/kind.hpp"
 #include "kinds/model/materials.hpp"
 #include "pictures/codes.hpp"
@@ -23,6 +24,7 @@ struct DrawableMaker {
 
   Result<Posed> operator()(Actor& actor) const {
     GRANARY_TRY(auto motion, in_file(opened.package, opener.motion(opened, appearance.motion, warnings)));
+    if (appearance.one_stride) motion = kinds::one_stride(std::move(motion));
     if (!motion) motion = idle_pose(opener, opened, appearance, warnings);
     std::vector<Cue> cues = tasks::load_cues(opener, opened, appearance.motion, appearance.options, warnings);
     auto drawable = std::make_unique<render::ActorDrawable>(std::move(actor), std::move(motion));

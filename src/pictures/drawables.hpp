@@ -21,6 +21,7 @@ struct Appearance {
   std::string motion;  // A clip's name or file; empty for the input's default. Only actors play one.
   // Whether an actor with no `motion` stands idle, if it has a clip for that. By default, only one that numbers chose.
   std::optional<bool> idle;
+  bool one_stride = false;  // A rider's loop need not end where it starts. See kinds::one_stride.
   render::Shot shot;
   std::optional<Setting> setting;  // Maps and textures ignore it.
   uint64_t seed = 0;               // Of the effects' random numbers.

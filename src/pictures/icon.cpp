@@ -142,4 +142,14 @@ Image scaled_into(const Image& picture, gpu::Size size, vec4 background) {
   return result;
 }
 
+Image flattened(Image picture, vec3 paper) {
+  for (uint32_t y = 0; y < picture.height; ++y) {
+    for (uint32_t x = 0; x < picture.width; ++x) {
+      const vec4 colour = colour_at(picture, x, y);
+      set_colour(picture, x, y, vec4(glm::mix(paper, vec3(colour), colour.a), 1));
+    }
+  }
+  return picture;
+}
+
 }  // namespace granary::pictures

@@ -24,4 +24,7 @@ Image trimmed(const Image& picture, vec4 background);
 // As large as fits, in the middle. Clear pixels lend no colour to their neighbours.
 Image scaled_into(const Image& picture, gpu::Size size, vec4 background);
 
+// Opaque, as it looks on paper of that colour.
+Image flattened(Image picture, vec3 paper);
+
 }  // namespace granary::pictures

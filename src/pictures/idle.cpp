@@ -1,5 +1,6 @@
 #include "pictures/idle.hpp"
 
+#include "kinds/actor/cast.hpp"
 #include "kinds/clip/stance.hpp"
 
 namespace granary::pictures {
@@ -21,7 +22,7 @@ class FirstPose final : public Motion {
 }  // namespace
 
 std::string idle_clip_for(const kinds::Opened& opened, const Appearance& appearance) {
-  const bool is_by_number = !opened.numbered.label.empty() || !appearance.outfit.items.empty() || opened.riding;
+  const bool is_by_number = kinds::is_by_number(opened, appearance.outfit);
   return appearance.motion.empty() && appearance.idle.value_or(is_by_number) ? kinds::idle_clip(opened) : "";
 }
 

@@ -13,10 +13,10 @@ namespace {
 
 // From here both the face and what hangs behind it show.
 constexpr float kHairYaw = 25;
+constexpr size_t kOffersAtOnce = 32;
 
 std::vector<SheetCell> cells_of(const kinds::Offer& offer, const Appearance& appearance, const DrawFrames& draw,
                                 Diagnostics& warnings) {
-  if (!offer.present) return {};
   Result<std::vector<Image>> frames = draw(appearance, warnings);
   if (!frames) {
     warnings.push_back(std::move(frames.error()).as(Severity::Warning));
@@ -29,10 +29,21 @@ std::vector<SheetCell> cells_of(const kinds::Offer& offer, const Appearance& app
   return cells;
 }
 
+void drop_missing(std::vector<kinds::Offer>& offers, const kinds::VariantList& list, std::string_view script,
+                  Diagnostics& warnings) {
+  std::vector<int> missing;
+  for (const kinds::Offer& offer : offers) {
+    if (!offer.present) missing.push_back(offer.id);
+  }
+  if (missing.empty()) return;
+  std::erase_if(offers, [](const kinds::Offer& offer) { return !offer.present; });
+  warnings.push_back(warning(list.need.code, "there is no model for {} {}", list.noun, fmt::join(missing, ", ")).in(script));
+}
+
 }  // namespace
 
-Result<std::vector<SheetCell>> wardrobe_cells(tasks::Opener& opener, const client::Input& input, Appearance appearance,
-                                              Every every, const DrawFrames& draw, Diagnostics& warnings) {
+Result<> draw_wardrobe_cells(tasks::Opener& opener, const client::Input& input, Appearance appearance,
+                                              Every every, const DrawFrames& draw, const TakeCells& take, Diagnostics& warnings) {
   const bool is_hair = every == Every::Hair;
   const kinds::VariantList& list = is_hair ? kinds::kHair : kinds::kShapes;
   GRANARY_TRY(const kinds::Opened opened, opener.open(input, appearance.outfit, {.decode_textures = false}, warnings));
@@ -44,30 +55,26 @@ Result<std::vector<SheetCell>> wardrobe_cells(tasks::Opener& opener, const clien
     appearance.shot.yaw = appearance.shot.yaw.value_or(kHairYaw);
   }
 
-  std::vector<std::vector<SheetCell>> drawn(offers.size());
-  std::vector<Diagnostics> found(offers.size());
-  parallel_for(offers.size(), [&](size_t i) {
-    Appearance worn = appearance;
-    std::optional<int>& choice = is_hair ? worn.outfit.hair : worn.outfit.shape;
-    choice = offers[i].id;
-    drawn[i] = cells_of(offers[i], worn, draw, found[i]);
-  });
+  drop_missing(offers, list, opened.library.file_of(opened.package), warnings);
 
-  std::vector<SheetCell> cells;
-  std::vector<int> missing;
-  for (size_t i = 0; i < offers.size(); ++i) {
-    std::ranges::move(drawn[i], std::back_inserter(cells));
-    append(warnings, std::move(found[i]), opened.package);
-    if (!offers[i].present) missing.push_back(offers[i].id);
+  bool has_picture = false;
+  for (size_t first = 0; first < offers.size(); first += kOffersAtOnce) {
+    std::vector<std::vector<SheetCell>> drawn(std::min(kOffersAtOnce, offers.size() - first));
+    std::vector<Diagnostics> found(drawn.size());
+    parallel_for(drawn.size(), [&](size_t i) {
+      Appearance worn = appearance;
+      std::optional<int>& choice = is_hair ? worn.outfit.hair : worn.outfit.shape;
+      choice = offers[first + i].id;
+      drawn[i] = cells_of(offers[first + i], worn, draw, found[i]);
+    });
+    for (size_t i = 0; i < drawn.size(); ++i) {
+      has_picture = has_picture || !drawn[i].front().picture.data.empty();
+      append(warnings, std::move(found[i]), opened.package);
+      GRANARY_CHECK(take(std::move(drawn[i])));
+    }
   }
-  if (!missing.empty()) {
-    warnings.push_back(warning(list.need.code, "there is no model for {} {}", list.noun, fmt::join(missing, ", "))
-                           .in(opened.library.file_of(opened.package)));
-  }
-  // With nothing drawn, the cause is most likely one that they share, such as an unknown clip.
-  const auto is_drawn = [](const SheetCell& cell) { return !cell.picture.data.empty(); };
-  if (std::ranges::none_of(cells, is_drawn)) return fail(kinds::kNothingToShow, "no {} of it can be drawn", list.noun);
-  return cells;
+  if (!has_picture) return fail(kinds::kNothingToShow, "no {} of it can be drawn", list.noun);
+  return {};
 }
 
 }  // namespace granary::pictures

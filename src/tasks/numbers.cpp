@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kinds/actor/dress.hpp"
 #include "kinds/table/weapons.hpp"
 #include "tasks/table_cache.hpp"
 
@@ -47,11 +48,14 @@ std::string label_of_number(Opener& opener, const client::Input& input) {
 Result<kinds::Cast> cast_input(Opener& opener, const client::Input& input, const kinds::Outfit& outfit,
                                const kinds::OpenOptions& options, Diagnostics& warnings) {
   const std::optional<kinds::Number> number = number_of(input);
+  const kinds::LibraryFile file = opener.file_of(input);
+  if (file.library.is_cooked && kinds::has_numbers(outfit)) {
+    return Failure(error(kinds::kCookedByNumber, "a cooked figure cannot take --wear or --mount").in(input.package));
+  }
   std::shared_ptr<const kinds::Tables> tables;
   if (number || kinds::has_numbers(outfit)) {
     GRANARY_TRY(tables, opener.tables().around(input, warnings));
   }
-  const kinds::LibraryFile file = opener.file_of(input);
   Diagnostics found;
   Result<kinds::Cast> cast = number ? kinds::cast_number(file.library, tables, *number, outfit, options, found)
                                     : kinds::cast_file(file, tables, outfit, found);
@@ -59,10 +63,20 @@ Result<kinds::Cast> cast_input(Opener& opener, const client::Input& input, const
   return in_file(input.package, std::move(cast));
 }
 
-kinds::Hands usual_hands(Opener& opener, const client::Input& input, std::string_view weapon) {
-  Diagnostics ignored;
-  const auto tables = opener.tables().around(input, ignored);
-  return tables ? kinds::hands_for(kinds::kind_of_weapon(**tables, weapon)) : kinds::Hands::ByWeapon;
+Result<> hold_named_weapon(Opener& opener, const client::Input& input, kinds::Opened& opened,
+                           const kinds::LibraryFile& weapon, const kinds::Outfit& outfit,
+                           const kinds::OpenOptions& options, Diagnostics& warnings) {
+  const bool by_number = kinds::is_by_number(opened, outfit);
+  kinds::WeaponKind kind = kinds::WeaponKind::Unknown;
+  if (!opened.library.is_cooked && (by_number || outfit.hands == kinds::Hands::ByWeapon)) {
+    // A file's name can do without the tables, so their absence is not worth a warning.
+    Diagnostics ignored;
+    if (const auto tables = kinds::or_warn(opener.tables().around(input, ignored), warnings)) {
+      kind = kinds::kind_of_weapon(**tables, weapon.package);
+    }
+  }
+  if (by_number) opened.numbered.weapon_folder = kinds::clip_folder_for(kind);
+  return kinds::hold(std::get<Actor>(opened.content), weapon, outfit, options, warnings, kinds::hands_for(kind));
 }
 
 }  // namespace granary::tasks

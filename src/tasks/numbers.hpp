@@ -24,7 +24,10 @@ std::string label_of_number(Opener& opener, const client::Input& input);
 Result<kinds::Cast> cast_input(Opener& opener, const client::Input& input, const kinds::Outfit& outfit,
                                const kinds::OpenOptions& options, Diagnostics& warnings);
 
-// The hands that the tables give the weapon with that model; ByWeapon if they do not say, or cannot be read.
-kinds::Hands usual_hands(Opener& opener, const client::Input& input, std::string_view weapon);
+// For --weapon: gives an opened actor a file to hold. If the tables have an item with that model, its kind chooses the
+// hands; and the clips too, where numbers are in use.
+Result<> hold_named_weapon(Opener& opener, const client::Input& input, kinds::Opened& opened,
+                           const kinds::LibraryFile& weapon, const kinds::Outfit& outfit,
+                           const kinds::OpenOptions& options, Diagnostics& warnings);
 
 }  // namespace granary::tasks

@@ -110,6 +110,9 @@ Result<Opened> Opener::open_unexplained(const client::Input& input, const kinds:
   opened.numbered = cast.numbered;
   GRANARY_CHECK(in_file(noted.package, kind->open(opened, cast.outfit, options, problems)));
   Actor* actor = std::get_if<Actor>(&opened.content);
+  if (actor == nullptr && kinds::has_numbers(outfit) && !number_of(input)) {
+    problems.push_back(kinds::no_figure().in(input.package));
+  }
   if (actor != nullptr) kinds::wear_items(*actor, opened.library, cast, outfit, options, problems);
   if (actor != nullptr && !outfit.weapon.empty()) {
     GRANARY_TRY(LibraryFile weapon, find_weapon(opened, outfit.weapon, problems));
@@ -117,7 +120,7 @@ Result<Opened> Opener::open_unexplained(const client::Input& input, const kinds:
       opened.weapon_sources = std::make_shared<const NotingSource>(weapon.library.files);
       weapon.library.files = opened.weapon_sources;
     }
-    GRANARY_CHECK(kinds::hold(*actor, weapon, outfit, options, problems, usual_hands(*this, input, weapon.package)));
+    GRANARY_CHECK(hold_named_weapon(*this, input, opened, weapon, outfit, options, problems));
   }
   if (actor != nullptr && !cast.mount.empty())
     GRANARY_CHECK(kinds::ride(opened, cast.mount, outfit, options, problems));

@@ -5,13 +5,10 @@
 #include "base/noting_source.hpp"
 
 namespace granary::tasks {
-namespace {
 
-std::optional<uint64_t> version_of(const FileSource& files, const std::string& name) {
+std::optional<uint64_t> version_token(const FileSource& files, const std::string& name) {
   return files.version(name).transform([](const FileVersion& version) { return version.token; });
 }
-
-}  // namespace
 
 Result<TableCache::Entry> TableCache::read(const client::Input& input) const {
   const auto files = std::make_shared<const NotingSource>(input.files);
@@ -19,14 +16,14 @@ Result<TableCache::Entry> TableCache::read(const client::Input& input) const {
   Entry entry;
   GRANARY_TRY(kinds::Tables tables, read_tables(client, options_, entry.warnings));
   entry.tables = std::make_shared<const kinds::Tables>(std::move(tables));
-  for (const std::string& name : files->names_asked()) entry.versions[name] = version_of(*input.files, name);
+  for (const std::string& name : files->names_asked()) entry.versions[name] = version_token(*input.files, name);
   return entry;
 }
 
 Result<std::shared_ptr<const kinds::Tables>> TableCache::around(const client::Input& input, Diagnostics& warnings) {
   const std::scoped_lock lock(mutex_);
   Entry& entry = entries_[input.root];
-  const auto has_changed = [&](const auto& file) { return version_of(*input.files, file.first) != file.second; };
+  const auto has_changed = [&](const auto& file) { return version_token(*input.files, file.first) != file.second; };
   if (!entry.tables || std::ranges::any_of(entry.versions, has_changed)) {
     GRANARY_TRY(entry, read(input));
   }

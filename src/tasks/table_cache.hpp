@@ -7,6 +7,9 @@
 
 namespace granary::tasks {
 
+// It changes with the file. Nothing while that is absent.
+std::optional<uint64_t> version_token(const FileSource& files, const std::string& name);
+
 // Reads each client's tables once, and again when one of their files changes. Any thread may call it.
 class TableCache {
  public:

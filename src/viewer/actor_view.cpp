@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kinds/actor/cast.hpp"
 #include "kinds/actor/dress.hpp"
 #include "kinds/clip/lists.hpp"
 #include "kinds/clip/stance.hpp"
@@ -41,7 +42,7 @@ std::unique_ptr<View> ActorView::of_figure(const kinds::Opened& opened, render::
   if (can_hold) view->weapons_ = kinds::list_weapons(opened.library);
   if (can_hold || !opened.numbered.race.empty()) view->wearer_ = opened.numbered.race;
   view->stage_ = opened.riding ? view->actor().parts.back().package : opened.package;
-  view->is_by_number_ = !opened.numbered.label.empty() || !request.appearance.outfit.items.empty();
+  view->is_by_number_ = kinds::is_by_number(opened, request.appearance.outfit);
   view->clips_ = opened.clips;
   view->clip_ = clip_to_play(opened, request.appearance.motion);
   view->can_rest_ = !opened.is_clip();

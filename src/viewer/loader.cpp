@@ -4,6 +4,7 @@
 
 #include "base/codes.hpp"
 #include "tasks/numbers.hpp"
+#include "tasks/table_cache.hpp"
 #include "viewer/number_panel.hpp"
 
 namespace granary::viewer {
@@ -11,7 +12,7 @@ namespace {
 
 std::optional<uint64_t> version_of(const client::Input& input, const std::string& name) {
   if (!input.files) return std::nullopt;
-  return input.files->version(name).transform([](const FileVersion& version) { return version.token; });
+  return tasks::version_token(*input.files, name);
 }
 
 Result<OpenedView> open_if_it_fits(tasks::Opener& opener, const client::Input& input, const Request& request,

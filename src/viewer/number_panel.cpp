@@ -31,11 +31,7 @@ kinds::SharedTexture read_icon(const Numbers& numbers, uint32_t vnum) {
   if (!texture) return nullptr;
 
   const Image& top = (*texture)->levels[0];
-  Image tile = pictures::scaled_into(resize_image(top, top.width, top.height), kTile, vec4(0));
-  for (size_t at = 0; at < tile.data.size(); at += 4) {
-    const vec4 colour = glm::unpackUnorm4x8(load<uint32_t>(&tile.data[at]));
-    store(&tile.data[at], glm::packUnorm4x8(vec4(glm::mix(kPaper, vec3(colour), colour.a), 1)));
-  }
+  Image tile = pictures::flattened(pictures::scaled_into(resize_image(top, top.width, top.height), kTile, vec4(0)), kPaper);
   return std::make_shared<const Texture>(Texture{.levels = {std::move(tile)}});
 }
 

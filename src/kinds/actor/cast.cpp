@@ -9,6 +9,7 @@
 #include "base/virtual_path.hpp"
 #include "kinds/actor/plan.hpp"
 #include "kinds/actor/riding.hpp"
+#include "kinds/model/load.hpp"
 #include "kinds/table/weapons.hpp"
 
 namespace granary::kinds {
@@ -56,12 +57,16 @@ class Caster {
     cast_.numbered.label = label_of(*item);
     if (item->has_record) cast_.numbered.cells = item->cells;
     if (wants_icon) {
+      GRANARY_CHECK(add_outfit());
       if (show_icon(*item)) return std::move(cast_);
       return fail(kNothingToShow, "there is no icon for {}", label_of(*item));
     }
 
     const bool wants_wearer = changes_wearer(*item) || !outfit_.race.empty() || has_numbers(outfit_);
     if (!wants_wearer || !shows(*item)) {
+      GRANARY_CHECK(add_outfit());
+      if (has_numbers(outfit_)) warnings_.push_back(no_figure());
+      cast_.mount.clear();
       GRANARY_CHECK(show_alone(*item));
       return std::move(cast_);
     }
@@ -118,15 +123,7 @@ class Caster {
 
   // ---- Items on a figure.
 
-  // The script of the first of its values that is a race with a saddle; or empty.
-  std::string mount_of(const Item& item) const {
-    for (const int32_t value : item.values) {
-      const Mob* mob = value > 0 ? tables().mob(static_cast<uint32_t>(value)) : nullptr;
-      std::string script = mob != nullptr ? script_of(files_, *mob) : "";
-      if (!script.empty() && has_saddle(library_, script)) return script;
-    }
-    return {};
-  }
+  std::string mount_of(const Item& item) const { return mount_called_by(library_, tables(), item); }
 
   static std::string_view lack_of(const Item& item) {
     if (item.role == ItemRole::Mount) return "none of its values is a race of this client with a saddle";
@@ -262,6 +259,13 @@ class Caster {
     if (outfit_.weapon.empty()) worn.weapon = item_in(ItemRole::WeaponSkin, ItemRole::Weapon);
     worn.sash = item_in(ItemRole::Sash);
 
+    if (is_granny_name(cast_.package)) {
+      for (const Item* item : {std::exchange(worn.body, nullptr), std::exchange(worn.hair, nullptr)}) {
+        if (item == nullptr) continue;
+        warnings_.push_back(
+            warning(kItemNotShown, "left off {}: a lone model has no shapes or hair; open its race's .msm", label_of(*item)));
+      }
+    }
     if (const std::optional<Figure> figure = worn.body || worn.hair ? figure_in(cast_.package) : std::nullopt) {
       if (worn.body) worn.body = if_defined(worn.body, worn.body->shape, figure->plan.shapes, kShapes.noun);
       if (worn.hair) worn.hair = if_defined(worn.hair, worn.hair->hair, figure->plan.hair, kHair.noun);
@@ -285,6 +289,8 @@ class Caster {
 
 }  // namespace
 
+Diagnostic no_figure() { return warning(kItemNotShown, "it is no figure, so --wear and --mount do nothing"); }
+
 bool has_numbers(const Outfit& outfit) { return !outfit.items.empty() || outfit.mount; }
 
 Result<Cast> cast_file(const LibraryFile& file, std::shared_ptr<const Tables> tables, const Outfit& outfit,
@@ -297,6 +303,17 @@ Result<Cast> cast_number(const Library& library, std::shared_ptr<const Tables> t
   Caster caster(library, std::move(tables), outfit, warnings);
   if (number.of == Number::Of::Mob) return std::move(caster).of_mob(number.vnum);
   return std::move(caster).of_item(number.vnum, options.wants_icon);
+}
+
+std::string mount_called_by(const Library& library, const Tables& tables, const Item& item) {
+  for (std::string& script : scripts_called_by(*library.files, tables, item)) {
+    if (has_saddle(library, script)) return std::move(script);
+  }
+  return {};
+}
+
+bool is_by_number(const Opened& opened, const Outfit& outfit) {
+  return !opened.numbered.label.empty() || has_numbers(outfit);
 }
 
 int shine_of(const Item& item, const Outfit& outfit) {

@@ -29,6 +29,9 @@ struct Cast {
 // Whether the outfit needs the tables.
 bool has_numbers(const Outfit& outfit);
 
+// The warning for such an outfit on an input that cannot wear it.
+Diagnostic no_figure();
+
 // For a file in an outfit. `tables` may be null, unless the outfit has numbers.
 Result<Cast> cast_file(const LibraryFile& file, std::shared_ptr<const Tables> tables, const Outfit& outfit,
                        Diagnostics& warnings);
@@ -38,6 +41,12 @@ Result<Cast> cast_file(const LibraryFile& file, std::shared_ptr<const Tables> ta
 // in.
 Result<Cast> cast_number(const Library& library, std::shared_ptr<const Tables> tables, Number number,
                          const Outfit& outfit, const OpenOptions& options, Diagnostics& warnings);
+
+// The script of the first of an item's values that is a race with a saddle; or empty.
+std::string mount_called_by(const Library& library, const Tables& tables, const Item& item);
+
+// Whether the input is a number, or its outfit has any.
+bool is_by_number(const Opened& opened, const Outfit& outfit);
 
 // From 0 to 100.
 int shine_of(const Item& item, const Outfit& outfit);

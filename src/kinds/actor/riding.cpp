@@ -68,6 +68,10 @@ class RidingMotion final : public Motion {
 
   float duration() const override { return duration_; }
 
+  void shorten_to_one_stride() {
+    if (mount_ && mount_loops_ && rider_loops_) duration_ = std::max(rider_->duration(), mount_->duration());
+  }
+
   Pose pose(const Model& model, float time, Playback playback) const override {
     const size_t count = riding_->mount->skeleton.bones.size() + riding_->rider->skeleton.bones.size();
     if (model.skeleton.bones.size() != count) return rest_pose(model);
@@ -209,6 +213,14 @@ LoadedClip with_mount(const Opened& opened, LoadedClip rider, Diagnostics& warni
     rider.script->travel = travel * (repeats ? rider.clip.duration / gait->duration() : 1);
   }
   return rider;
+}
+
+std::shared_ptr<const Motion> one_stride(std::shared_ptr<const Motion> motion) {
+  const auto* riding = dynamic_cast<const RidingMotion*>(motion.get());
+  if (riding == nullptr) return motion;
+  auto shorter = std::make_shared<RidingMotion>(*riding);
+  shorter->shorten_to_one_stride();
+  return shorter;
 }
 
 std::vector<std::string> matching_clips(std::string_view rider_clip) {

@@ -26,6 +26,9 @@ Result<> ride(Opened& opened, std::string_view script, const Outfit& outfit, con
 // A clip of the rider alone, made to move the joined skeleton. Each plays at its own speed. The mount alone travels.
 LoadedClip with_mount(const Opened& opened, LoadedClip rider, Diagnostics& warnings);
 
+// Two loops that last as long as the longer, though they do not then end together. Any other motion stays as it is.
+std::shared_ptr<const Motion> one_stride(std::shared_ptr<const Motion> motion);
+
 // The mount's clips that go with one of the rider's, best first. "horse/run" gives "run", and then "walk".
 std::vector<std::string> matching_clips(std::string_view rider_clip);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "kinds/actor/cast.hpp"
 #include "kinds/resolver.hpp"
 
 namespace granary::kinds {
@@ -40,11 +41,17 @@ struct Facts {
   }
 };
 
+// A binary table does not tell a mount's item from a pet's, but the model does.
+bool calls_pet(const FileSource& files, const Tables& tables, const Item& item) {
+  return item.role == ItemRole::Mount && !scripts_called_by(files, tables, item).empty() &&
+         mount_called_by(source_library(files), tables, item).empty();
+}
+
 void describe_item(const Facts& facts, const FileSource& files, const Tables& tables, const Item& item,
                    Diagnostics& warnings) {
   constexpr Need kNeedIcon{kMissingFile, "icon", Severity::Warning, true};
   const std::string& list = tables.files.item_list;
-  const bool shows = item.role != ItemRole::None;
+  const bool shows = item.role != ItemRole::None && !calls_pet(files, tables, item);
   const auto if_known = [&](int number) { return item.has_record ? std::optional(number) : std::nullopt; };
   std::string icon = icon_of(files, item);
   if (icon.empty()) icon = follow_or_keep(files, item.icon, kNeedIcon, list, warnings);

@@ -55,7 +55,8 @@ ItemRole role_of_costume(const ItemRecord& record, std::string_view listed_kind,
   if (word.contains("weapon") || (word.empty() && listed_kind == "weapon")) return ItemRole::WeaponSkin;
   const auto is_race = [&](int32_t value) {
     constexpr int32_t kFirstMount = 9000;  // Monsters come before, and small values mean other things.
-    return value >= kFirstMount && tables.mob(value) != nullptr;
+    constexpr int32_t kPetThousand = 34;   // The game numbers its pets from 34000.
+    return value >= kFirstMount && value / 1000 != kPetThousand && tables.mob(value) != nullptr;
   };
   return word.empty() && std::ranges::any_of(record.values, is_race) ? ItemRole::Mount : ItemRole::None;
 }

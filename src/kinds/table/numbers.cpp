@@ -64,6 +64,17 @@ Result<std::string> find_script(const FileSource& files, const Tables& tables, c
           .at_line(mob.list_line));
 }
 
+std::vector<std::string> scripts_called_by(const FileSource& files, const Tables& tables, const Item& item) {
+  std::vector<std::string> scripts;
+  for (const int32_t value : item.values) {
+    const Mob* mob = value > 0 ? tables.mob(static_cast<uint32_t>(value)) : nullptr;
+    if (std::string script = mob != nullptr ? script_of(files, *mob) : ""; !script.empty()) {
+      scripts.push_back(std::move(script));
+    }
+  }
+  return scripts;
+}
+
 Result<std::string_view> find_race(std::string_view name) {
   for (const std::string_view race : kRaces) {
     if (equal_ignoring_case(race, name)) return race;

@@ -229,6 +229,21 @@ TEST_F(View, PicksAShapeAndSearchesForAFile) {
   ASSERT_TRUE(shows(rendered(Words{source(kKeeperWeapon)} + flags), "key f"));
 }
 
+TEST_F(View, FindsAnItemByNameWearsItAndOpensIt) {
+  write_bytes(source("ymir work/item/wing/goose_wings.dds"), plain_dds(0x00ff00));
+  write_bytes(source("icon/item/85001.tga"), plain_dds(0xff00ff));
+  write_bytes(source("icon/item/00010.tga"), plain_dds(0x00ffff));
+  open(Words{source("warrior_m.msm"), "--unlit"} + kLarge);
+  ASSERT_TRUE(gains(0x00ffff, 500, 50, 320, 4)) << "the first item's icon";
+  act("mousemove 100 269 click 1 type WINGS");
+  ASSERT_TRUE(gains(0xff00ff, 500, 50, 320, 4)) << "the icon of the match";
+  EXPECT_EQ(count_pixels(display->screenshot(800, 500), 0x00ff00, 4), 0U);
+  act("mousemove 167 301 click 1");
+  EXPECT_TRUE(gains(0x00ff00, 200, 530, 500, 4)) << "the wings on his back";
+  EXPECT_TRUE(
+      eventually([&] { return act("mousemove 80 301 click 1 getwindowname " + window).starts_with("item:85001"); }));
+}
+
 TEST_F(View, FliesOverAMapMarksBlockedGroundAndPicksAnObject) {
   const Words street{source("farm"), "--eye", "251,285", "--no-anisotropy", "--time", "3"};
   open(street + kBare);

@@ -6,6 +6,7 @@
 #include "kinds/actor/riding.hpp"
 #include "readers.hpp"
 #include "support/images.hpp"
+#include "tasks/open.hpp"
 
 namespace granary::test {
 namespace {
@@ -94,6 +95,8 @@ TEST_F(Numbers, WhatCannotBeShownIsRefusedWithItsCause) {
       {{"pose", "item:999999999"}, "[unknown-number]"},
       {{"info", "mob:wolf"}, "[unknown-number]"},
       {{"pose", "item:11209", "--wear", "999999999"}, "[unknown-number]"},
+      {{"export", "item:27001", "--mount", "999999999", "-o", to_text(folder / "x.png")}, "[unknown-number]"},
+      {{"pose", "item:80005", "--wear", "999999999"}, "[unknown-number]"},
       {{"pose", "item:11209", "--race", "warior_m"}, "did you mean warrior_m"},
       {{"pose", "item:11209", "--race", "warrior_w"}, "[unknown-race]"},
       {{"pose", "item:11209", "--race", "sura_m"}, "[forbidden-wearer]"},
@@ -118,6 +121,30 @@ TEST_F(Numbers, AnItemThatDoesNotShowIsLeftOffAndExportsAsItsIcon) {
   EXPECT_THAT(no_model.err, HasSubstr("end -o in .png for its icon"));
   ASSERT_EQ(stock({"export", "item:19", "-o", to_text(folder / "sword.png")}).status, 0);
   EXPECT_EQ(load_image(folder / "sword.png"), load_image(corpus("metin2/icon/item/00010.tga")));
+}
+
+TEST_F(Numbers, WhatCannotWearAnItemSaysSo) {
+  const Outcome model = stock({"pose", "ymir work/pc/warrior/warrior_novice.gr2", "--wear", "11209"});
+  EXPECT_EQ(model.status, 0);
+  EXPECT_THAT(model.err, HasSubstr("open its race's .msm"));
+  EXPECT_THAT(stock({"pose", "item:80005", "--wear", "19"}).err, HasSubstr("it is no figure"));
+  EXPECT_THAT(stock({"export", "icon/item/00010.tga", "--wear", "19", "-o", to_text(folder / "x.png")}).err,
+              HasSubstr("it is no figure"));
+  write_text(folder / "warrior_m.msm.cooked", "");
+  EXPECT_THAT(stock({"pose", to_text(folder / "warrior_m.msm.cooked"), "--wear", "19"}).err,
+              HasSubstr("[cooked-by-number]"));
+}
+
+TEST_F(Numbers, APetsItemIsNoMount) {
+  EXPECT_TRUE(parsed(mod({"info", "item:53001", "--json"})).at("item").at("role").is_null());
+  EXPECT_EQ(parsed(mod({"info", "item:8766", "--json"})).at("item").at("role"), "mount");
+}
+
+TEST_F(Numbers, AWeaponsFileChoosesARidersClipsAsItsItemDoes) {
+  const auto with = [](const char* flag, const char* weapon, const char* clip) {
+    return pose({"warrior_m.msm", flag, weapon, "--mount", kMammoth, "--motion", clip, "--time", "0.3"});
+  };
+  EXPECT_EQ(with("--weapon", "03000", "combo_01"), with("--wear", "3000", "horse_twohand_sword/combo_01"));
 }
 
 TEST_F(Numbers, TheTableChoosesTheHandWhateverTheFileIsCalled) {
@@ -174,6 +201,15 @@ TEST_F(Numbers, ThreeJsPlaysAnExportedRiderAsPoseGivesIt) {
   const json played = play(glb, "horse/run", {1.1f});
   EXPECT_NEAR(played.at("duration"), 8.0 / 3, 0.001);
   EXPECT_LT(distance_between(played.at("poses").at(0).at("bounds"), expected), 0.002);
+}
+
+TEST_F(Numbers, StillPicturesOfARiderSpanOneStride) {
+  tasks::Opener opener({.roots = {corpus("tables/metin2-mod"), corpus("metin2")}, .locale = "ro"});
+  Diagnostics warnings;
+  const kinds::Opened opened = must(opener.open(Path("warrior_m.msm"), {.mount = 20246}, {}, warnings));
+  const auto run = must(opener.motion(opened, "run", warnings));
+  EXPECT_NEAR(run->duration(), 8.0 / 3, 0.001);
+  EXPECT_NEAR(kinds::one_stride(run)->duration(), 2.0 / 3, 0.001);
 }
 
 TEST(Riding, TwoLoopsLastUntilTheyEndTogether) {
