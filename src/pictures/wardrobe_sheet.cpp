@@ -37,13 +37,14 @@ void drop_missing(std::vector<kinds::Offer>& offers, const kinds::VariantList& l
   }
   if (missing.empty()) return;
   std::erase_if(offers, [](const kinds::Offer& offer) { return !offer.present; });
-  warnings.push_back(warning(list.need.code, "there is no model for {} {}", list.noun, fmt::join(missing, ", ")).in(script));
+  warnings.push_back(
+      warning(list.need.code, "there is no model for {} {}", list.noun, fmt::join(missing, ", ")).in(script));
 }
 
 }  // namespace
 
-Result<> draw_wardrobe_cells(tasks::Opener& opener, const client::Input& input, Appearance appearance,
-                                              Every every, const DrawFrames& draw, const TakeCells& take, Diagnostics& warnings) {
+Result<> draw_wardrobe_cells(tasks::Opener& opener, const client::Input& input, Appearance appearance, Every every,
+                             const DrawFrames& draw, const TakeCells& take, Diagnostics& warnings) {
   const bool is_hair = every == Every::Hair;
   const kinds::VariantList& list = is_hair ? kinds::kHair : kinds::kShapes;
   GRANARY_TRY(const kinds::Opened opened, opener.open(input, appearance.outfit, {.decode_textures = false}, warnings));

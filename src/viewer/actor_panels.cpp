@@ -123,8 +123,8 @@ void ActorView::show_outfit(PanelContext& context) {
   const auto weapon = [&](size_t i) { return i == 0 ? std::string() : weapons_[i - 1]; };
   if (!weapons_.empty()) {
     const std::string current = wanted.weapon.empty() && is_by_number_ ? "by item" : weapon_name(wanted.weapon);
-    if (const auto picked = picker("Weapon", current, weapons_.size() + 1,
-                                   [&](size_t i) { return weapon_name(weapon(i)); })) {
+    if (const auto picked =
+            picker("Weapon", current, weapons_.size() + 1, [&](size_t i) { return weapon_name(weapon(i)); })) {
       wanted.weapon = weapon(*picked);
       context.reopen = true;
     }

@@ -31,7 +31,8 @@ kinds::SharedTexture read_icon(const Numbers& numbers, uint32_t vnum) {
   if (!texture) return nullptr;
 
   const Image& top = (*texture)->levels[0];
-  Image tile = pictures::flattened(pictures::scaled_into(resize_image(top, top.width, top.height), kTile, vec4(0)), kPaper);
+  Image tile =
+      pictures::flattened(pictures::scaled_into(resize_image(top, top.width, top.height), kTile, vec4(0)), kPaper);
   return std::make_shared<const Texture>(Texture{.levels = {std::move(tile)}});
 }
 

@@ -242,9 +242,8 @@ class Caster {
   const Item* if_defined(const Item* item, std::optional<int> index, std::span<const Choice> choices,
                          std::string_view noun) {
     if (has(choices, index)) return item;
-    warnings_.push_back(
-        warning(kItemUndefined, "left off {}: the script has no {} {}", label_of(*item), noun, *index)
-            .in(library_.file_of(cast_.package)));
+    warnings_.push_back(warning(kItemUndefined, "left off {}: the script has no {} {}", label_of(*item), noun, *index)
+                            .in(library_.file_of(cast_.package)));
     return nullptr;
   }
 
@@ -262,8 +261,8 @@ class Caster {
     if (is_granny_name(cast_.package)) {
       for (const Item* item : {std::exchange(worn.body, nullptr), std::exchange(worn.hair, nullptr)}) {
         if (item == nullptr) continue;
-        warnings_.push_back(
-            warning(kItemNotShown, "left off {}: a lone model has no shapes or hair; open its race's .msm", label_of(*item)));
+        warnings_.push_back(warning(
+            kItemNotShown, "left off {}: a lone model has no shapes or hair; open its race's .msm", label_of(*item)));
       }
     }
     if (const std::optional<Figure> figure = worn.body || worn.hair ? figure_in(cast_.package) : std::nullopt) {

@@ -12,7 +12,8 @@ inline constexpr Code kNoSaddle{"no-saddle", "Give --mount the number of a race 
 inline constexpr Code kNoRidingClip{"no-riding-clip", "Add the rider's clips in a folder horse/ beside its model."};
 inline constexpr Code kUnknownNumber{"unknown-number",
                                      "Look the number up with `granary find NAME`, or name the client with --root."};
-inline constexpr Code kCookedByNumber{"cooked-by-number", "Open the source script, or use --shape, --hair and --weapon."};
+inline constexpr Code kCookedByNumber{"cooked-by-number",
+                                      "Open the source script, or use --shape, --hair and --weapon."};
 inline constexpr Code kUnknownRace{"unknown-race", "Give --race one of the names listed."};
 inline constexpr Code kForbiddenWearer{"forbidden-wearer", "Choose a race that may wear it, or another item."};
 inline constexpr Code kItemNotShown{
