@@ -109,7 +109,8 @@ class Caster {
     if (!cast_.package.empty()) return {};
     if (!item.model.path.empty()) return show_model(item);
 
-    const std::string lack = fmt::format("there is no model for {}, and {}", label_of(item), lack_of(item));
+    std::string lack = "there is no model for " + label_of(item);
+    if (!item.has_record || item.role == ItemRole::Mount) lack += fmt::format(", and {}", lack_of(item));
     if (show_icon(item)) {
       warnings_.push_back(warning(kItemNotShown, "{}; its icon stands in", lack));
     } else if (files_.contains(kBagModel)) {

@@ -23,7 +23,7 @@ struct LoadedClip {
   std::string package;  // The Granny file that holds it.
   Clip clip;            // A cooked one has lost its curves, and has only the names of its tracks here.
   std::optional<metin2::MotionScript> script;
-  std::shared_ptr<const Motion> cooked;  // Plays a cooked one.
+  std::shared_ptr<const Motion> cooked;  // Plays a cooked one, or a rider's together with its mount's.
   std::string script_package;            // The .msa, if it has one.
 };
 

@@ -150,7 +150,17 @@ TEST_F(Numbers, AWeaponsFileChoosesARidersClipsAsItsItemDoes) {
 TEST_F(Numbers, TheTableChoosesTheHandWhateverTheFileIsCalled) {
   EXPECT_THAT(holders({"assassin_w.msm", "--wear", "2000"}), ElementsAre("equip_left"));
   EXPECT_THAT(holders({"assassin_w.msm", "--wear", "2000", "--wear", "10"}), ElementsAre("equip_right"));
-  EXPECT_THAT(holders({"assassin_w.msm", "--weapon", "21904"}), ElementsAre("equip_left", "equip_right"));
+
+  // A dagger and a bow, whose files' names would put them in the right hand.
+  write_text(folder / "locale/item_list.txt",
+             "1000\tWEAPON\ta.tga\td:/ymir work/item/weapon/21904.gr2\n"
+             "2000\tWEAPON\tb.tga\td:/ymir work/item/weapon/set_37_sword.gr2\n");
+  const auto held = [&](const char* flag, const char* weapon) {
+    return holders({"assassin_w.msm", flag, weapon, "--root", to_text(folder.path())});
+  };
+  EXPECT_THAT(held("--wear", "1000"), ElementsAre("equip_left", "equip_right"));
+  EXPECT_THAT(held("--weapon", "21904"), ElementsAre("equip_left", "equip_right"));
+  EXPECT_THAT(held("--wear", "2000"), ElementsAre("equip_left"));
 }
 
 TEST_F(Numbers, ASashHangsOnTheSpineAtTheScaleOfItsSeries) {
