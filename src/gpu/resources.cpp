@@ -257,15 +257,14 @@ Texture Device::texture(const TextureDesc& desc) {
 
 Sampler Device::sampler(const SamplerDesc& desc) {
   const WGPUAddressMode address = desc.repeat ? WGPUAddressMode_Repeat : WGPUAddressMode_ClampToEdge;
-  const WGPUSamplerDescriptor wanted{
-      .addressModeU = address,
-      .addressModeV = address,
-      .addressModeW = address,
-      .magFilter = WGPUFilterMode_Linear,
-      .minFilter = WGPUFilterMode_Linear,
-      .mipmapFilter = desc.mixes_levels ? WGPUMipmapFilterMode_Linear : WGPUMipmapFilterMode_Nearest,
-      .lodMaxClamp = 32,
-      .maxAnisotropy = desc.anisotropy};
+  const WGPUSamplerDescriptor wanted{.addressModeU = address,
+                                     .addressModeV = address,
+                                     .addressModeW = address,
+                                     .magFilter = WGPUFilterMode_Linear,
+                                     .minFilter = WGPUFilterMode_Linear,
+                                     .mipmapFilter = WGPUMipmapFilterMode_Linear,
+                                     .lodMaxClamp = 32,
+                                     .maxAnisotropy = desc.anisotropy};
   return {own(wgpuDeviceCreateSampler(state_->device.get(), &wanted), wgpuSamplerRelease)};
 }
 

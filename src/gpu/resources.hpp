@@ -64,11 +64,10 @@ struct Texture {
   const TextureView& view(Encoding encoding) const { return encoding == Encoding::Srgb ? srgb : raw; }
 };
 
-// Filtering is linear.
+// Filtering is linear, within and between levels.
 struct SamplerDesc {
-  bool repeat = true;        // Otherwise clamped to the edge.
-  uint16_t anisotropy = 1;   // Up to 16.
-  bool mixes_levels = true;  // Otherwise the nearest level is read alone, and `anisotropy` must be 1.
+  bool repeat = true;       // Otherwise clamped to the edge.
+  uint16_t anisotropy = 1;  // Up to 16.
 };
 
 struct Sampler {

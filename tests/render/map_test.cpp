@@ -72,12 +72,12 @@ TEST(Minimaps, EachSectorOfTheTownFitsBetterThanMirroredTurnedOrShifted) {
     }
     const double as_drawn = score(std::identity());
     fmt::println("{}: {:.3f}; the best rival {:.3f}", sector_name(sector.place), as_drawn, rival);
-    EXPECT_GT(as_drawn, 0.88) << sector_name(sector.place);  // They lie between 0.896 and 0.954.
+    EXPECT_GT(as_drawn, 0.88) << sector_name(sector.place);
     EXPECT_GT(as_drawn, rival) << sector_name(sector.place);
     sum += as_drawn;
   }
   fmt::println("the mean: {:.4f}", sum / 20);
-  EXPECT_GT(sum / 20, 0.9);  // What it is with stand-ins for trees.
+  EXPECT_GT(sum / 20, 0.93);  // Release 0.1.0 has 0.925.
 }
 
 TEST(Minimaps, OfTheDungeonShowThatABlocksOwnPlacementIsDropped) {

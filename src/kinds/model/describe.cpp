@@ -151,7 +151,7 @@ std::string describe_animation(Description& out, std::string_view name, float du
   return fmt::format("{}: {:g} s, {}", name, duration, count_of(tracks, "track"));
 }
 
-void describe_models(Description& out, const std::vector<const Model*>& models) {
+void describe_meshes(Description& out, const std::vector<const Model*>& models) {
   std::vector<std::pair<const Model*, const Mesh*>> meshes;
   for (const Model* model : models) {
     for (const Mesh& mesh : model->meshes) meshes.emplace_back(model, &mesh);
@@ -165,6 +165,10 @@ void describe_models(Description& out, const std::vector<const Model*>& models) 
     }
     return describe_mesh(out, *mesh, textures);
   });
+}
+
+void describe_models(Description& out, const std::vector<const Model*>& models) {
+  describe_meshes(out, models);
   out.list("skeletons", "Skeletons", models,
            [&](const Model* model) { return describe_skeleton(out, model->skeleton); });
 }

@@ -70,7 +70,8 @@ void describe_grown(Description& out, const Model& model, std::span<const metin2
   out.json.field("height", height);
   out.json.field("leaves", leaves);
   out.lines.push_back(fmt::format("{:.0f} cm tall, with {}", height, count_of(leaves, "leaf card")));
-  describe_models(out, {&model});
+  describe_meshes(out, {&model});
+  for (const std::string_view none : {"skeletons", "animations"}) out.json.key(none).array([] {});
   out.list("collision", "Collision shapes", collision,
            [&](const metin2::CollisionShape& shape) { return describe_shape(out, shape); });
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "asset/cards.hpp"
 #include "asset/portable_math.hpp"
 #include "asset/texture_alpha.hpp"
 #include "kinds/tree/cutout.hpp"
@@ -18,8 +19,8 @@ constexpr vec3 kUp{0, 0, 1};
 constexpr int32_t kMaxSides = 16;
 constexpr int32_t kMaxBlades = 8;
 constexpr float kMaxRepeats = 1000;
-constexpr float kWoodShade = 0.4f;        // How much darker wood is in the middle of the crown.
-constexpr float kUndersideLight = 0.72f;  // At the bottom of a card, which parts it from those below.
+constexpr float kWoodShade = 0.4f;       // How much darker wood is in the middle of the crown.
+constexpr float kUndersideLight = 0.8f;  // At the bottom of a card, which parts it from those below.
 
 // Foliage is shaded as one ball, and not card by card.
 class Crown {
@@ -30,7 +31,7 @@ class Crown {
   // It leans up, since the sky lights the underside through the leaves.
   vec3 normal(vec3 point) const {
     const vec3 outward = (point - centre_) / radii_;
-    return glm::normalize(outward / std::max(glm::length(outward), 1.0f) + 1.1f * kUp);
+    return glm::normalize(outward / std::max(glm::length(outward), 1.0f) + 1.8f * kUp);
   }
 
   // 1 outside, and `1 - shade` in the middle.
@@ -109,6 +110,7 @@ class TreeBuilder {
         add_frond(fronds, branch, frond_extent);
       }
     }
+    face_along_normals(fronds);
     // Ferns and aloes have their flowers cut out of their bark.
     const bool is_solid = !pictures.bark.image || is_opaque(*pictures.bark.image);
     close_group(model, wood, pictures.bark, is_solid ? AlphaMode::Opaque : AlphaMode::Mask, !is_solid);

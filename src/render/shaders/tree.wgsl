@@ -3,6 +3,9 @@
 
 override faces_camera: bool;
 
+// Leaves are lit this much more than other surfaces, in gamma-encoded values. It fits the crowns on the game's minimaps.
+const LEAF_GAIN = 1.3;
+
 @group(1) @binding(3) var tree_sampler: sampler;
 
 // The instance's matrix, moved to this vertex's corner of its card.
@@ -32,7 +35,8 @@ fn tree(vertex: Vertex) -> Foliage {
   let matrix = corner_matrix(vertex);
   let position = vec4f((matrix * vec4f(vertex.position, 1.0)).xyz, 1.0);
   let normal = direction_of((matrix * vec4f(vertex.normal, 0.0)).xyz);
-  let lit = working_colour(vertex.colour.rgb) * light(normal);
+  let gain = select(1.0, mix(1.0, LEAF_GAIN, frame.lit), faces_camera);
+  let lit = working_colour(vertex.colour.rgb * gain) * light(normal);
   return Foliage(frame.view_projection * position, vertex.uv0, vec4f(lit, view_depth(position.xyz)));
 }
 

@@ -277,6 +277,11 @@ TEST_F(CookedTown, AndTheOtherRealMapsLookLikeTheirSources) {
     EXPECT_GT(score, 0.99) << map;
   }
 
+  const Names street{"--eye", "738,594,3", "--look", "game"};
+  const double among_trees = ssim(picture(at(maps[0]), street), picture(outside("out/desktop/" + maps[0]), street));
+  std::printf("a street: SSIM %.4f\n", among_trees);
+  EXPECT_GT(among_trees, 0.99);
+
   const Outcome lacking = run_granary({"render", at(maps.back()), "-o", outside("t2.png"), "--size", "64x64"});
   EXPECT_EQ(lacking.status, 0);
   for (const char* texture : {"field 03.dds", "field 04.dds", "grass 01.dds"}) {

@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "asset/block_codec.hpp"
+#include "asset/cards.hpp"
 #include "asset/pose.hpp"
 #include "asset/scenery.hpp"
 #include "base/folder_source.hpp"
@@ -89,6 +89,19 @@ TEST_F(SampleTree, IsTheSameToTheLastBitOnEverySystem) {
   EXPECT_NE(grow(oak).meshes.at(0).positions, model.meshes.at(0).positions);
 }
 
+TEST_F(SampleTree, ForGltfEachCardIsThreeAndAllFoliageFacesAsItsNormalsDo) {
+  const Model model = grow(oak);
+  const Mesh crossed = cross_cards(model.meshes.at(2));
+  EXPECT_EQ(crossed.groups.at(0).triangle_count, 3 * model.meshes[2].groups.at(0).triangle_count);
+  for (const Mesh* mesh : {&model.meshes[1], &crossed}) {
+    for (size_t i = 0; i < mesh->indices.size(); i += 3) {
+      const auto corner = [&](size_t which) { return mesh->positions[mesh->indices[i + which]]; };
+      const vec3 front = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
+      ASSERT_GT(glm::dot(front, mesh->normals[mesh->indices[i]]), 0) << mesh->name;
+    }
+  }
+}
+
 TEST_F(SampleTree, ABillionLeavesOrBranchesAreCutShort) {
   oak.levels[2].child_density = 1e9;
   oak.leaves.spacing = metin2::kLeavesOverlap;
@@ -153,13 +166,33 @@ TEST_F(SampleTree, PicturesAreSoughtBesideItAsDdsAndWithNoAtlasEachMapHasItsOwn)
 TEST_F(SampleTree, AnyDamageLeavesAModelThatCooksAndOpens) {
   const Bytes whole = metin2::write_tree(oak);
   std::mt19937 random(19);
-  for (int i = 0; i < 100; ++i) {
-    Bytes bytes = whole;
-    const size_t place = random() % (bytes.size() - 4);
-    bytes[place] = i % 2 == 0 ? random() : '0' + random() % 10;
+  const auto opens = [&](ByteView bytes) {
     const Tree tree = load(bytes);
-    const Bytes file = cooked::write_tree(tree.model, tree.collision, cooked::VertexPrecision::Full);
-    ASSERT_EQ(test::code_of(cooked::open_file(file)), "ok") << place;
+    return cooked::open_file(cooked::write_tree(tree.model, tree.collision, cooked::VertexPrecision::Full)).has_value();
+  };
+  for (int i = 0; i < 60; ++i) {
+    Bytes bytes = whole;
+    const size_t place = random() % bytes.size();
+    bytes[place] = random();
+    ASSERT_TRUE(opens(bytes)) << place;
+  }
+
+  // Sound files with absurd numbers.
+  for (int i = 0; i < 60; ++i) {
+    TreeValues tree = oak;
+    tree.billboard_cells = tree.leaf_cells;
+    std::vector numbers{
+        &tree.size,          &tree.leaves.gap,  &tree.leaves.maps[0].size.x,    &tree.fronds.scale,
+        &tree.fronds.aspect, &tree.fronds.roll, &tree.leaf_cells[0].top_left.x, &tree.collision[1].size.x};
+    metin2::TreeLevel& level = tree.levels[i % tree.levels.size()];
+    numbers.insert(numbers.end(), {&level.first_child, &level.bark_along});
+    for (metin2::TreeCurve* curve : {&level.length, &level.radius, &level.angle, &level.bending, &level.crookedness}) {
+      numbers.insert(numbers.end(), {&curve->low, &curve->variance, &curve->knots[0].weight, &curve->knots[1].at.x});
+    }
+    for (float* number : numbers) {
+      if (random() % 6 == 0) *number = std::array{3e38f, -3e38f, 1e-40f, 0.0f}[random() % 4];
+    }
+    ASSERT_TRUE(opens(metin2::write_tree(tree))) << i;
   }
 }
 
@@ -307,6 +340,11 @@ TEST_F(TreeCommands, EveryCookKeepsWhatInfoSaysAndShipsTheBark) {
     EXPECT_TRUE(exists(outside("out") / platform / "ymir work/tree/farm/bark.dds.cooked"));
   }
   EXPECT_THAT(test::read_text(outside("out/gltf") / (std::string(kOak) + ".glb")), HasSubstr("\"bark.dds.png\""));
+
+  report_of({"cook", root(), "-o", outside("out"), "--platform", "game"});
+  const Path pack = outside("out/game/pack/tree.eix");
+  EXPECT_EQ(test::run_granary({"pack", "extract", pack, "-o", outside("unpacked")}).status, 0);
+  EXPECT_EQ(test::read_bytes(outside("unpacked") / kOak), test::read_bytes(at(kOak)));
 
   Bytes atlas = test::read_bytes(at("ymir work/tree/farm/foliage.dds"));
   atlas.at(9000) ^= 0xFF;
