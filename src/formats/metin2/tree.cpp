@@ -277,12 +277,16 @@ void put(ByteWriter& out, const TreeCurve& curve) {
 }
 
 void put(ByteWriter& out, const CollisionShape& shape) {
-  uint32_t token = kBox;
-  if (shape.kind == ShapeKind::Sphere) token = kSphere;
-  if (shape.kind == ShapeKind::Cylinder) token = kCylinder;
-  out.write(token);
-  out.write(shape.position);
-  out.bytes(memory_of(std::span(&shape.size.x, 1 + token - kSphere)));
+  const auto write_as = [&](uint32_t token, const auto& size) {
+    out.write(token);
+    out.write(shape.position);
+    out.write(size);
+  };
+  switch (shape.kind) {
+    case ShapeKind::Sphere: write_as(kSphere, shape.size.x); break;
+    case ShapeKind::Cylinder: write_as(kCylinder, vec2(shape.size)); break;
+    default: write_as(kBox, shape.size); break;
+  }
 }
 
 }  // namespace

@@ -259,8 +259,9 @@ void load_scenery(const Library& library, World& world, const OpenOptions& optio
   for (auto& [file, models] : props) {
     for (Model& model : models) {
       model.placement = {};
-      if (options.alpha != AlphaRule::Default && !model.is_tree)
+      if (options.alpha != AlphaRule::Default && !model.is_tree) {
         apply_material_rules(model, ModelRole::Building, options.alpha);
+      }
       world.models[file].push_back(std::make_shared<const Model>(std::move(model)));
     }
   }

@@ -25,6 +25,11 @@ namespace {
 bool is_tree_name(std::string_view package) { return package.ends_with(".spt"); }
 
 Result<> open_tree(Opened& opened, const Outfit& /*outfit*/, const OpenOptions& options, Diagnostics& warnings) {
+  // A stand-in keeps a map whole, but says nothing of an input that is no tree at all.
+  if (!opened.library.is_cooked) {
+    GRANARY_TRY(const Bytes bytes, opened.library.files->read(opened.package));
+    if (!metin2::is_tree(bytes)) return Failure(metin2::read_tree(bytes, warnings).error());
+  }
   GRANARY_TRY(Tree tree, load_tree(opened.library, opened.package, options.decode_textures, warnings));
   const auto model = std::make_shared<const Model>(std::move(tree.model));
   opened.content = Actor{.name = model->name, .parts = {{.model = model, .package = opened.package}}};

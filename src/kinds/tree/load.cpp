@@ -130,6 +130,7 @@ Result<Tree> grow_source(const Library& library, std::string_view package, Diagn
 Result<Tree> read_cooked(const Library& library, std::string_view package, bool decode_bark, Diagnostics& warnings) {
   GRANARY_TRY(const cooked::File file, open_cooked(library, package, GRANARY_KIND_TREE));
   Tree tree{.model = cooked::read_tree_model(file), .collision = cooked::read_tree_collision(file)};
+  if (!is_grown(tree.model)) warnings.push_back(warning(kTreeNotGrown, "it could not be grown when this was cooked"));
   for (TextureSlot& slot : tree.model.textures) {
     if (slot.package.empty()) {
       if (!slot.image) warnings.push_back(missing_when_cooked(kNeedTexture, slot.path));

@@ -16,6 +16,10 @@ using metin2::TreeValues;
 constexpr float kPi = std::numbers::pi_v<float>;
 constexpr vec3 kUp{0, 0, 1};
 
+constexpr const char* kBranches = "branches";
+constexpr const char* kFronds = "fronds";
+constexpr const char* kLeaves = "leaves";
+
 constexpr int32_t kMaxSides = 16;
 constexpr int32_t kMaxBlades = 8;
 constexpr float kMaxRepeats = 1000;
@@ -100,8 +104,8 @@ class TreeBuilder {
 
   Model build(const TreePictures& pictures) const {
     Model model{.is_tree = true};
-    Mesh wood{.name = "branches"};
-    Mesh fronds{.name = "fronds"};
+    Mesh wood{.name = kBranches};
+    Mesh fronds{.name = kFronds};
     const Extent frond_extent = pictures.frond ? extent_of(*pictures.frond->image) : Extent();
     for (const Branch& branch : growth_.branches) {
       if (!tree_.fronds.enabled || std::cmp_less(branch.level, tree_.fronds.first_level)) {
@@ -116,7 +120,7 @@ class TreeBuilder {
     close_group(model, wood, pictures.bark, is_solid ? AlphaMode::Opaque : AlphaMode::Mask, !is_solid);
     if (pictures.frond) close_group(model, fronds, *pictures.frond, AlphaMode::Mask, true);
 
-    Mesh leaves{.name = "leaves", .faces_camera = true};
+    Mesh leaves{.name = kLeaves, .faces_camera = true};
     for (uint32_t map = 0; map < pictures.leaves.size(); ++map) {
       const Extent extent = extent_of(*pictures.leaves[map].image);
       for (const Leaf& leaf : growth_.leaves) {
@@ -215,6 +219,10 @@ class TreeBuilder {
 
 Model tree_model(const TreeValues& tree, const Growth& growth, const TreePictures& pictures) {
   return TreeBuilder(tree, growth).build(pictures);
+}
+
+bool is_grown(const Model& tree) {
+  return !tree.meshes.empty() && std::ranges::contains(std::array{kBranches, kFronds, kLeaves}, tree.meshes[0].name);
 }
 
 Model billboard_model(const TextureSlot& cutout, float aspect, float height) {

@@ -17,6 +17,9 @@ struct TreePictures {
 // Its meshes are "branches", "fronds" and "leaves", less those with no triangles.
 Model tree_model(const metin2::TreeValues& tree, const Growth& growth, const TreePictures& pictures);
 
+// Whether it came from tree_model, and is no billboard or stand-in.
+bool is_grown(const Model& tree);
+
 // The cutout on two upright cards that cross, so that what it shows is that many centimetres tall. The cell that it was
 // cut from is `aspect` times as wide as it is tall.
 Model billboard_model(const TextureSlot& cutout, float aspect, float height);

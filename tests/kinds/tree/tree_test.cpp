@@ -364,6 +364,18 @@ TEST_F(TreeCommands, CheckFindsDamageAndMissingPictures) {
   EXPECT_THAT(found, testing::IsSupersetOf({"spt-corrupt poplar", "missing-texture oak"}));
 }
 
+TEST_F(TreeCommands, AFileThatIsNoTreeFailsAsTheInputAndItsCookedStandInSaysWhatItIs) {
+  test::write_text(at(kOak), "");
+  const test::Outcome source = test::run_granary({"export", at(kOak), "-o", outside("oak.glb")});
+  EXPECT_EQ(source.status, 1);
+  EXPECT_THAT(source.err, HasSubstr("spt-corrupt"));
+  cook("desktop", kOak);
+  const Path file = outside("out/desktop") / (std::string(kOak) + ".cooked");
+  const test::Outcome cooked = test::run_granary({"export", file, "-o", outside("oak.glb")});
+  EXPECT_EQ(cooked.status, 0);
+  EXPECT_THAT(cooked.err, HasSubstr("tree-not-grown"));
+}
+
 // Release 0.1.0 cooked no trees.
 TEST_F(TreeCommands, ASectorWhoseTreesAreNotCookedOpensWithStandIns) {
   cook("desktop", "farm/setting.txt");
