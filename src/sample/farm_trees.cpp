@@ -1,5 +1,7 @@
 // The farm's trees, bushes and reeds: .spt files, their bark, and one atlas of their leaves.
 
+#include <ranges>
+
 #include <fmt/format.h>
 
 #include "formats/metin2/tree.hpp"
@@ -32,11 +34,11 @@ struct Blade {
 // Ovals with a vein, each over those before it.
 Paint blades(std::vector<Blade> all) {
   return [all = std::move(all)](vec2 uv) {
-    for (auto blade = all.rbegin(); blade != all.rend(); ++blade) {
-      const vec2 offset = uv - blade->centre;
-      const vec2 local = vec2(glm::dot(offset, blade->way), offset.x * blade->way.y - offset.y * blade->way.x);
-      const vec2 share = local / blade->radii;
-      if (glm::dot(share, share) < 1) return vec4(blade->colour * (1 + 0.1f * share.x + 0.08f * share.y), 1);
+    for (const Blade& blade : std::views::reverse(all)) {
+      const vec2 offset = uv - blade.centre;
+      const vec2 local = vec2(glm::dot(offset, blade.way), offset.x * blade.way.y - offset.y * blade.way.x);
+      const vec2 share = local / blade.radii;
+      if (glm::dot(share, share) < 1) return vec4(blade.colour * (1 + 0.1f * share.x + 0.08f * share.y), 1);
     }
     return vec4(all.front().colour, 0);
   };

@@ -6,6 +6,7 @@
 
 #include "asset/portable_math.hpp"
 #include "kinds/tree/codes.hpp"
+#include "runtime/effect_math.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -31,24 +32,22 @@ constexpr double kMaxLeafTries = 50'000;
 constexpr double kMaxLeafTriesOnTwig = 256;
 constexpr double kTooManyLeafTries = 1'000'000;
 
-// SplitMix64.
 class Random {
  public:
-  explicit Random(uint64_t seed) : state_(seed) {}
+  explicit Random(uint64_t seed) : dice_(seed) {}
 
   // From 0 to just below 1.
   float share() {
-    uint64_t bits = state_ += 0x9E3779B97F4A7C15;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-    return static_cast<float>((bits ^ bits >> 31) >> 40) / (1 << 24);
+    constexpr uint32_t kSteps = 1 << 24;
+    return static_cast<float>(dice_.of(draws_++).below(kSteps)) / kSteps;
   }
 
   float within(float reach) { return (2 * share() - 1) * reach; }
   size_t below(size_t count) { return static_cast<size_t>(double{share()} * static_cast<double>(count)); }
 
  private:
-  uint64_t state_;
+  runtime::effects::Dice dice_;
+  uint64_t draws_ = 0;
 };
 
 // Keeps products of a file's numbers finite.
