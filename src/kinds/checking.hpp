@@ -133,7 +133,7 @@ class CrossChecking {
 
   const NameIndex& files;
   const Tables& tables;
-  const bool has_unread_parts;  // A pack or a folder could not be read, so anything may have a user in there.
+  const bool has_unread_parts;  // A pack, a folder or a table could not be read, and may use anything.
   UseGraph graph;
   Diagnostics findings;
 

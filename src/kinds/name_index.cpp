@@ -157,4 +157,13 @@ Diagnostic NameIndex::fault(const Need& need, const Reference& reference, const 
   return finding;
 }
 
+std::string_view suggestion_in(const Diagnostic& finding) {
+  constexpr std::string_view kStart = "; did you mean ";
+  std::string_view message = finding.message;
+  const size_t start = message.rfind(kStart);
+  if (start == std::string_view::npos || !message.ends_with('?')) return {};
+  message.remove_suffix(1);
+  return message.substr(start + kStart.size());
+}
+
 }  // namespace granary::kinds

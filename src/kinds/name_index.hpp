@@ -62,4 +62,7 @@ class NameIndex final : public FileSource {
   std::vector<Name> by_file_;
 };
 
+// The near match that a finding's message ends with; or empty.
+std::string_view suggestion_in(const Diagnostic& finding);
+
 }  // namespace granary::kinds

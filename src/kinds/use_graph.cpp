@@ -4,14 +4,14 @@
 
 namespace granary::kinds {
 
-UseGraph::Node UseGraph::add_user(User user) {
-  nodes_.push_back({.user = static_cast<uint32_t>(users_.size()), .may_be_met = true});
-  users_.push_back(std::move(user));
+UseGraph::Node UseGraph::add_node() {
+  nodes_.emplace_back();
   return nodes_.size() - 1;
 }
 
-UseGraph::Node UseGraph::add_possible_user() {
-  nodes_.push_back({.may_be_met = true});
+UseGraph::Node UseGraph::add_user(User user) {
+  nodes_.push_back({.user = static_cast<uint32_t>(users_.size()), .may_be_met = true});
+  users_.push_back(std::move(user));
   return nodes_.size() - 1;
 }
 

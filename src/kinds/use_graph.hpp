@@ -23,7 +23,7 @@ struct Use {
   uint32_t times = 0;  // How often a map places the thing; else 0.
 };
 
-// A node is a file, a line of a file that has users of its own, or a user. A link is sure, or only possible.
+// A node is mostly a file, a line of a file that has users of its own, or a user. A link is sure, or only possible.
 class UseGraph {
  public:
   using Node = size_t;
@@ -31,9 +31,8 @@ class UseGraph {
   // The files are the first nodes, at their places in the index.
   explicit UseGraph(size_t files) : nodes_(files) {}
 
+  Node add_node();
   Node add_user(User user);
-  // For what would be a user if it were known to be in the game.
-  Node add_possible_user();
   // Sets a line apart from its file: those who use the file do not thereby meet what that line names.
   Node set_apart(size_t file, uint32_t line);
   // The line if it is set apart, else its file.

@@ -233,6 +233,36 @@ TEST_F(Reaching, EffectsAreKeptWithoutThePythonAndSoAreABrokenModelsNeighbours) 
   EXPECT_THAT(unused(), Not(Contains("skin.dds")));
 }
 
+TEST_F(Reaching, NothingIsSurelyUnusedWhileAPlayersScriptOrAListCannotBeRead) {
+  add_spare("skin.dds");
+  const auto reaches = [&] { return verdicts(check({.unused = true})); };
+  EXPECT_THAT(reaches(), Contains("unused-file unused"));
+  for (const std::string_view file : {kWarrior, kItemList}) {
+    const std::string text = test::read_text(at(file));
+    write_text(at(file), std::string_view("en\0crypted", 10));
+    EXPECT_THAT(reaches(), testing::AllOf(Contains("unused-file unknown"), Not(Contains("unused-file unused"))))
+        << file;
+    write_text(at(file), text);
+  }
+}
+
+TEST_F(Reaching, TheFileThatAMisspelledPathMeansIsNotUnused) {
+  add_spare("feather.dds");
+  EXPECT_THAT(unused(), ElementsAre("feather.dds"));
+  edit(kItemList, "icon/item/hair.dds", "d:/ymir work/spare/faether.dds");
+  EXPECT_THAT(unused(), IsEmpty());
+}
+
+TEST_F(Reaching, AMissingNumberIsNoSlipForAnother) {
+  copy(sample::kKeeperTexture, "icon/item/00010.dds");
+  edit(kItemList, "sword.dds", "100000.dds");
+  edit(kItemList, "hair.dds", "0010.dds");
+  const Diagnostics found = check().findings;
+  ASSERT_EQ(found.size(), 2U);
+  EXPECT_THAT(found[0].message, Not(HasSubstr("did you mean")));
+  EXPECT_THAT(found[1].message, HasSubstr("did you mean icon/item/00010.dds"));
+}
+
 TEST_F(Reaching, UnusedAndIdenticalFilesHaveSizesAndTotals) {
   const CheckOptions both{.unused = true, .identical = true};
   const CheckReport before = check(both);

@@ -47,29 +47,25 @@ class Check : public test::SampleClient {
 TEST_F(Check, FindsNothingInTheSample) { EXPECT_THAT(findings({.unused = true}), IsEmpty()); }
 
 TEST_F(Check, NamesEachDeletedOrMisspelledFileAndItsReferrer) {
-  // Nothing names these: the game's code loads them, or they are optional.
-  const auto is_unnamed = [](const std::string& path) {
-    constexpr std::array kPatterns{"*.msm",
-                                   "*_lod_0?.gr2",
-                                   "ymir work/special/**",
-                                   "ymir work/item/**.gr2",
-                                   "granary.toml",
-                                   "mapproperty.txt",
-                                   "*/00*/*",
-                                   "setting.txt",
-                                   "*.mdatr"};
-    return std::ranges::any_of(kPatterns, [&](const char* pattern) { return matches_glob(pattern, path); });
+  const auto is_among = [](const std::string& path, std::initializer_list<std::string_view> patterns) {
+    return std::ranges::any_of(patterns, [&](std::string_view pattern) { return matches_glob(pattern, path); });
   };
-  const std::vector<std::string> only_warnings{keeper("keeper_feast.dds"), keeper("hair/ponytail.gr2"),
-                                               keeper("hair/beard.gr2"),   keeper("hair/hair_feast.dds"),
-                                               keeper("motlist.txt"),      "ymir work/environment/farm.msenv"};
+  // Nothing names these: the game's code loads them, or they are optional.
+  const auto is_unnamed = [&](const std::string& path) {
+    return is_among(path, {"*.msm", "*_lod_0?.gr2", "ymir work/special/**", "ymir work/pc/warrior/*/*.msa", "locale/**",
+                           "npclist.txt", "granary.toml", "mapproperty.txt", "*/00*/*", "setting.txt", "*.mdatr"});
+  };
+  const auto only_warns = [&](const std::string& path) {
+    return is_among(path, {"*_feast.dds", "ponytail.gr2", "beard.gr2", "hunter.dds", "miller.dds", "motlist.txt",
+                           "*.msenv", "icon/**"});
+  };
   size_t tried = 0;
   for (const sample::File& file : sample::files()) {
     // A map names a property by its id.
     if (is_unnamed(file.path) || file.path.starts_with("property/")) continue;
     SCOPED_TRACE(file.path);
     ++tried;
-    const Severity severity = std::ranges::contains(only_warnings, file.path) ? Severity::Warning : Severity::Error;
+    const Severity severity = only_warns(file.path) ? Severity::Warning : Severity::Error;
     const std::string misspelled =
         std::string(without_extension(file.path)) + "x" + std::string(extension_of(file.path));
     fs::rename(at(file.path), at(misspelled));
@@ -136,7 +132,7 @@ TEST_F(Check, FollowsEffectsToTheirTextures) {
 }
 
 TEST_F(Check, ReportsRacesWithNoScript) {
-  test::write_text(at("npclist.txt"), "0 keeper_old keeper\n1 keeper\n2 keeper_old\n3 keeper_old\n");
+  test::write_text(at("npclist.txt"), "0 keeper_old keeper\n101 keeper\n2 keeper_old\n20101 keeper_old\n");
   const Diagnostics found = findings();
   ASSERT_THAT(codes_of(found), ElementsAre(kMissingRace.id));
   EXPECT_EQ(found[0].line, 3U);
@@ -160,7 +156,7 @@ TEST_F(Check, SilencesCodesAndQueriesAMisspelledOne) {
   fs::remove(at(keeper("hair/beard.gr2")));
   EXPECT_THAT(findings({.silence = {"missing-hair", "gr2-oodle0"}}), IsEmpty());
   const Diagnostics found = findings({.silence = {"mising-hair"}});
-  ASSERT_THAT(codes_of(found), testing::UnorderedElementsAre(kMissingHair.id, kUnknownCode.id));
+  ASSERT_THAT(codes_of(found), testing::UnorderedElementsAre(kMissingHair.id, kMissingHair.id, kUnknownCode.id));
 }
 
 TEST(CheckSummary, KeepsOneErrorInSightAmongManyWarnings) {

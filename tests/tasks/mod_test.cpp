@@ -136,7 +136,9 @@ TEST_F(Mod, NamesTheNumbersShapesAndIdsThatAreTaken) {
                          shape("07", 3, "three") + shape("08", 4, "nine"));
   put("npclist_new.txt", "101\tother\n");
   put("item_proto_new.txt", armour(11210, "Mail", 9) + armour(11200, "Plate", 3));
-  EXPECT_THAT(clashes_of(examine()), ElementsAre("item 10", "item 11210", "mob 101", "shape 4", "property 77"));
+  put("hair.xml", R"(<Item vnum="45001" name="Beard" type="28" subtype="1" value3="5002" specular="0"/>)");
+  EXPECT_THAT(clashes_of(examine()),
+              ElementsAre("item 10", "item 11210", "item 45001", "mob 101", "shape 4", "property 77"));
 }
 
 TEST_F(Mod, KeepsAMonstersFolderAndAMapTogether) {

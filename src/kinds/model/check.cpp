@@ -43,6 +43,11 @@ void check_models(Checking& checking, const granny::Document& document, GrannyFa
       if (!slot.image) checking.follow({slot.path}, kNeedTexture);
     }
   }
+  // The game may load a texture even if no triangle draws it.
+  for (const granny::SourceTexture& texture : document.textures) {
+    if (std::ranges::contains(facts.slot_paths, texture.path)) continue;
+    checking.use(resolve_texture(checking.files, texture.path, checking.package).package);
+  }
   if (checking.files.contains(texture_named_after(checking.package))) {
     std::erase_if(models, [](const Model& model) { return model.textures.empty(); });
   }

@@ -117,9 +117,12 @@ std::vector<Node> check_items(CrossChecking& checking) {
   nodes.reserve(items.size());
   ItemChecker checker(checking);
   for (const Item& item : items) {
-    nodes.push_back(is_in_game(checking.tables, item)
-                        ? graph.add_user({.kind = User::Kind::Item, .name = label_of(item)})
-                        : graph.add_possible_user());
+    if (is_in_game(checking.tables, item)) {
+      nodes.push_back(graph.add_user({.kind = User::Kind::Item, .name = label_of(item)}));
+    } else {
+      nodes.push_back(graph.add_node());
+      graph.may_be_met(nodes.back());
+    }
     checker.check(item, nodes.back());
   }
   checker.finish();

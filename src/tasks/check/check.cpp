@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <set>
 
 #include "base/codes.hpp"
 #include "base/hash.hpp"
@@ -71,6 +72,14 @@ void report_unread_packs(const kinds::NameIndex& index, Diagnostics& findings) {
   }
 }
 
+// What a player's script names lies all over the client.
+bool has_broken_player(const kinds::NameIndex& index, const FirstPass& pass) {
+  return std::ranges::any_of(kinds::kRaces, [&](std::string_view race) {
+    const std::optional<size_t> script = index.index_of(kinds::script_of_race(index, race));
+    return script && pass.files[*script].has_failed;
+  });
+}
+
 void report_identical(const kinds::NameIndex& index, std::span<const std::optional<Hash>> hashes, Findings& findings) {
   std::map<Hash, size_t> firsts;
   for (size_t i = 0; i < hashes.size(); ++i) {
@@ -85,10 +94,13 @@ void report_identical(const kinds::NameIndex& index, std::span<const std::option
 }
 
 void report_unused(const kinds::CrossChecking& checking, Tracer& tracer, Findings& findings) {
-  const std::string_view doubt = checking.has_unread_parts ? "; a pack or folder that was not read may name it" : "";
+  const std::string_view doubt = checking.has_unread_parts ? "; something that could not be read may name it" : "";
+  // The file that a misspelled path means is the cure for it.
+  std::set<std::string> meant;
+  for (const kinds::Finding& finding : findings) meant.emplace(kinds::suggestion_in(finding.diagnostic));
   for (size_t i = 0; i < checking.files.entries().size(); ++i) {
-    if (!tracer.is_unnamed(i)) continue;
     const FileEntry& file = checking.files.entries()[i];
+    if (!tracer.is_unnamed(i) || meant.contains(file.name)) continue;
     findings.push_back(
         {warning(kUnusedFile, "no file names it; it takes {}{}", size_text(file.version.size), doubt).in(file.name)});
   }
@@ -149,12 +161,14 @@ Result<CheckReport> check_open_client(const CheckInput& input, const CheckOption
   const auto is_locked = [&](std::string_view name) { return input.client.is_locked(name); };
   const kinds::NameIndex index(input.client, std::move(entries), is_locked);
   report_unread_packs(index, problems);
-  const bool has_unread_parts = !input.unread_packs.empty() || std::ranges::any_of(problems, [](const Diagnostic& d) {
-    return d.is(kFileUnreadable) || d.is(kPackNotRead);
-  });
-
-  GRANARY_TRY(const kinds::Tables tables, input.load_tables(index, problems));
+  Diagnostics table_problems;
+  GRANARY_TRY(const kinds::Tables tables, input.load_tables(index, table_problems));
   const FirstPass pass = check_each(index, options);
+  const auto hides_files = [](const Diagnostic& d) { return d.is(kFileUnreadable) || d.is(kPackNotRead); };
+  const bool has_unread_parts = !input.unread_packs.empty() || std::ranges::any_of(problems, hides_files) ||
+                                has_errors(table_problems) || has_broken_player(index, pass);
+  problems.append_range(table_problems);
+
   kinds::CrossChecking checking(index, pass.files, tables, has_unread_parts);
   checking.findings = std::move(problems);
   for (const kinds::Kind& kind : options.kinds->rows) {

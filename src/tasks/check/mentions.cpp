@@ -16,6 +16,8 @@ constexpr size_t kNowhere = std::string_view::npos;
 constexpr size_t kMaxTextSize = size_t{128} << 20;  // In bytes.
 constexpr size_t kMaxPath = 260;
 constexpr size_t kMaxExtension = 6;
+// Code is full of texts such as "x%d", which are no names.
+constexpr size_t kShortestStart = 3;
 
 // These are not even read. Any other file is text if it has no zero byte.
 bool is_binary_name(std::string_view package) {
@@ -111,7 +113,7 @@ class Scanner {
   }
 
   void add_stems(std::string_view stem, bool or_longer) {
-    if (stem.empty()) return;
+    if (stem.size() < (or_longer ? kShortestStart : 1)) return;
     const auto& stems = targets_.by_stem;
     for (auto entry = std::ranges::lower_bound(stems, std::pair(stem, size_t{0})); entry != stems.end(); ++entry) {
       if (or_longer ? !entry->first.starts_with(stem) : entry->first != stem) break;

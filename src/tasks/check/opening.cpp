@@ -9,6 +9,7 @@
 
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
+#include "kinds/name_index.hpp"
 #include "tasks/codes.hpp"
 
 namespace granary::tasks {
@@ -94,7 +95,7 @@ std::vector<Group> groups_of(const CheckReport& report) {
     // A slip of the hand is the quickest to mend.
     std::ranges::stable_sort(group.findings, std::greater(), [&](size_t i) {
       const Diagnostic& finding = report.findings[i];
-      return std::tuple(finding.severity, finding.message.contains("; did you mean"), report.traces[i].uses.size());
+      return std::tuple(finding.severity, !kinds::suggestion_in(finding).empty(), report.traces[i].uses.size());
     });
     ranked.push_back(std::move(group));
   }

@@ -61,9 +61,9 @@ bool has_users(const kinds::NameIndex& files) {
 bool may_be_loaded_by_code(std::string_view package, bool has_python) {
   if (is_loaded_by_name(package)) return true;
   if (has_a_composed_name(package)) return !package.ends_with(".spt");
-  // The executable's own: numbers of damage, marks of a click, and the glows of upgrades.
-  for (const std::string_view folder : {"effect/affect/", "effect/etc/", "pc/common/effect/"}) {
-    if (package.substr(kinds::kAssetFolder.size()).starts_with(folder)) return true;
+  // The executable's own: numbers of damage, marks of a click, the glows of upgrades, and the sun's flares.
+  for (const std::string_view start : {"effect/affect/", "effect/etc/", "pc/common/effect/", "environment/flare"}) {
+    if (package.substr(kinds::kAssetFolder.size()).starts_with(start)) return true;
   }
   return is_effect_script(package) && !has_python;
 }

@@ -44,7 +44,7 @@ Tracer::Tracer(kinds::CrossChecking& checking, std::span<const kinds::CheckedFil
     if (!checked[file].has_failed || image::has_image_extension(checking.name(file))) continue;
     const std::string_view folder = folder_of(checking.name(file));
     const auto [neighbours, is_new] = folders.try_emplace(folder);
-    if (is_new) neighbours->second = checking.graph.set_apart(file, UINT32_MAX);
+    if (is_new) neighbours->second = checking.graph.add_node();
     checking.graph.may_link(file, neighbours->second);
     if (!is_new) continue;
     for (const FileEntry& other : files.below(folder)) {

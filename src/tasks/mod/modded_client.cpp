@@ -53,14 +53,18 @@ Result<Bytes> ModdedClient::read(std::string_view name) const {
   return bytes;
 }
 
-Result<> ModdedClient::add_dumps(kinds::Tables& tables, kinds::TableOptions options, Diagnostics& problems) const {
+Result<> ModdedClient::add_dumps(kinds::Tables& tables, std::string_view extension, kinds::TableOptions options,
+                                 Diagnostics& problems) const {
   const auto dumps = std::make_shared<MemorySource>();
-  for (const auto& [name, merged] : merges_.dumps) dumps->put(name, merged.text());
+  for (const auto& [name, merged] : merges_.dumps) {
+    if (name.ends_with(extension)) dumps->put(name, merged.text());
+  }
+  if (dumps->list("", problems)->empty()) return {};
   options.dumps = dumps;
   Diagnostics found;
   GRANARY_TRY(kinds::Tables own, kinds::load_tables(*this, options, found));
 
-  const auto is_dump = [&](const std::string& file) { return merges_.dumps.contains(file); };
+  const auto is_dump = [&](const std::string& file) { return dumps->contains(file); };
   std::ranges::copy_if(found, std::back_inserter(problems), is_dump, &Diagnostic::file);
   for (kinds::TableFault& fault : own.faults) {
     if (is_dump(fault.finding.file)) tables.faults.push_back(std::move(fault));
@@ -73,7 +77,8 @@ Result<> ModdedClient::add_dumps(kinds::Tables& tables, kinds::TableOptions opti
 
 Result<kinds::Tables> ModdedClient::load_tables(const kinds::TableOptions& options, Diagnostics& problems) const {
   GRANARY_TRY(kinds::Tables tables, kinds::load_tables(*this, options, problems));
-  if (!merges_.dumps.empty()) GRANARY_CHECK(add_dumps(tables, options, problems));
+  for (const std::string_view extension : {".xml", ".txt"})
+    GRANARY_CHECK(add_dumps(tables, extension, options, problems));
   const auto list = merges_.files.find(tables.files.item_list);
   if (list == merges_.files.end() || tables.files.items.empty()) return tables;
   for (kinds::Item& item : tables.items) {

@@ -26,7 +26,9 @@ class ModdedClient final : public client::Client {
   bool moves_names() const override { return true; }
 
  private:
-  Result<> add_dumps(kinds::Tables& tables, kinds::TableOptions options, Diagnostics& problems) const;
+  // Of one form, since the loader reads one dump of each table.
+  Result<> add_dumps(kinds::Tables& tables, std::string_view extension, kinds::TableOptions options,
+                     Diagnostics& problems) const;
 
   const client::Client& client_;
   const Merges& merges_;

@@ -62,14 +62,15 @@ TEST_F(ClientCommands, OnlyFindingsThatABaselineLacksFailACheck) {
   test::write_text(outside("known.json"), run_granary({"check", root(), "--json"}).out);
   const Names check{"check", root(), "--baseline", outside("known.json"), "--json"};
   EXPECT_EQ(run_granary(check).status, 0);
-  fs::remove(at(keeper("wait.gr2")));
+  const std::string clip = "ymir work/npc/donkey/run.gr2";
+  fs::remove(at(clip));
   const Outcome outcome = run_granary(check);
   EXPECT_EQ(outcome.status, 1);
   const auto findings = nlohmann::json::parse(outcome.out)["findings"];
   ASSERT_EQ(findings.size(), 1U);
-  EXPECT_EQ(findings[0]["missing"], keeper("wait.gr2"));
+  EXPECT_EQ(findings[0]["missing"], clip);
   EXPECT_EQ(findings[0]["reach"], "used");
-  EXPECT_FALSE(findings[0]["used_by"].empty());
+  EXPECT_TRUE(std::string(findings[0]["used_by"][0]).starts_with("monster 101, "));
 }
 
 TEST_F(ClientCommands, ModNeedsAClientAndWritesNothing) {
