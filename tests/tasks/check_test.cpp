@@ -57,7 +57,7 @@ TEST_F(Check, NamesEachDeletedOrMisspelledFileAndItsReferrer) {
   };
   const auto only_warns = [&](const std::string& path) {
     return is_among(path, {"*_feast.dds", "ponytail.gr2", "beard.gr2", "hunter.dds", "miller.dds", "motlist.txt",
-                           "*.msenv", "icon/**"});
+                           "*.msenv", "icon/**", "**/effect/**"});
   };
   size_t tried = 0;
   for (const sample::File& file : sample::files()) {
