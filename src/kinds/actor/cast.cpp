@@ -204,6 +204,7 @@ class Caster {
     std::erase_if(races, [&](const std::string& race) { return forbidden_to(race) != nullptr; });
     if (races.empty()) {
       std::vector<std::string> rules;
+      rules.reserve(items_.size());
       for (const auto& [role, item] : items_) rules.push_back(rule_of(*item));
       return fail(kForbiddenWearer, "no race of this client fits: {}", join(rules, "; "));
     }
