@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/image/image.hpp"
 
@@ -38,6 +39,11 @@ bool is_pack_name(std::string_view name) {
 bool is_system_folder_name(std::string_view name) {
   return name.starts_with('.') ||
          is_among(name, {"lost+found", "system volume information", "$recycle.bin", "__macosx"});
+}
+
+bool is_left_by_a_system(std::string_view path) {
+  return is_among(file_name_of(path), {"thumbs.db", "desktop.ini"}) ||
+         std::ranges::any_of(split(path, '/'), is_system_folder_name);
 }
 
 bool is_art_name(std::string_view package) {

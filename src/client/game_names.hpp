@@ -17,6 +17,8 @@ bool is_client_folder_name(std::string_view name);
 bool is_pack_name(std::string_view name);
 // A folder that a system keeps for itself at the top of a disk, or that an archiver adds.
 bool is_system_folder_name(std::string_view name);
+// Whether a path lies in such a folder, or is a file of that sort, such as macOS's ._NAME.
+bool is_left_by_a_system(std::string_view path);
 
 // Whether a package is a model, a picture or an effect.
 bool is_art_name(std::string_view package);

@@ -42,13 +42,13 @@ bool could_be_slip(std::string_view a, std::string_view b) {
     const bool endings_are_close = shared_length(extension, extension_of(b)) + 2 >= extension.size();
     return stem_of(a) == stem_of(b) && !both_are_real && endings_are_close;
   }
-  // Items' files are numbered, and all numbers look alike: only one digit too many or too few is a slip.
+  // Items' files are numbered, and all numbers look alike: only a name that lacks one of its five digits is a slip.
   const auto is_number = [](std::string_view name) {
     return stem_of(name).find_first_not_of("0123456789") == std::string_view::npos;
   };
   if (a.size() != b.size() && is_number(a) && is_number(b)) {
-    const auto [shorter, longer] = std::minmax({a.size(), b.size()});
-    return longer == shorter + 1 && shared_length(a, b) >= shorter;
+    constexpr size_t kDigits = 5;
+    return stem_of(a).size() < kDigits && a.size() + 1 == b.size() && shared_length(a, b) >= a.size();
   }
   if (a.size() != b.size()) return true;
   const bool swaps_a_word = shared_length(a, b) + 3 == a.size();

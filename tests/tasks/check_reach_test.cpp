@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
+#include "kinds/map/codes.hpp"
 #include "support/pack_writer.hpp"
 #include "tasks/check/baseline.hpp"
 #include "tasks/check/check.hpp"
@@ -188,6 +189,27 @@ TEST_F(Reaching, AKnownFindingIsNewOncePlayersCanMeetIt) {
   EXPECT_THAT(verdicts(since(baseline, check())), ElementsAre("missing-costume used: item 11210, Mail"));
 }
 
+TEST_F(Reaching, AFurtherRowWithAKnownBadPathIsNewAndAChangedCountIsNot) {
+  edit(kItemList, "hair.dds", "gone.dds");
+  CheckReport before = check();
+  edit(kItemList, "sword.dds", "gone.dds");
+  CheckReport after = check();
+  for (const auto& [report, count] : {std::pair(&before, 10), std::pair(&after, 9)}) {
+    report->findings.push_back(
+        error(kinds::kUnknownProperty, "no property has the id 7, which {} objects have here", count));
+    report->traces.emplace_back();
+  }
+  EXPECT_THAT(verdicts(since(json_of(before), after)),
+              ElementsAre("missing-icon used: item 10, Sword; item 45001, Beard"));
+}
+
+TEST_F(Reaching, AFileThatIsFoundByItsPlaceIsNoSpareCopy) {
+  copy(sample::kKeeperModel, keeper("keeper_lod_01.gr2"));
+  for (const Diagnostic& finding : check({.identical = true}).findings) {
+    EXPECT_FALSE(finding.file.starts_with("farm/") || finding.file.contains("_lod_")) << finding.file;
+  }
+}
+
 TEST_F(Reaching, ABaselineMayBeUtf16OrOfTheReleaseButNotCutShort) {
   fs::remove(at(kSword));
   const CheckReport report = check();
@@ -218,8 +240,12 @@ TEST_F(Reaching, AnyMentionInAnyTextKeepsAFile) {
              "# it's here\nload(path + 'stem' + '.dds')\nload(\"digit_%d.dds\" % n)\nload(\"d:/ymir work/spare/level\" "
              "+ n)\n");
   EXPECT_THAT(unused(), ElementsAre("none.dds"));
-  write_text(at("report.json"), json_of(check({.unused = true})));
+  const CheckReport report = check({.unused = true});
+  write_text(at("report.json"), json_of(report));
+  write_text(at("report.txt"), join(summarise(report, true), "\n"));
   EXPECT_THAT(unused(), ElementsAre("none.dds"));
+  write_text(at("wheel.py"), "P = \"d:/ymir work/spare/\"\n");
+  EXPECT_THAT(unused(), IsEmpty());
 }
 
 TEST_F(Reaching, EffectsAreKeptWithoutThePythonAndSoAreABrokenModelsNeighbours) {
@@ -227,7 +253,9 @@ TEST_F(Reaching, EffectsAreKeptWithoutThePythonAndSoAreABrokenModelsNeighbours) 
   write_text(at("ymir work/effect/etc/spare/click.mse"), "BoundingSphereRadius 1\n");
   add_spare("skin.dds");
   EXPECT_THAT(unused(), ElementsAre("skin.dds"));
-  write_text(at("game.py"), "pass\n");
+  write_text(at("lib/os.py"), "pass\n");
+  EXPECT_THAT(unused(), ElementsAre("skin.dds"));
+  write_text(at("playersettingmodule.py"), "pass\n");
   EXPECT_THAT(unused(), ElementsAre("a.mse", "skin.dds"));
   write_text(at("ymir work/spare/sealed.gr2"), "encrypted");
   EXPECT_THAT(unused(), Not(Contains("skin.dds")));
@@ -255,7 +283,7 @@ TEST_F(Reaching, TheFileThatAMisspelledPathMeansIsNotUnused) {
 
 TEST_F(Reaching, AMissingNumberIsNoSlipForAnother) {
   copy(sample::kKeeperTexture, "icon/item/00010.dds");
-  edit(kItemList, "sword.dds", "100000.dds");
+  edit(kItemList, "sword.dds", "100010.dds");
   edit(kItemList, "hair.dds", "0010.dds");
   const Diagnostics found = check().findings;
   ASSERT_EQ(found.size(), 2U);

@@ -152,6 +152,25 @@ TEST_F(Mod, KeepsAMonstersFolderAndAMapTogether) {
                                           "ymir work/monster/ogre/wait.msa"));
 }
 
+TEST_F(Mod, PutsAScriptAndItsNeighboursBesideItsModelWhateverTheClientHas) {
+  put("wolf/grey.msm", "BaseModelFileName \"d:/ymir work/monster/wolf/wolf.gr2\"\n");
+  put_copy("wolf/walk.gr2", sample::kKeeperWalk);
+  put_copy("icon/00020.tga", sample::kKeeperTexture);
+  put_copy("icon/riddle.tga", sample::kKeeperTexture);
+  const ModReport mod = examine();
+  EXPECT_THAT(mod.adds, ElementsAre("icon/item/00020.tga", "icon/riddle.tga", "ymir work/monster/wolf/grey.msm",
+                                    "ymir work/monster/wolf/walk.gr2"));
+  EXPECT_THAT(findings_of(mod), testing::Contains("icon/riddle.tga:0 mod-unplaced"));
+}
+
+TEST_F(Mod, FindsRowsInInstructionsByTheirHeadingsAndWithSpaces) {
+  put("readme.txt",
+      "1. Add to npclist.txt:\n101\twolf\n2 more steps follow\nThen item_list.txt:\n30 ETC icon/item/hair.dds\n");
+  const ModReport mod = examine();
+  EXPECT_THAT(clashes_of(mod), ElementsAre("mob 101"));
+  EXPECT_THAT(findings_of(mod), ElementsAre("readme.txt:2 missing-race", "readme.txt:5 table-row"));
+}
+
 TEST_F(Mod, SaysWhatHasNoPlaceOrTwoVersions) {
   put_copy("blue/ymir work/pc/keeper/four.dds", sample::kKeeperFaceTexture);
   put_copy("red/ymir work/pc/keeper/four.dds", sample::kKeeperTexture);

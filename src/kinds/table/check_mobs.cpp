@@ -106,7 +106,12 @@ std::vector<Node> check_mobs(CrossChecking& checking) {
     const Mob& mob = tables.mobs[i];
     if (const auto race = facts->races.find(mob.race); race != facts->races.end()) {
       const auto& [line, scripts] = race->second;
-      checking.graph.link(nodes[i], checking.graph.set_apart(*list, line));
+      const Node row = checking.graph.set_apart(*list, line);
+      if (is_unseen(mob)) {
+        checking.graph.may_link(nodes[i], row);
+      } else {
+        checking.graph.link(nodes[i], row);
+      }
       if (scripts.empty()) continue;
       const std::string script = script_of(checking.files, mob);
       checking.link(nodes[i], script.empty() ? scripts.front() : script);

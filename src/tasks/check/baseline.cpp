@@ -30,7 +30,8 @@ std::string without_line_numbers(std::string text) {
 // As JSON holds it, so that a finding has the same key after it has been written and read.
 std::string key_of(std::string_view code, std::string_view file, std::string_view message) {
   const std::string text = to_utf8(message);
-  std::string clause = without_line_numbers(to_lower(std::string_view(text).substr(0, text.find("; "))));
+  const size_t end = std::min(text.find("; "), text.find(", which "));
+  std::string clause = without_line_numbers(to_lower(std::string_view(text).substr(0, end)));
   std::ranges::replace(clause, '\\', '/');
   return fmt::format("{}\n{}\n{}", code, to_utf8(file), clause);
 }
@@ -41,6 +42,11 @@ std::string_view text_in(const Json& object, const char* key) {
   const auto value = object.find(key);
   if (value == object.end() || !value->is_string()) return {};
   return value->get_ref<const std::string&>();
+}
+
+uint32_t number_in(const Json& object, const char* key, uint32_t otherwise) {
+  const auto value = object.find(key);
+  return value != object.end() && value->is_number_unsigned() ? value->get<uint32_t>() : otherwise;
 }
 
 Result<Json> parse(ByteView bytes) {
@@ -70,13 +76,12 @@ Result<Baseline> Baseline::read(ByteView json) {
   Baseline baseline;
   for (const Json& finding : *findings) {
     if (text_in(finding, "code").empty()) return fail(kBadBaseline, "one of its findings has no code");
-    const auto line = finding.find("line");
     const std::string_view reach = text_in(finding, "reach");
     const std::string key = key_of(text_in(finding, "code"), text_in(finding, "file"), text_in(finding, "message"));
-    baseline.known_[key].push_back(
-        {.line = line != finding.end() && line->is_number_unsigned() ? line->get<uint32_t>() : 0,
-         .is_error = text_in(finding, "severity") == to_string(Severity::Error),
-         .may_be_used = reach.empty() || reach == to_string(Reach::Used)});
+    baseline.known_[key].push_back({.line = number_in(finding, "line", 0),
+                                    .users = number_in(finding, "users", UINT32_MAX),
+                                    .is_error = text_in(finding, "severity") == to_string(Severity::Error),
+                                    .may_be_used = reach.empty() || reach == to_string(Reach::Used)});
   }
   return baseline;
 }
@@ -86,6 +91,7 @@ Baseline Baseline::of(const CheckReport& report) {
   for (size_t i = 0; i < report.findings.size(); ++i) {
     const Diagnostic& finding = report.findings[i];
     baseline.known_[key_of(finding)].push_back({.line = finding.line,
+                                                .users = static_cast<uint32_t>(report.traces[i].uses.size()),
                                                 .is_error = finding.severity == Severity::Error,
                                                 .may_be_used = report.traces[i].reach == Reach::Used});
   }
@@ -105,6 +111,9 @@ std::vector<bool> Baseline::knows(const CheckReport& report) const {
       const auto match = std::ranges::find_if(alike->second, [&](const Known& known) {
         if (finding.severity == Severity::Error && !known.is_error) return false;
         if (report.traces[i].reach == Reach::Used && !known.may_be_used) return false;
+        // One finding stands for all the rows that name a path.
+        if (report.traces[i].uses.size() > known.users && std::ranges::contains(report.tables, finding.file))
+          return false;
         return !on_its_line || known.line == finding.line;
       });
       if (match == alike->second.end()) continue;

@@ -8,8 +8,9 @@
 
 namespace granary::tasks {
 
-// A finding is known by its code, its file and the first clause of its message. Lines, suggestions and sizes may
-// change. It is new again once it is worse: an error that was a warning, or used where it was not.
+// A finding is known by its code, its file and the first clause of its message. Lines, counts and suggestions may
+// change. It is new again once it is worse: an error that was a warning, used where it was not, or in more of a table's
+// rows.
 class Baseline {
  public:
   // From the output of `check --json`, of any release, in UTF-8 or UTF-16. Safe on any bytes.
@@ -24,6 +25,7 @@ class Baseline {
  private:
   struct Known {
     uint32_t line = 0;
+    uint32_t users = 0;
     bool is_error = false;
     bool may_be_used = false;
   };

@@ -13,6 +13,7 @@
 #include "kinds/checking.hpp"
 #include "kinds/kind.hpp"
 #include "tasks/check/likely_cause.hpp"
+#include "tasks/check/mentions.hpp"
 #include "tasks/check/strays.hpp"
 #include "tasks/check/tracing.hpp"
 #include "tasks/codes.hpp"
@@ -85,8 +86,8 @@ void report_identical(const kinds::NameIndex& index, std::span<const std::option
   for (size_t i = 0; i < hashes.size(); ++i) {
     if (!hashes[i]) continue;
     const size_t first = firsts.try_emplace(*hashes[i], i).first->second;
-    if (first == i) continue;
     const FileEntry& copy = index.entries()[i];
+    if (first == i || is_found_by_place(index, copy.name)) continue;
     findings.push_back({warning(kIdenticalFile, "it has the same bytes as {}; it takes {}", index.entries()[first].name,
                                 size_text(copy.version.size))
                             .in(copy.name)});
@@ -102,7 +103,7 @@ void report_unused(const kinds::CrossChecking& checking, Tracer& tracer, Finding
     const FileEntry& file = checking.files.entries()[i];
     if (!tracer.is_unnamed(i) || meant.contains(file.name)) continue;
     findings.push_back(
-        {warning(kUnusedFile, "no file names it; it takes {}{}", size_text(file.version.size), doubt).in(file.name)});
+        {warning(kUnusedFile, "{}; it takes {}{}", kUnnamed, size_text(file.version.size), doubt).in(file.name)});
   }
 }
 

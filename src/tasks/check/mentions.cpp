@@ -105,7 +105,7 @@ class Scanner {
       if (!name.contains('/')) {
         add_stems(name, is_pattern || name.ends_with('_'));
       } else if (is_folder) {
-        if (is_pattern) add_starting_with(name + '/');
+        add_folder(name, is_pattern);
       } else if (!files_.contains(name)) {
         add_starting_with(name);
       }
@@ -118,6 +118,12 @@ class Scanner {
     for (auto entry = std::ranges::lower_bound(stems, std::pair(stem, size_t{0})); entry != stems.end(); ++entry) {
       if (or_longer ? !entry->first.starts_with(stem) : entry->first != stem) break;
       found_.insert(entry->second);
+    }
+  }
+
+  void add_folder(std::string_view folder, bool at_any_depth) {
+    for (const FileEntry& entry : files_.below(folder)) {
+      if (at_any_depth || folder_of(entry.name) == folder) found_.insert(&entry - files_.entries().data());
     }
   }
 
@@ -140,7 +146,7 @@ std::set<size_t> mentions_in(const Targets& targets, size_t file, const kinds::C
   metin2::Lines text(none);
   if (!text.open(bytes, kMaxTextSize)) return {};
   // A report that was saved in the client names every unused file.
-  if (text.rest().starts_with("{\"findings\":")) return {};
+  if (text.rest().contains(kUnnamed)) return {};
   return Scanner(targets, file, checked).scan(text.rest());
 }
 

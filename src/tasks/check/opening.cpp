@@ -113,7 +113,10 @@ std::string title_of(const CheckReport& report, const Group& group) {
   } else {
     std::set<std::string_view> files;
     for (const size_t finding : group.findings) files.insert(report.traces[finding].missing);
-    title += fmt::format("{} files are missing from {}", files.size(), group.place);
+    // A monster's script may be in any of several folders.
+    const std::string what =
+        group.place.contains('*') ? "scripts of monsters are missing" : "files are missing from " + group.place;
+    title += fmt::format("{} {}", files.size(), what);
   }
   return fmt::format("{} [{}]", title, first.code);
 }

@@ -4,9 +4,11 @@
 
 #include "base/virtual_path.hpp"
 #include "client/game_names.hpp"
+#include "kinds/clip/lists.hpp"
 #include "kinds/game_folders.hpp"
 #include "kinds/kind.hpp"
 #include "kinds/model/load.hpp"
+#include "kinds/model/lods.hpp"
 
 namespace granary::tasks {
 namespace {
@@ -34,11 +36,6 @@ bool is_in_a_map(const kinds::NameIndex& files, std::string_view package) {
   return files.contains(join_name(folder, kMapFile)) || files.contains(join_name(folder_of(folder), kMapFile));
 }
 
-// macOS leaves ._NAME beside each file that it copies to another system's disk.
-bool is_left_by_a_system(std::string_view package) {
-  return file_name_of(package).starts_with("._") || client::is_system_folder_name(package.substr(0, package.find('/')));
-}
-
 bool needs_a_referrer(const kinds::NameIndex& files, const kinds::KindTable& kinds, std::string_view package) {
   const kinds::Kind* kind = kinds.claiming(package);
   if (kind == nullptr || !kind->needs_referrer) return false;
@@ -56,6 +53,11 @@ bool has_users(const kinds::NameIndex& files) {
     return file.name.ends_with(".msm") || file_name_of(file.name) == kMapFile;
   };
   return std::ranges::any_of(files.entries(), is_asset) && std::ranges::any_of(files.entries(), is_user);
+}
+
+bool is_found_by_place(const kinds::NameIndex& files, std::string_view package) {
+  return is_in_a_map(files, package) || kinds::is_lod_name(package) || package.ends_with(".mdatr") ||
+         file_name_of(package) == kinds::kMotionListFile;
 }
 
 bool may_be_loaded_by_code(std::string_view package, bool has_python) {
@@ -76,9 +78,10 @@ void excuse_strays(std::span<kinds::Finding> findings, const kinds::CrossCheckin
     if (finding.severity != Severity::Error || finding.code.starts_with("missing-")) continue;
     const std::optional<size_t> index = checking.files.index_of(finding.file);
     if (!index || checking.is_used(*index)) continue;
-    if (is_left_by_a_system(finding.file) || (knows_users && needs_a_referrer(checking.files, kinds, finding.file))) {
+    if (client::is_left_by_a_system(finding.file) ||
+        (knows_users && needs_a_referrer(checking.files, kinds, finding.file))) {
       finding.severity = Severity::Warning;
-      finding.message += "; no file names it";
+      finding.message += "; no model, script or map names it";
     }
   }
 }

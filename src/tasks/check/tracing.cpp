@@ -27,8 +27,7 @@ Tracer::Tracer(kinds::CrossChecking& checking, std::span<const kinds::CheckedFil
                const kinds::KindTable& kinds)
     : checking_(checking), checked_(checked), needs_a_name_(checked.size()) {
   const kinds::NameIndex& files = checking.files;
-  const bool has_python =
-      std::ranges::any_of(files.entries(), [](const FileEntry& file) { return file.name.ends_with(".py"); });
+  const bool has_python = !files.namesakes("playersettingmodule.py").empty();
   const bool knows_users = has_users(files) && !checking.has_unread_parts;
   for (size_t file = 0; file < checked.size(); ++file) {
     const std::string& package = checking.name(file);

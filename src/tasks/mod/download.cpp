@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/folder_source.hpp"
-#include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "client/game_names.hpp"
 #include "client/pack_file.hpp"
@@ -17,11 +16,6 @@ namespace {
 bool is_archive_name(std::string_view name) {
   constexpr auto kEndings = std::to_array<std::string_view>({".7z", ".gz", ".rar", ".tar", ".xz", ".zip"});
   return std::ranges::contains(kEndings, extension_of(name));
-}
-
-bool is_left_by_a_system(std::string_view path) {
-  return file_name_of(path) == "thumbs.db" || file_name_of(path) == "desktop.ini" ||
-         std::ranges::any_of(split(path, '/'), client::is_system_folder_name);
 }
 
 Result<> add_pack(std::vector<ModFile>& files, const std::string& name, const Path& path, const metin2::PackKeys& keys,
@@ -68,7 +62,7 @@ Result<std::vector<ModFile>> read_download(const Path& mod, const metin2::PackKe
   const FolderSource folder(to_text(mod));
   GRANARY_TRY(const std::vector<FileEntry> entries, folder.list("", problems));
   for (const FileEntry& entry : entries) {
-    if (is_left_by_a_system(entry.name)) continue;
+    if (client::is_left_by_a_system(entry.name)) continue;
     Result<> added =
         add_file(files, entry.name, to_path(folder.origin(entry.name)), entry.version.size, keys, problems);
     if (added) continue;

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/metin2/references.hpp"
+#include "formats/metin2/rows.hpp"
 #include "kinds/actor/script.hpp"
 #include "tasks/mod/codes.hpp"
 #include "tasks/mod/script_blocks.hpp"
@@ -18,9 +19,27 @@ using Keys = std::set<std::string>;
 
 bool starts_with_digit(std::string_view text) { return !text.empty() && text[0] >= '0' && text[0] <= '9'; }
 
+std::vector<std::string> words_of(std::string line) {
+  std::ranges::replace(line, '\t', ' ');
+  std::vector<std::string> words;
+  for (const std::string_view word : split(line, ' ')) {
+    if (!word.empty()) words.emplace_back(word);
+  }
+  return words;
+}
+
+// Forums turn its tabs into spaces. Such a row is taken too, so that the list's reader says what is wrong with it.
 bool is_item_list_row(std::string_view line) {
-  const std::vector<std::string_view> cells = split(line, '\t');
-  return starts_with_digit(line) && cells.size() >= 3 && metin2::ends_like_a_file(trim(cells[2]));
+  if (!starts_with_digit(line)) return false;
+  const std::vector<std::string> words = words_of(std::string(line));
+  return words.size() >= 3 && metin2::vnum_from(words[0]) && std::ranges::any_of(words, metin2::ends_like_a_file) &&
+         words[1].find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == std::string::npos;
+}
+
+// A number and a tab, or a number and one word: a step of the instructions is neither.
+bool may_be_row(std::string_view line) {
+  const std::vector<std::string> words = words_of(std::string(line));
+  return words.size() >= 2 && metin2::vnum_from(words[0]) && (line[words[0].size()] == '\t' || words.size() == 2);
 }
 
 bool is_item_dump_row(std::string_view line) {
@@ -73,6 +92,26 @@ Keys keys_of(const std::vector<ScriptEntry>& entries) {
   Keys keys;
   for (const ScriptEntry& entry : entries) keys.insert(entry.kind + entry.index);
   return keys;
+}
+
+// Those that are known by their look; for any other list, those after a line that names it.
+Lines rows_in_notes(const ListKind& list, const Lines& lines) {
+  Lines rows;
+  bool is_its_turn = false;
+  for (const TextLine& line : lines) {
+    if (list.is_row != nullptr ? list.is_row(line.text) : is_its_turn && may_be_row(line.text)) {
+      rows.push_back(line);
+      continue;
+    }
+    const std::string text = to_lower(line.text);
+    if (text.contains(list.stem)) {
+      is_its_turn = true;
+    } else if (std::ranges::any_of(kLists, [&](const ListKind& other) { return text.contains(other.stem); }) ||
+               text.contains(".txt") || text.contains(".msm")) {
+      is_its_turn = false;
+    }
+  }
+  return rows;
 }
 
 bool may_hold_fragments(std::string_view path) {
@@ -220,10 +259,8 @@ class Merger {
   void add_notes(ModFile& file, const Lines& lines) {
     const size_t earlier = merges_.fragments.size();
     for (const ListKind& list : kLists) {
-      if (list.is_row == nullptr) continue;
-      Lines rows = lines;
-      std::erase_if(rows, [&](const TextLine& line) { return !list.is_row(line.text); });
-      if (rows.empty() && list.is_dump)
+      Lines rows = rows_in_notes(list, lines);
+      if (rows.empty() && list.stem == "item_proto")
         std::ranges::copy_if(lines, std::back_inserter(rows), is_xml_row, &TextLine::text);
       if (rows.empty()) continue;
       const std::string& chosen = tables_.*list.in_client;

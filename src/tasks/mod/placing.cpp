@@ -15,6 +15,7 @@
 #include "kinds/game_folders.hpp"
 #include "kinds/map/parents.hpp"
 #include "kinds/map/source.hpp"
+#include "tasks/mod/script_blocks.hpp"
 
 namespace granary::tasks {
 namespace {
@@ -118,6 +119,11 @@ bool is_extra(std::string_view path) {
   return std::ranges::contains(kEndings, extension_of(path)) || stem_of(path).contains("readme");
 }
 
+bool is_icon_name(std::string_view path) {
+  return path.ends_with(".tga") && stem_of(path).size() >= 5 &&
+         stem_of(path).find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 class Placer {
  public:
   Placer(std::span<ModFile> files, std::string_view top, const kinds::NameIndex& client,
@@ -161,6 +167,7 @@ class Placer {
   void read_names() {
     std::vector<Names> paths(files_.size());
     parallel_for(files_.size(), [&](size_t i) { paths[i] = paths_in(files_[i]); });
+    for (const ModFile& file : files_) note_script(file);
     for (const Names& of_a_file : paths) {
       for (const std::string& path : of_a_file) {
         Names& namesakes = named_[std::string(file_name_of(path))];
@@ -206,18 +213,29 @@ class Placer {
     for (const std::string& package : {closest(named, path), closest(namesakes_in(wanted_, path), path)}) {
       if (!package.empty() && !package.contains('*')) return package;
     }
-    if (is_for_the_game(path) && !has_a_model_beside(path)) {
-      if (std::string twin = closest(client_.namesakes(file_name_of(path)), path); !twin.empty()) return twin;
-    }
-    return guesses.empty() ? "" : guesses.back();
+    const std::string twin = is_for_the_game(path) ? closest(client_.namesakes(file_name_of(path)), path) : "";
+    const auto home = scripts_.find(folder_of(path));
+    const bool has_home = home != scripts_.end() && is_for_the_game(path) && belongs_among_assets(path);
+    if (!twin.empty() && (!has_home || path.ends_with(".msm"))) return twin;
+    if (is_icon_name(path)) return join_name("icon/item", file_name_of(path));
+    if (has_home) return join_name(home->second, file_name_of(path));
+    return !guesses.empty() && may_hold_files(folder_of(guesses.back())) ? guesses.back() : "";
   }
 
-  // Every monster has a wait.msa, so a file beside a new model goes with that.
-  bool has_a_model_beside(std::string_view path) const {
-    if (!path.ends_with(".msa") && file_name_of(path) != "motlist.txt") return false;
-    return std::ranges::any_of(files_, [&](const ModFile& file) {
-      return file.path.ends_with(".gr2") && folder_of(join_name(top_, file.path)) == folder_of(path);
-    });
+  // icon/ and most folders of the assets hold only further folders.
+  bool may_hold_files(std::string_view folder) const {
+    if (folder != "icon" && !folder.starts_with(kinds::kAssetFolder)) return true;
+    return std::ranges::any_of(client_.below(folder),
+                               [&](const FileEntry& file) { return folder_of(file.name) == folder; });
+  }
+
+  // A monster's script, clips and textures lie beside its model.
+  void note_script(const ModFile& file) {
+    if (!file.path.ends_with(".msm") || std::ranges::contains(kinds::kRaces, stem_of(file.path))) return;
+    std::vector<TextLine> lines = lines_of(file.read());
+    std::erase_if(lines, [](const TextLine& line) { return !names_a_base_model({&line, 1}); });
+    const Names models = paths_in_text(lines);
+    if (!models.empty()) scripts_.emplace(folder_of(join_name(top_, file.path)), folder_of(models.front()));
   }
 
   // A file that nothing names goes where the other assets of its folder go, if that is one place.
@@ -248,6 +266,7 @@ class Placer {
   std::set<std::string, std::less<>> maps_;  // Their folders, from `top_` on.
   ByFileName named_;                         // What the download's own files name.
   ByFileName wanted_;
+  std::map<std::string, std::string, std::less<>> scripts_;  // Of each folder with a race script, that of its model.
 };
 
 }  // namespace
