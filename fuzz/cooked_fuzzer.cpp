@@ -103,6 +103,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (size < sizeof(layout::Header) || (size > kLarge && size % layout::kSizeMultiple != 0)) return 0;
   Bytes mended(data, data + size / layout::kSizeMultiple * layout::kSizeMultiple);
   cooked::seal(mended, load<layout::Header>(data).kind);
+  if (data[0] == 1) mended[0] = 1;  // The checksum leaves the header out.
   cooked::use(std::move(mended));
   return 0;
 }

@@ -13,6 +13,7 @@
 #include "pictures/contact_sheet.hpp"
 #include "pictures/moving_picture.hpp"
 #include "pictures/picture_file.hpp"
+#include "pictures/setting.hpp"
 #include "tasks/numbers.hpp"
 #include "tasks/repeats.hpp"
 
@@ -55,6 +56,7 @@ class Drawing {
   Result<tasks::BatchSummary> run() {
     GRANARY_CHECK(check_picture_format(request_.output, series_.style.background.a < 1));
     if (request_.crop != Crop::None && series_.frames > 1) return fail(kUsage, "--crop and --icon rule out --frames");
+    GRANARY_CHECK(open_stand());
     for (const Path& path : request_.inputs) add(path);
     if (names_moving_picture(request_.output)) {
       GRANARY_CHECK(draw_moving_picture());
@@ -64,6 +66,7 @@ class Drawing {
       GRANARY_CHECK(draw_pictures());
     }
     tasks::BatchSummary summary = batch_.summary();
+    if (map_has_errors_) summary.has_errors = true;
     if (summary.done == 0 && summary.failed.empty()) {
       const std::string first = to_text(request_.inputs.front());
       return Failure(error(kinds::kNothingToShow, "nothing in it can be drawn").in(first));
@@ -77,6 +80,21 @@ class Drawing {
   using Shoot = std::function<Result<>(Posed&, const kinds::Opened&)>;
 
   bool makes_sheets() const { return request_.sheet || request_.every != Every::None; }
+
+  // Once for all the inputs.
+  Result<> open_stand() {
+    if (!request_.appearance.setting) return {};
+    Diagnostics problems;
+    const Result<OpenedSetting> setting = open_setting(opener_, request_.appearance, problems);
+    if (!problems.empty() && listener_.on_problems) listener_.on_problems(problems);
+    if (!setting) return Failure(setting.error());
+    map_has_errors_ = has_errors(problems);
+    stand_ = setting->stand;
+    const std::vector<Path> sources = tasks::source_paths(setting->map);
+    outputs_.protect(sources);
+    batch_.used(sources);
+    return {};
+  }
 
   void add(const Path& path) {
     const size_t first = batch_.inputs().size();
@@ -262,6 +280,9 @@ class Drawing {
       return Outcome::Skipped;
     }
     if (!posed) return Failure(std::move(posed.error()));
+    if (stands_on_map(*opened, appearance)) {
+      posed->drawable = std::make_unique<render::StandingDrawable>(std::move(posed->drawable), stand_);
+    }
 
     const float start = posed->drawable->start_time(series_.time, series_.frames);
     if (series_.time && start < *series_.time) {
@@ -269,8 +290,7 @@ class Drawing {
           warning(kTimeCapped, "effects play for at most {} s, so that time is drawn", start).in(opened->package));
     }
 
-    std::vector<Path> sources = tasks::source_paths(*opened);
-    sources.append_range(posed->other_sources);
+    const std::vector<Path> sources = tasks::source_paths(*opened);
     outputs_.protect(sources);
     batch_.used(sources);
     GRANARY_CHECK(shoot(*posed, *opened));
@@ -294,6 +314,8 @@ class Drawing {
   tasks::Batch batch_;
   tasks::Outputs outputs_;
   Photographer photographer_;
+  std::shared_ptr<render::Stand> stand_;  // Null unless figures stand on a map.
+  bool map_has_errors_ = false;
 
   std::string ending_ = ".png";
   bool has_folder_ = false;

@@ -6,7 +6,6 @@
 #include "kinds/model/materials.hpp"
 #include "pictures/codes.hpp"
 #include "pictures/idle.hpp"
-#include "pictures/setting.hpp"
 #include "render/actor_drawable.hpp"
 #include "render/effect_drawable.hpp"
 #include "render/lone_shot.hpp"
@@ -84,12 +83,7 @@ Mesh upright_rectangle(vec2 size) {
 Result<Posed> make_drawable(tasks::Opener& opener, kinds::Opened& opened, const Appearance& appearance,
                             Diagnostics& warnings) {
   const DrawableMaker maker{.opener = opener, .opened = opened, .appearance = appearance, .warnings = warnings};
-  GRANARY_TRY(Posed posed, std::visit(maker, opened.content));
-  if (!stands_on_map(opened, appearance)) return posed;
-  GRANARY_TRY(OpenedSetting setting, open_setting(opener, appearance, warnings));
-  posed.drawable = std::make_unique<render::StandingDrawable>(std::move(posed.drawable), std::move(setting.stand));
-  posed.other_sources = tasks::source_paths(setting.map);
-  return posed;
+  return std::visit(maker, opened.content);
 }
 
 Actor picture_actor(const std::string& package, kinds::SharedTexture texture, kinds::AlphaRule alpha) {

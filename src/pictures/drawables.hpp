@@ -29,8 +29,7 @@ struct Appearance {
 
 struct Posed {
   std::unique_ptr<render::Drawable> drawable;
-  render::Shot shot;                // The one asked for. Angles that it leaves open may be set to suit the content.
-  std::vector<Path> other_sources;  // Of the map that it stands on.
+  render::Shot shot;  // The one asked for. Angles that it leaves open may be set to suit the content.
 };
 
 // Takes the content out of `opened`. An actor with nothing to draw is kNoTriangles. Any thread may call it.

@@ -19,8 +19,9 @@ vec2 middle_of(const World& world) {
 Result<vec3> feet_of(const World& world, const Setting& setting) {
   const vec3 offset = setting.at.value_or(vec3(0)) * vec3(100, -100, 100);
   const vec2 point = setting.at ? vec2(offset) : middle_of(world);
-  if (const std::optional<float> floor = floor_height(world, point, kWadingDepth))
+  if (const std::optional<float> floor = floor_height(world, point, kWadingDepth)) {
     return vec3(point, *floor + offset.z);
+  }
   const vec2 size = vec2(world.map.columns, world.map.rows) * kSectorSize / 100.0f;
   return fail(kUsage, "--at: {},{} is on no sector of the map, which is {} m wide and {} m long", point.x / 100,
               -point.y / 100, size.x, size.y);
@@ -39,7 +40,8 @@ Result<OpenedSetting> open_setting(tasks::Opener& opener, const Appearance& appe
   auto* world = std::get_if<World>(&opened.content);
   if (world == nullptr) return fail(kUsage, "--on: '{}' is not a map", to_text(setting.map));
   GRANARY_TRY(const vec3 feet, feet_of(*world, setting));
-  render::Stand stand(std::make_unique<render::MapDrawable>(std::move(*world), appearance.seed), feet, setting.facing);
+  auto map = std::make_unique<render::MapDrawable>(std::move(*world), appearance.seed);
+  auto stand = std::make_shared<render::Stand>(std::move(map), feet, setting.facing);
   return OpenedSetting{.stand = std::move(stand), .map = std::move(opened)};
 }
 

@@ -11,7 +11,7 @@ namespace granary::pictures {
 bool stands_on_map(const kinds::Opened& opened, const Appearance& appearance);
 
 struct OpenedSetting {
-  render::Stand stand;
+  std::shared_ptr<render::Stand> stand;
   kinds::Opened map;  // Its content has gone to `stand`.
 };
 

@@ -159,15 +159,15 @@ void Stand::add_to(Scene& scene, Scene figure, Renderer& renderer) {
 
 std::vector<Camera> StandingDrawable::cameras(const Shot& shot, std::span<const Moment> moments, float aspect) const {
   if (!shot.eye) return figure_->cameras(Stand::shot_around(shot), moments, aspect);
-  std::vector<Camera> cameras = stand_.map().cameras(shot, moments, aspect);
-  for (Camera& camera : cameras) camera = stand_.to_figure(camera);
+  std::vector<Camera> cameras = stand_->map().cameras(shot, moments, aspect);
+  for (Camera& camera : cameras) camera = stand_->to_figure(camera);
   return cameras;
 }
 
 void StandingDrawable::add_to(Scene& scene, Renderer& renderer) {
   Scene figure{.camera = scene.camera, .style = scene.style, .time = scene.time};
   figure_->add_to(figure, renderer);
-  stand_.add_to(scene, std::move(figure), renderer);
+  stand_->add_to(scene, std::move(figure), renderer);
 }
 
 }  // namespace granary::render

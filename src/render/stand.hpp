@@ -37,25 +37,26 @@ class Stand {
   std::map<const Sector*, std::shared_ptr<const GpuTexture>> baked_shadows_;
 };
 
-// The same for pictures. The camera turns round the figure, unless Shot::eye puts it on the map.
+// The same for pictures. The camera turns round the figure, unless Shot::eye puts it on the map. Many may share
+// a stand, if they take turns to be drawn.
 class StandingDrawable final : public Drawable {
  public:
-  StandingDrawable(std::unique_ptr<Drawable> figure, Stand stand)
+  StandingDrawable(std::unique_ptr<Drawable> figure, std::shared_ptr<Stand> stand)
       : figure_(std::move(figure)), stand_(std::move(stand)) {}
 
   float duration() const override { return figure_->duration(); }
-  bool has_running_effects() const override { return figure_->has_running_effects() || stand_.map().moves(); }
+  bool has_running_effects() const override { return figure_->has_running_effects() || stand_->map().moves(); }
   float start_time(std::optional<float> asked, uint32_t frames) const override {
     return figure_->start_time(asked, frames);
   }
-  float turntable_step() const override { return stand_.map().turntable_step(); }
-  gpu::Size natural_size(const Shot& /*shot*/) const override { return stand_.map().natural_size({}); }
+  float turntable_step() const override { return stand_->map().turntable_step(); }
+  gpu::Size natural_size(const Shot& /*shot*/) const override { return stand_->map().natural_size({}); }
   std::vector<Camera> cameras(const Shot& shot, std::span<const Moment> moments, float aspect) const override;
   void add_to(Scene& scene, Renderer& renderer) override;
 
  private:
   std::unique_ptr<Drawable> figure_;
-  Stand stand_;
+  std::shared_ptr<Stand> stand_;
 };
 
 }  // namespace granary::render

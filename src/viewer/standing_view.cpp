@@ -11,7 +11,7 @@ void StandingView::continue_from(View& earlier) {
 
 bool StandingView::update(const Viewport& viewport) {
   const bool figure_moves = figure_->update(viewport);
-  const bool map_moves = clock_.update(viewport, stand_.map());
+  const bool map_moves = clock_.update(viewport, stand_->map());
   return figure_moves || map_moves;
 }
 
@@ -20,7 +20,7 @@ void StandingView::add_to(render::Scene& scene, render::Renderer& renderer, bool
   render::Scene figure{.style = scene.style};
   figure_->add_to(figure, renderer, false);
   scene.time = clock_.time;
-  stand_.add_to(scene, std::move(figure), renderer);
+  stand_->add_to(scene, std::move(figure), renderer);
 }
 
 }  // namespace granary::viewer

@@ -9,7 +9,7 @@ namespace granary::viewer {
 
 class StandingView final : public View {
  public:
-  StandingView(std::unique_ptr<View> figure, render::Stand stand, MapClock clock)
+  StandingView(std::unique_ptr<View> figure, std::shared_ptr<render::Stand> stand, MapClock clock)
       : figure_(std::move(figure)), stand_(std::move(stand)), clock_(clock) {}
 
   void continue_from(View& earlier) override;
@@ -23,7 +23,7 @@ class StandingView final : public View {
 
  private:
   std::unique_ptr<View> figure_;
-  render::Stand stand_;
+  std::shared_ptr<render::Stand> stand_;
   MapClock clock_;
 };
 

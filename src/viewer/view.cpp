@@ -75,7 +75,7 @@ Result<OpenedView> view_on_map(tasks::Opener& opener, kinds::Opened& opened, Req
   GRANARY_TRY(OpenedView figure, std::visit(maker, opened.content));
   GRANARY_TRY(pictures::OpenedSetting setting, pictures::open_setting(opener, request.appearance, warnings));
   figure.watched.append_range(
-      without_unplaced_properties(setting.map.sources->names_asked(), setting.stand.map().world()));
+      without_unplaced_properties(setting.map.sources->names_asked(), setting.stand->map().world()));
   figure.view =
       std::make_unique<StandingView>(std::move(figure.view), std::move(setting.stand), MapClock::from(request.time));
   return figure;

@@ -2,9 +2,9 @@
 
 #include "kinds/map/environment.hpp"
 
-#include "asset/water.hpp"
 #include "base/folder_source.hpp"
 #include "drawing.hpp"
+#include "formats/cooked/map.hpp"
 #include "formats/metin2/map_scripts.hpp"
 #include "kinds/texture/load.hpp"
 #include "minimaps.hpp"
@@ -160,12 +160,21 @@ TEST(Sky, HasTheFogsColourWhereverItHasNothingElse) {
   EXPECT_TRUE(is_near(overhead(environment_with("GradientLevelUpper 1\n" + red)), kRed));
   EXPECT_TRUE(is_near(overhead(environment_with("GradientLevelLower 1\n" + red)), kFog)) << "no upper band";
   EXPECT_TRUE(is_near(overhead(environment_with("GradientLevelUpper 4")), kFog)) << "no list";
-  const std::string lost = "bTextureRenderMode 1\nFrontFaceFileName lost.dds\nGradientLevelUpper 1\n";
-  EXPECT_TRUE(is_near(overhead(environment_with(lost + red)), kFog)) << "a missing face";
+  const std::string lost = "bTextureRenderMode 1\nFrontFaceFileName lost.dds\nGradientLevelUpper 4\n";
+  EXPECT_TRUE(is_near(overhead(environment_with(lost + red)), kFog))
+      << "a missing face, and no word of the unused list";
 
   Diagnostics warnings;
   EXPECT_TRUE(is_near(overhead(environment_with("GradientLevelUpper 4\n" + red, warnings)), kFog)) << "too few rows";
   EXPECT_EQ(warnings.size(), 1);
+}
+
+TEST(Sky, OfACookedMapOfVersionOneIsItsGradient) {
+  const Bytes bytes = read_bytes(project_folder() / "tests/formats/cooked/fixtures/maps/v1/setting.txt.cooked");
+  const cooked::File file = must(cooked::open_file(bytes, GRANARY_KIND_MAP));
+  render::MapDrawable sky = sky_alone(cooked::read_map(granary_file_map(&file.view)).environment);
+  EXPECT_TRUE(is_near(middle(draw(sky, looking(kUp))), kBlue));
+  EXPECT_TRUE(is_near(middle(draw(sky, looking(-kUp))), kGreen));
 }
 
 // ---- Clouds

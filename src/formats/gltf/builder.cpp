@@ -229,12 +229,16 @@ void Builder::write_scene(JsonWriter& json) const {
 }
 
 void Builder::write_pictures(JsonWriter& json, const Layout& layout) const {
-  write_list(json, "samplers", pictures_.empty() ? 0 : 1, [&](size_t) {
+  // The first repeats, and the second clamps.
+  const size_t sampler_count = std::ranges::any_of(pictures_, &Picture::is_clamped) ? 2 : 1;
+  write_list(json, "samplers", pictures_.empty() ? 0 : sampler_count, [&](size_t i) {
     json.field("magFilter", 9729);  // LINEAR
     json.field("minFilter", 9987);  // LINEAR_MIPMAP_LINEAR
+    if (i == 0) return;
+    for (const char* axis : {"wrapS", "wrapT"}) json.field(axis, 33071);  // CLAMP_TO_EDGE
   });
   write_list(json, "textures", pictures_.size(), [&](size_t i) {
-    json.field("sampler", 0);
+    json.field("sampler", pictures_[i].is_clamped ? 1 : 0);
     json.field("source", i);
   });
   size_t next_view = views_.size();

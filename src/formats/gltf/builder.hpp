@@ -83,6 +83,8 @@ class Builder {
   uint32_t add_accessor(const Accessor& accessor);
   // Nothing if the slot has neither a link nor an image, or for the gloss of an image with no alpha.
   Index add_texture(const TextureSlot& slot, Channels channels = Channels::All);
+  // Textures repeat, unless this is called.
+  void clamp_edges(uint32_t texture) { pictures_[texture].is_clamped = true; }
   // Equal ones are stored once.
   uint32_t add_material(const Material& material, std::span<const TextureSlot> textures);
   // The Rgba8 lightmap that the vertex colours under this material must hold, or null. It lasts as long as this.
@@ -103,6 +105,7 @@ class Builder {
     std::string link;
     std::shared_ptr<const Texture> image;
     Channels channels = Channels::All;
+    bool is_clamped = false;
   };
 
   struct View {

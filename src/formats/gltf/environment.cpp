@@ -77,7 +77,10 @@ void write_water(JsonWriter& json, std::span<const uint32_t> frames) {
 
 Fields describe_environment(Builder& builder, const Environment& environment) {
   Textures textures;
-  for (size_t i = 0; i < kSkyFaceCount; ++i) textures.faces[i] = builder.add_texture(environment.sky_faces[i]);
+  for (size_t i = 0; i < kSkyFaceCount; ++i) {
+    textures.faces[i] = builder.add_texture(environment.sky_faces[i]);
+    if (textures.faces[i]) builder.clamp_edges(*textures.faces[i]);
+  }
   if (environment.clouds) textures.clouds = builder.add_texture(environment.clouds->texture);
   for (const TextureSlot& frame : environment.water_frames) {
     if (const Index texture = builder.add_texture(frame)) textures.water.push_back(*texture);

@@ -50,9 +50,10 @@ std::vector<Environment::SkyStop> read_gradient(const ScriptBlock& sky, Diagnost
   const int64_t lower = std::clamp<int64_t>(sky.integer("GradientLevelLower"), 0, kMaxSkyBands);
   const int64_t rows = std::ssize(gradient->lines);
   if (rows != 2 * (upper + lower)) {
-    warnings.push_back(warning(kWrongCount, "the gradient has {} rows, and its {} bands take {}", rows, upper + lower,
-                               2 * (upper + lower))
-                           .at_line(gradient->line));
+    Diagnostic problem = warning(kWrongCount, "the gradient has {} rows, and its {} bands take {}", rows, upper + lower,
+                                 2 * (upper + lower));
+    problem.remedy = "Give it two rows for each band, or correct GradientLevelUpper and GradientLevelLower.";
+    warnings.push_back(std::move(problem).at_line(gradient->line));
     return {};
   }
   std::vector<Environment::SkyStop> stops;
@@ -104,9 +105,9 @@ std::optional<Environment::Clouds> read_clouds(const ScriptBlock& sky) {
 void read_sky(const ScriptBlock& script, Environment& environment, Diagnostics& warnings) {
   const ScriptBlock* sky = script.block("SkyBox");
   if (sky == nullptr) return;
-  environment.sky = read_gradient(*sky, warnings);
-  if (sky->integer("bTextureRenderMode") != 0) {
-    environment.sky.clear();
+  if (sky->integer("bTextureRenderMode") == 0) {
+    environment.sky = read_gradient(*sky, warnings);
+  } else {
     for (size_t i = 0; i < kSkyFaceCount; ++i) environment.sky_faces[i] = texture_in(*sky, kFaceKeys[i]);
   }
   fill_gaps(environment.sky, colour_in(script.block("Fog"), "Color", kDefaultFogColour));

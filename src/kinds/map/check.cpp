@@ -257,7 +257,7 @@ bool report_maps_without_setting(CrossChecking& checking) {
 Result<> check_environment(Checking& checking, ByteView bytes) {
   Diagnostics repeated_below;
   if (const auto script = metin2::parse_script(bytes, repeated_below)) {
-    checking.follow_all(metin2::named_files(*script), kNeedTexture);
+    checking.follow_all(metin2::named_files(*script), kNeedEnvironmentTexture);
   }
   GRANARY_CHECK(metin2::read_environment(bytes, checking.findings));
   return {};

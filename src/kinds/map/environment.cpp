@@ -37,7 +37,8 @@ void cross_check_water_frames(CrossChecking& checking) {
     const std::string package = water_frame_name(number);
     if (checking.files.contains(package) || checking.files.is_locked(package)) continue;
     checking.findings.push_back(
-        warning(kMissingTexture, "this one of the water's {} frames is missing", kWaterFrameCount).in(package));
+        warning(kNeedEnvironmentTexture.code, "this one of the water's {} frames is missing", kWaterFrameCount)
+            .in(package));
   }
 }
 

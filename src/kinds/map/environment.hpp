@@ -7,6 +7,13 @@
 
 namespace granary::kinds {
 
+// As kNeedTexture, for one that is left out where another would draw white.
+inline constexpr Need kNeedEnvironmentTexture{
+    .code = {.id = kMissingTexture.id, .remedy = "Add the texture. Until then the map is drawn without it."},
+    .noun = "texture",
+    .in_check = Severity::Error,
+    .is_texture = true};
+
 // Those of the game's frames that the client has, in order.
 std::vector<TextureSlot> find_water_frames(const FileSource& files);
 

@@ -75,12 +75,11 @@ Result<MapReader> cooked_reader(const Library& library, std::string_view folder,
   const std::string setting = join_name(folder, kMapSettingFile);
   GRANARY_TRY(const cooked::File file, open_cooked(library, setting, GRANARY_KIND_MAP));
   MapReader reader{.map = cooked::read_map(granary_file_map(&file.view))};
-  std::vector<TextureSlot*> slots = sky_slots(reader.map.environment);
-  for (GroundLayer& layer : reader.map.layers) slots.push_back(&layer.texture);
-  for (const TextureSlot* slot : slots) {
-    if (!slot->package.empty()) continue;
-    warnings.push_back(missing_when_cooked(kNeedTexture, slot->path).in(library.file_of(setting)));
-  }
+  const auto warn_if_missing = [&](const TextureSlot& slot, const Need& need) {
+    if (slot.package.empty()) warnings.push_back(missing_when_cooked(need, slot.path).in(library.file_of(setting)));
+  };
+  for (const GroundLayer& layer : reader.map.layers) warn_if_missing(layer.texture, kNeedTexture);
+  for (const TextureSlot* slot : sky_slots(reader.map.environment)) warn_if_missing(*slot, kNeedEnvironmentTexture);
   reader.sector_at = [&library, folder](SectorPlace place, Diagnostics&) {
     return read_cooked_sector(library, folder, place);
   };

@@ -87,7 +87,7 @@ void load_environment(const FileSource& files, std::string_view setting, const R
   const std::string& package = source.environment.package;
   source.map.environment = read_or_warn(metin2::read_environment, files, package, warnings);
   for (TextureSlot* slot : sky_slots(source.map.environment)) {
-    slot->package = follow_or_warn(files, {.path = slot->path}, kNeedTexture, package, warnings);
+    slot->package = follow_or_warn(files, {.path = slot->path}, kNeedEnvironmentTexture, package, warnings);
   }
 }
 

@@ -145,10 +145,16 @@ TEST_F(Render, StandsAFigureOnAMapWhereAnEyeOnThatMapSeesIt) {
   EXPECT_GT(psnr(empty, rendered(figure + Words{"--at", "256,280"})), 40) << "behind the camera";
 }
 
+TEST_F(Render, FiguresThatShareAMapEachLookAsTheyDoAlone) {
+  const Words yard{"--on", source("farm"), "--at", "256,262", "--size", "96x64"};
+  ASSERT_EQ(render(Words{source(kKeeperWeapon), source(kKeeperModel), "-o", out("both")} + yard).status, 0);
+  EXPECT_EQ(max_difference(load_image(out("both/keeper.png")), rendered(Words{source(kKeeperModel)} + yard)), 0);
+}
+
 TEST_F(Render, SaysWhyAFigureCannotStandThere) {
   const auto complaint = [&](const Words& flags) {
     const Outcome outcome = render(Words{source(kKeeperActor), "-o", out("x.png")} + flags);
-    EXPECT_NE(outcome.status, 0);
+    EXPECT_EQ(outcome.status, 2);
     return outcome.err;
   };
   EXPECT_TRUE(complaint({"--at", "1,1"}).contains("need --on"));

@@ -262,8 +262,8 @@ TEST_F(View, FliesOverAMapMarksBlockedGroundAndPicksAnObject) {
   EXPECT_TRUE(eventually(differs));
   act("keyup Up");
 
-  open(street + kLarge);
-  ASSERT_TRUE(gains(start.data[0] << 16 | start.data[1] << 8 | start.data[2], 1000, 800, 100, 12)) << "the sky";
+  open(street + kLarge + Words{"--background", "blue"});
+  ASSERT_TRUE(gains(0x0000ff, 1000, 800, 100)) << "in place of the sky";
   EXPECT_LT(count_pixels(display->screenshot(800, 500), kOutline, 8), 20U);
   act("mousemove 400 220 click 1");
   EXPECT_TRUE(gains(kOutline, 200, 800, 500, 8));
@@ -279,11 +279,13 @@ TEST_F(View, AMapMovesFromItsTimeWhenSpaceIsPressed) {
 }
 
 TEST_F(View, StandsAFigureOnAMapAndTurnsRoundIt) {
-  const Words yard{"--on", source("farm"), "--at", "256,262", "--facing", "30", "--no-anisotropy", "--time", "3"};
+  const Words yard{"--on",     source("farm"), "--at",   "256,262", "--facing", "30", "--no-anisotropy",
+                   "--motion", "walk",         "--time", "0.3"};
   open(Words{source(kKeeperActor)} + yard + kBare);
-  ASSERT_TRUE(shows(keeper(yard + kSmall)));
+  const Image start = keeper(yard + kSmall);
+  ASSERT_TRUE(shows(start));
   act("mousedown 1 mousemove 130 120 mouseup 1");
-  EXPECT_TRUE(eventually([&] { return max_difference(display->screenshot(160, 240), keeper(yard + kSmall)) > 50; }));
+  EXPECT_TRUE(eventually([&] { return max_difference(display->screenshot(160, 240), start) > 50; }));
 }
 
 TEST_F(View, AtAContentScaleOfTwoThePictureAndThePointerUseEveryPixel) {

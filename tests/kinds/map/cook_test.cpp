@@ -197,6 +197,11 @@ TEST_F(CookedRiver, InGltfHasItsSkyAndWaterWhetherCookedOrExported) {
     };
     const nlohmann::json& extras = file.at("scenes").at(0).at("extras");
     EXPECT_EQ(name_of(extras.at("sky_box").at("left")), "farm_left");
+    const auto wrap_of = [&](size_t texture) {
+      return file.at("samplers").at(file.at("textures").at(texture).at("sampler").get<size_t>()).value("wrapT", 10497);
+    };
+    EXPECT_EQ(wrap_of(extras.at("sky_box").at("left")), 33071) << "CLAMP_TO_EDGE";
+    EXPECT_EQ(wrap_of(extras.at("clouds").at("texture")), 10497) << "REPEAT";
     EXPECT_FALSE(extras.at("sky_box").contains("bottom"));
     EXPECT_EQ(name_of(extras.at("clouds").at("texture")), "farm_clouds");
     EXPECT_EQ(extras.at("clouds").at("height"), 300);
@@ -211,6 +216,7 @@ TEST_F(CookedRiver, GoesOnWithoutAFaceOrAFrameAndNamesThem) {
   const Outcome checked = run_granary({"check", at("")});
   EXPECT_TRUE(has(checked.out + checked.err, "farm_back.tga"));
   EXPECT_TRUE(has(checked.out + checked.err, "water/07.dds"));
+  EXPECT_FALSE(has(checked.out + checked.err, "draws white"));
   recook();
   EXPECT_TRUE(has(report["err"], "farm_back.tga is missing")) << report["err"];
   const Image north = picture(outside("out/desktop/farm"), {"--eye", "256,256,500", "--pitch", "20"});

@@ -8,6 +8,7 @@
 #include "formats/metin2/map_scripts.hpp"
 #include "kinds/map/check.hpp"
 #include "kinds/map/source.hpp"
+#include "kinds/table/tables.hpp"
 #include "sample/farm.hpp"
 #include "support/checks.hpp"
 #include "tasks/open.hpp"
@@ -39,10 +40,11 @@ class Farm : public testing::Test {
           kind != nullptr && (kind->name == "property" || kind->name == "environment" || kind->name == "collision");
       checked.push_back(check_file(index, built_in_kinds(), entry.name, is_maps ? kind->check : nullptr));
     }
-    problems.clear();
-    CrossChecking checking(index, checked, problems);
+    const Tables tables;
+    CrossChecking checking(index, checked, tables, false);
     cross_check_maps(checking);
-    for (const CheckedFile& file : checked) problems.append_range(file.findings);
+    problems.clear();
+    for (Finding& finding : checking.finish()) problems.push_back(std::move(finding.diagnostic));
     std::vector<std::string> lines;
     lines.reserve(problems.size());
     for (const Diagnostic& d : problems)
