@@ -123,8 +123,12 @@ bool ActorEffects::run_on() {
 
 float ActorEffects::start_time(std::optional<float> asked, uint32_t frames) {
   if (asked && *asked <= kLatestEffectTime) return *asked;
-  // Whole plays are taken off, so that the pose is the one that was asked for.
-  if (asked) return duration_ > 0 ? std::fmod(*asked, duration_) : kLatestEffectTime;
+  if (asked && duration_ <= 0) return kLatestEffectTime;
+  if (asked) {
+    // Whole plays are taken off, so that the pose is the one that was asked for.
+    const float in_clip = std::fmod(*asked, duration_);
+    return in_clip + duration_ * std::floor(std::max(kLatestEffectTime - in_clip, 0.0f) / duration_);
+  }
 
   if (!has_body_ && frames == 1 && !cues_.empty()) {
     const Fired shot = fire(cues_[0], 0);

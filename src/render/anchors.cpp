@@ -65,7 +65,7 @@ MatrixAt Anchors::following(uint32_t part, const std::string& bone, vec3 positio
 std::optional<MatrixAt> Anchors::of_event(const ClipEvent& event) {
   // It belongs at a target, and there is none.
   if (event.type == kTargetEffectEvent) return fixed(attached_matrix(event.position, mat4(1)));
-  const MatrixAt moving = following(0, event.bone, event.position);
+  MatrixAt moving = following(0, event.bone, event.position);
   if (event.follows) return moving;
   if (!event.bone.empty() && bone_of(0, event.bone) == kNoBone) return std::nullopt;
   return fixed(moving(std::max(event.start, 0.0f)));

@@ -104,6 +104,10 @@ std::vector<std::pair<int32_t, size_t>> outline_of(const Skeleton& skeleton) {
 }  // namespace
 
 void ActorView::show_panels(PanelContext& context) {
+  if (is_projectile_) {
+    dim_paragraph("A projectile, fired at a point 10 m ahead.");
+    return;
+  }
   if (!is_texture_) {
     show_outfit(context);
     show_clips(context);

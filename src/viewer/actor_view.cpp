@@ -65,6 +65,7 @@ std::unique_ptr<View> ActorView::of_projectile(const kinds::Opened& opened, cons
   const pictures::Appearance& appearance = request.appearance;
   std::unique_ptr<ActorView> view(new ActorView(opened.library, render::lone_shot(projectile, appearance.seed),
                                                 render::beside_flight(appearance.shot)));
+  view->is_projectile_ = true;
   view->clock_ = Timeline::from(request.time);
   return view;
 }

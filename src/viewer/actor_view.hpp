@@ -47,6 +47,7 @@ class ActorView final : public View {
   kinds::Library library_;
   render::ActorDrawable drawable_;
   bool is_texture_ = false;
+  bool is_projectile_ = false;
   bool is_by_number_ = false;
   kinds::Wardrobe wardrobe_;
   std::optional<std::string> wearer_;

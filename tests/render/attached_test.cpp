@@ -296,6 +296,7 @@ TEST_F(Attached, AnEventsEffectStartsOnTimeOutlivesItsClipAndDependsOnTheTimeAlo
 
   const pictures::Posed stepped = must(pose());
   EXPECT_TRUE(stepped.drawable->has_running_effects());
+  EXPECT_EQ(stepped.drawable->start_time(3600.25f, 1), 299.25f) << "a late time is capped, and keeps its pose";
   for (const float time : {0.9f, 7.2f, 1.5f, 2.1f}) draw(*stepped.drawable, time);
   const Image sought = draw(*must(pose()).drawable, 2.3f);
   EXPECT_TRUE(draw(*stepped.drawable, 2.3f) == sought);
