@@ -14,6 +14,7 @@
 #include "pictures/moving_picture.hpp"
 #include "pictures/picture_file.hpp"
 #include "pictures/setting.hpp"
+#include "render/effect_instance.hpp"
 #include "tasks/numbers.hpp"
 #include "tasks/repeats.hpp"
 
@@ -287,7 +288,8 @@ class Drawing {
     const float start = posed->drawable->start_time(series_.time, series_.frames);
     if (series_.time && start < *series_.time) {
       problems.push_back(
-          warning(kTimeCapped, "effects play for at most {} s, so that time is drawn", start).in(opened->package));
+          warning(kTimeCapped, "effects play for at most {:g} s, so {:g} s is drawn", render::kLatestEffectTime, start)
+              .in(opened->package));
     }
 
     const std::vector<Path> sources = tasks::source_paths(*opened);

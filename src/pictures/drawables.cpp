@@ -8,6 +8,7 @@
 #include "pictures/idle.hpp"
 #include "render/actor_drawable.hpp"
 #include "render/effect_drawable.hpp"
+#include "render/flight.hpp"
 #include "render/lone_shot.hpp"
 #include "render/map_drawable.hpp"
 #include "tasks/cues.hpp"
@@ -56,6 +57,9 @@ struct DrawableMaker {
   }
 
   Result<Posed> operator()(SharedProjectile& projectile) const {
+    if (!render::has_anything_to_show(*projectile)) {
+      return Failure(error(kNoTriangles, "it has no effect or tail to draw").in(opened.package));
+    }
     return Posed{.drawable = std::make_unique<render::ActorDrawable>(render::lone_shot(projectile, appearance.seed)),
                  .shot = render::beside_flight(appearance.shot)};
   }

@@ -98,7 +98,10 @@ ActorEffects::Fired ActorEffects::fire(const Cue& cue, int64_t play) {
 std::vector<std::variant<EffectInstance, Flight>*> ActorEffects::fired_at(float time) {
   const int64_t last = play_at(time);
   const int64_t first = std::max(last - kEarlierPlays, int64_t{0});
-  std::erase_if(fired_, [&](const auto& entry) { return entry.first.first < first || entry.first.first > last; });
+  std::erase_if(fired_, [&](const auto& entry) {
+    const auto [play, place] = entry.first;
+    return play < first || play > last;
+  });
   std::vector<std::variant<EffectInstance, Flight>*> shown;
   for (int64_t play = first; play <= last; ++play) {
     for (size_t i = 0; i < cues_.size(); ++i) {

@@ -23,12 +23,24 @@ std::vector<granary_flight> fly(const granary_ballistics& ballistics, const Laun
   return steps;
 }
 
-}  // namespace
-
-Flight::Flight(const Projectile& projectile, const Launch& launch) : start_(launch.start) {
+granary_projectile view_of(const Projectile& projectile) {
   granary_file file;
   granary_open(projectile.cooked.data(), projectile.cooked.size(), &file);
-  const granary_projectile view = granary_file_projectile(&file);
+  return granary_file_projectile(&file);
+}
+
+}  // namespace
+
+bool has_anything_to_show(const Projectile& projectile) {
+  const granary_projectile view = view_of(projectile);
+  for (uint32_t i = 0; i < view.payload_count; ++i) {
+    if (projectile.payloads[i] || granary_projectile_payload(&view, i).tail->seconds > 0) return true;
+  }
+  return projectile.impact != nullptr;
+}
+
+Flight::Flight(const Projectile& projectile, const Launch& launch) : start_(launch.start) {
+  const granary_projectile view = view_of(projectile);
   const std::vector<granary_flight> steps = fly(*view.ballistics, launch);
   time_in_air_ = static_cast<float>(steps.back().step) / kStepsPerSecond;
   length_ = time_in_air_;

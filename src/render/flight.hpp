@@ -21,6 +21,9 @@ struct Launch {
   uint64_t seed = 0;
 };
 
+// Whether it has an effect that was loaded, or a tail.
+bool has_anything_to_show(const Projectile& projectile);
+
 // The whole path is worked out when it is made, without the device.
 class Flight {
  public:

@@ -125,6 +125,10 @@ Result<Opened> Opener::open_unexplained(const client::Input& input, const kinds:
   if (actor != nullptr && !cast.mount.empty())
     GRANARY_CHECK(kinds::ride(opened, cast.mount, outfit, options, problems));
   if (actor != nullptr) GRANARY_CHECK(attach_effects(opened, outfit, options, problems));
+  if (actor == nullptr && !outfit.effects.empty()) {
+    problems.push_back(
+        warning(kinds::kEffectIgnored, "it is no model, so --effect is not put on it").in(opened.package));
+  }
   return opened;
 }
 

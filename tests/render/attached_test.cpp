@@ -331,6 +331,21 @@ TEST_F(Attached, MoreEffectsThanTheLimitAreLeftOutWithAWarning) {
   EXPECT_EQ(kinds::load_cues(kinds::source_library(files), "a.msa", events, warnings).size(),
             kinds::kMaxAttachedEffects);
   EXPECT_EQ(codes_of(warnings), Names{"too-many-effects"});
+
+  std::string volley;
+  for (int i = 0; i < 32; ++i) volley += payload_of("") + "\n";
+  MemorySource armoury;
+  armoury.put("volley.msf", to_bytes(volley));
+  const std::vector shots(10, ClipEvent{.type = kProjectileEvent, .file = "volley.msf"});
+  EXPECT_EQ(kinds::load_cues(kinds::source_library(armoury), "a.msa", shots, warnings).size(), 2u);
+}
+
+TEST_F(Attached, WhatCannotShowSaysSo) {
+  write_text(at("bare.msf"), "InitialVelocity 500\nRange 900\n");
+  EXPECT_EQ(code_of(pose("bare.msf")), "no-triangles");
+  appearance.outfit.effects = {"d:/flash.mse"};
+  must(pose(sample::kSmokeEffect));
+  EXPECT_EQ(codes_of(warnings), Names{"effect-ignored"});
 }
 
 TEST_F(Attached, TheFarmsChimneysSmokeFromTheStart) {

@@ -26,6 +26,7 @@ inline constexpr Code kMissingHair{"missing-hair", "Add the file, or remove the 
 inline constexpr Code kMissingMotionList{
     "missing-motion-list", "Add motlist.txt beside the script. Without it the game plays none of the clips."};
 inline constexpr Code kUnknownBone{"unknown-bone", "Choose one of the bones listed."};
+inline constexpr Code kEffectIgnored{"effect-ignored", "Give --effect with a model or an actor."};
 inline constexpr Code kTooManyEffects{"too-many-effects", "Remove some, or join them into fewer effect files."};
 
 }  // namespace granary::kinds

@@ -56,14 +56,15 @@ std::vector<Cue> load_cues(const Library& library, std::string_view referrer, st
       continue;
     }
     if (!names_something_to_show(cue.event)) continue;
-    if (++shown > kMaxAttachedEffects) {
-      warnings.push_back(too_many(library, referrer));
-      break;
-    }
     if (cue.event.type == kProjectileEvent) {
       cue.projectile = projectile_in(cue.event.file);
     } else {
       cue.effect = named.load(cue.event.file);
+    }
+    shown += cue.projectile ? std::max<size_t>(cue.projectile->payloads.size(), 1) : 1;
+    if (shown > kMaxAttachedEffects) {
+      warnings.push_back(too_many(library, referrer));
+      break;
     }
     if (cue.effect || cue.projectile) cues.push_back(std::move(cue));
   }

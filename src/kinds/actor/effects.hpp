@@ -10,7 +10,7 @@
 
 namespace granary::kinds {
 
-// On one actor, and again in one clip. More are a warning.
+// On one actor, and again in one clip, where each payload of a projectile counts. More are a warning.
 inline constexpr size_t kMaxAttachedEffects = 64;
 
 // Loads those that are not loaded yet. `referrer` is the package that messages name.

@@ -74,7 +74,9 @@ Result<> describe_projectile(Description& out, const Describing& input) {
 
 Result<> cook_projectile(cook::Context& context) {
   GRANARY_TRY(Bytes bytes, compile_projectile(context, context.name(), context.diagnostics()));
-  for (const std::string& effect : effects_of_projectile(bytes)) ship_too(context, effect);
+  const ProjectileEffects effects = effects_of_projectile(bytes);
+  for (const std::string& effect : effects.payloads) ship_too(context, effect);
+  ship_too(context, effects.impact);
   context.write(cooked::kSuffix, std::move(bytes));
   return {};
 }

@@ -27,16 +27,14 @@ Result<Bytes> compile_projectile(const FileSource& files, std::string_view packa
   return cooked::write_projectile(script);
 }
 
-std::vector<std::string> effects_of_projectile(ByteView cooked) {
+ProjectileEffects effects_of_projectile(ByteView cooked) {
   granary_file file;
   granary_open(cooked.data(), cooked.size(), &file);
   const granary_projectile view = granary_file_projectile(&file);
-  std::vector<std::string> packages;
-  packages.reserve(view.payload_count + 1);
+  ProjectileEffects packages{.impact = to_utf8(view.impact_effect)};
   for (uint32_t i = 0; i < view.payload_count; ++i) {
-    packages.push_back(to_utf8(granary_projectile_payload(&view, i).effect));
+    packages.payloads.push_back(to_utf8(granary_projectile_payload(&view, i).effect));
   }
-  packages.push_back(to_utf8(view.impact_effect));
   return packages;
 }
 
@@ -44,12 +42,13 @@ Result<SharedProjectile> load_projectile(const Library& library, std::string_vie
   Projectile projectile{.package = std::string(package)};
   GRANARY_TRY(projectile.cooked, cooked_bytes(library, package, warnings));
   NamedEffects named(library, package, warnings);
-  for (const std::string& effect : effects_of_projectile(projectile.cooked)) {
+  const auto load = [&](const std::string& effect) {
     const bool was_told_missing = !library.is_cooked && !library.files->contains(effect);
-    projectile.payloads.push_back(was_told_missing ? nullptr : named.load(effect));
-  }
-  projectile.impact = std::move(projectile.payloads.back());
-  projectile.payloads.pop_back();
+    return was_told_missing ? nullptr : named.load(effect);
+  };
+  const ProjectileEffects effects = effects_of_projectile(projectile.cooked);
+  for (const std::string& effect : effects.payloads) projectile.payloads.push_back(load(effect));
+  projectile.impact = load(effects.impact);
   return std::make_shared<const Projectile>(std::move(projectile));
 }
 
