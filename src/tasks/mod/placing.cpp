@@ -213,7 +213,7 @@ class Placer {
     for (const std::string& package : {closest(named, path), closest(namesakes_in(wanted_, path), path)}) {
       if (!package.empty() && !package.contains('*')) return package;
     }
-    const std::string twin = is_for_the_game(path) ? closest(client_.namesakes(file_name_of(path)), path) : "";
+    std::string twin = is_for_the_game(path) ? closest(client_.namesakes(file_name_of(path)), path) : "";
     const auto home = scripts_.find(folder_of(path));
     const bool has_home = home != scripts_.end() && is_for_the_game(path) && belongs_among_assets(path);
     if (!twin.empty() && (!has_home || path.ends_with(".msm"))) return twin;
