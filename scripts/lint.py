@@ -77,11 +77,9 @@ def fingerprint(source: Path, flags: list[str]) -> str:
     return digest.hexdigest()
 
 
-def precompile_library_headers() -> Path:
+def precompile_library_headers(header: Path, user: Path) -> Path:
     """Reading the libraries' headers is two thirds of clang-tidy's time, so they are read once."""
-    header = ROOT / "tests/support/library_headers.hpp"
-    flags = compile_flags()[ROOT / "tests/support/main.cpp"]
-    flags = [flag for flag in flags if not flag.startswith("-I")]
+    flags = [flag for flag in compile_flags()[user] if not flag.startswith("-I")]
     precompiled = CLEAN_RESULTS / f"{fingerprint(header, flags)}.pch"
     if not precompiled.exists():
         command = ["clang++", "-w", "-c", "-x", "c++-header", "-", "-fpch-instantiate-templates", "-o", precompiled]
@@ -111,10 +109,16 @@ def tidy_all(files: list[Path]) -> bool:
     for source in sources:
         if source not in flags:
             print(f"lint: {source.relative_to(ROOT)} is not compiled on this system; only its format is checked")
-    precompiled = precompile_library_headers()
+    # Two checks walk all that was precompiled, so only tests get the test libraries.
+    for_tests = precompile_library_headers(ROOT / "tests/support/library_headers.hpp", ROOT / "tests/support/main.cpp")
+    for_others = precompile_library_headers(ROOT / "src/base/precompiled.hpp", ROOT / "src/base/text.cpp")
+
+    def tidy_one(source: Path) -> bool:
+        return tidy(source, flags[source], for_tests if source.is_relative_to(ROOT / "tests") else for_others)
+
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = [pool.submit(tidy, source, flags[source], precompiled) for source in sources if source in flags]
-    return all(result.result() for result in results)
+        results = list(pool.map(tidy_one, [source for source in sources if source in flags]))
+    return all(results)
 
 
 def main() -> int:
