@@ -170,8 +170,7 @@ class Drawing {
 
   // A page's worth of inputs at a time, so that memory does not grow with their number.
   Result<> draw_sheets() {
-    repeats_ = tasks::models_worn_by_scripts(opener_, batch_.inputs(), request_.appearance.outfit);
-    repeats_.merge(tasks::textures_beside_effects(batch_.inputs()));
+    repeats_ = tasks::shown_by_others(opener_, batch_.inputs(), request_.appearance.outfit);
     // A wardrobe fills pages by itself.
     const size_t inputs_per_page = request_.every == Every::None ? cells_per_sheet(*series_.size) / series_.frames : 1;
     const size_t step = std::max<size_t>(inputs_per_page, 1);

@@ -44,7 +44,7 @@ struct DrawableMaker {
   Result<Posed> operator()(SharedEffect& effect) const {
     auto drawable = std::make_unique<render::EffectDrawable>(std::move(effect), appearance.seed);
     if (!drawable->shows_anything()) {
-      Diagnostic problem = error(kNoTriangles, "nothing of it shows in its first 10 s").in(opened.package);
+      Diagnostic problem = error(kNoTriangles, "nothing of it shows").in(opened.package);
       problem.remedy =
           "Add its missing textures and meshes, or give its particles a rate, a life, a size and an alpha.";
       return Failure(std::move(problem));

@@ -1,6 +1,7 @@
 #include "render/effect_drawable.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace granary::render {
 namespace {
@@ -44,6 +45,14 @@ std::optional<float> fullest_time(EffectInstance& instance, std::span<const uint
   }
   for (const std::vector<uint32_t>* steps : {&fullest, &occupied, &all}) {
     if (const std::optional<float> time = most_visible(instance, *steps)) return time;
+  }
+  // A mesh has no particles, and a block may be brief or late.
+  for (uint32_t i = 0; i < instance.view().block_count && instance.view().max_quads <= kQuadsAlwaysDrawn; ++i) {
+    const granary_effect_block block = granary_effect_get_block(&instance.view(), i);
+    if (time_of(block.start_step) > kLatestEffectTime) continue;
+    std::vector<uint32_t> steps(std::min(block.end_step - std::min(block.start_step, block.end_step), kFirstSteps));
+    std::iota(steps.begin(), steps.end(), block.start_step);
+    if (const std::optional<float> time = most_visible(instance, steps)) return time;
   }
   return std::nullopt;
 }

@@ -11,7 +11,7 @@ class EffectDrawable final : public Drawable {
   EffectDrawable(SharedEffect effect, uint64_t seed);
 
   EffectInstance& instance() { return instance_; }
-  // Whether anything of it can be seen in those seconds.
+  // Whether anything of it can be seen in those seconds, or in the first seconds of one of its blocks.
   bool shows_anything() const { return fullest_time_.has_value(); }
 
   // At its fullest, one quad in this many is drawn.

@@ -3,7 +3,6 @@
 #include "base/parallel.hpp"
 #include "kinds/actor/dress.hpp"
 #include "kinds/effect/load.hpp"
-#include "kinds/texture/load.hpp"
 
 namespace granary::tasks {
 namespace {
@@ -13,37 +12,35 @@ using Identity = std::pair<std::string, std::string>;
 
 Identity identity_of(const client::Input& input, const std::string& name) { return {input.files->origin(name), name}; }
 
-}  // namespace
-
-std::set<const client::Input*> models_worn_by_scripts(Opener& opener, std::span<const client::Input> inputs,
-                                                      const kinds::Outfit& outfit) {
-  std::vector<Identity> bodies(inputs.size());
-  parallel_for(inputs.size(), [&](size_t i) {
-    const auto [library, package] = opener.file_of(inputs[i]);
-    if (inputs[i].is_folder || !kinds::is_script_name(package)) return;
-    const std::string model = kinds::body_model(library, package, outfit.shape);
-    if (!model.empty()) bodies[i] = identity_of(inputs[i], library.file_of(model));
-  });
-
-  const std::set<Identity> worn(bodies.begin(), bodies.end());
-  std::set<const client::Input*> repeats;
-  for (const client::Input& input : inputs) {
-    if (input.is_listed && worn.contains(identity_of(input, input.package))) repeats.insert(&input);
-  }
-  return repeats;
+// A script's body, or an effect's textures.
+std::vector<std::string> shown_by(const kinds::LibraryFile& file, const kinds::Outfit& outfit) {
+  if (kinds::is_effect_name(file.package)) return kinds::textures_of_effect(file.library, file.package);
+  if (!kinds::is_script_name(file.package)) return {};
+  std::string model = kinds::body_model(file.library, file.package, outfit.shape);
+  if (model.empty()) return {};
+  return {std::move(model)};
 }
 
-std::set<const client::Input*> textures_beside_effects(std::span<const client::Input> inputs) {
-  std::set<const client::Input*> textures;
-  bool has_effects = false;
+}  // namespace
+
+std::set<const client::Input*> shown_by_others(Opener& opener, std::span<const client::Input> inputs,
+                                               const kinds::Outfit& outfit) {
+  std::vector<std::vector<Identity>> parts(inputs.size());
+  parallel_for(inputs.size(), [&](size_t i) {
+    if (inputs[i].is_folder) return;
+    const kinds::LibraryFile file = opener.file_of(inputs[i]);
+    for (const std::string& package : shown_by(file, outfit)) {
+      parts[i].push_back(identity_of(inputs[i], file.library.file_of(package)));
+    }
+  });
+
+  std::set<Identity> shown;
+  for (const std::vector<Identity>& some : parts) shown.insert(some.begin(), some.end());
+  std::set<const client::Input*> repeats;
   for (const client::Input& input : inputs) {
-    if (!input.is_listed) continue;
-    const std::string_view package = kinds::source_name(input.package);
-    has_effects = has_effects || kinds::is_effect_name(package);
-    if (kinds::is_texture_name(package)) textures.insert(&input);
+    if (input.is_listed && shown.contains(identity_of(input, input.package))) repeats.insert(&input);
   }
-  if (!has_effects) textures.clear();
-  return textures;
+  return repeats;
 }
 
 }  // namespace granary::tasks

@@ -205,6 +205,8 @@ TEST(LoneEffects, ShowTheirFullestStepUnlessATimeIsGiven) {
 TEST(LoneEffects, AreFoundWhenTheyStartLateOrFadeIn) {
   const EffectDrawable late(effect_of(emitter(constant("LifeTime", 0.1), "", "StartTime 3.5")), 0);
   EXPECT_GT(late.start_time(std::nullopt, 1), 3.5);
+  const EffectDrawable later(effect_of(emitter(constant("LifeTime", 0.1), "", "StartTime 12")), 0);
+  EXPECT_GT(later.start_time(std::nullopt, 1), 12);
   const EffectDrawable fading(effect_of(emitter("", curve("Alpha", "0.05 0\n0.06 1"))), 0);
   EXPECT_GT(fading.start_time(std::nullopt, 1), 5);
   EXPECT_FALSE(EffectDrawable(effect_of(emitter("", constant("Alpha", 0))), 0).shows_anything());

@@ -118,10 +118,12 @@ class EffectCompiler {
 
   Result<Shapes> read_shapes(const std::string& file) {
     GRANARY_TRY(const auto meshes, read_with(metin2::read_effect_meshes, files_, file, warnings_));
-    for (const EffectMesh& mesh : meshes) vertex_count_ += mesh.vertices.size();
-    if (vertex_count_ > kMaxVertices) {
+    size_t vertex_count = vertex_count_;
+    for (const EffectMesh& mesh : meshes) vertex_count += mesh.vertices.size();
+    if (vertex_count > kMaxVertices) {
       return Failure(error(metin2::kEffectCapped, "with it the effect has over {} vertices", kMaxVertices).in(file));
     }
+    vertex_count_ = vertex_count;
     Shapes shapes;
     for (const EffectMesh& mesh : meshes) {
       if (mesh.frames.empty()) continue;  // Then no mesh of the file has any.

@@ -42,4 +42,17 @@ Result<SharedEffect> load_effect(const Library& library, std::string_view packag
   return std::make_shared<const Effect>(std::move(effect));
 }
 
+std::vector<std::string> textures_of_effect(const Library& library, std::string_view package) {
+  Diagnostics ignored;
+  const Result<cooked::File> file = open_effect(library, package, ignored);
+  if (!file) return {};
+  const granary_effect view = granary_file_effect(&file->view);
+  std::vector<std::string> textures;
+  for (uint32_t i = 0; i < view.texture_count; ++i) {
+    const std::string_view texture = granary_effect_get_texture(&view, i).package;
+    if (!texture.empty()) textures.emplace_back(texture);
+  }
+  return textures;
+}
+
 }  // namespace granary::kinds

@@ -13,4 +13,7 @@ bool is_effect_name(std::string_view package);
 // In a cook, such a package is cooked under its own name and ships with its textures: see ship_too.
 Result<SharedEffect> load_effect(const Library& library, std::string_view package, Diagnostics& warnings);
 
+// The packages of its textures, without loading them. Empty if it cannot be read.
+std::vector<std::string> textures_of_effect(const Library& library, std::string_view package);
+
 }  // namespace granary::kinds

@@ -8,7 +8,7 @@
  *
  * Effects keep Metin2's space: centimetres and Z up. Time goes in whole steps, from step 0, where nothing has been
  * emitted yet. What a player gives depends on the effect, the seed, the step and the matrices, and not on the steps
- * that it was at before.
+ * that it was at before, within the limit that granary_effect_seek gives.
  */
 #ifndef GRANARY_RUNTIME_EFFECT_H
 #define GRANARY_RUNTIME_EFFECT_H

@@ -59,9 +59,9 @@ TEST_F(LoneEffect, IsDescribedByItsBlocks) {
   EXPECT_EQ(info["textures"][0]["package"], "dot.dds");
 }
 
-TEST_F(LoneEffect, IsDrawnBesideAFoldersTexturesButInTheirPlaceOnASheet) {
+TEST_F(LoneEffect, IsDrawnBesideAFoldersTexturesButInPlaceOfItsOwnOnASheet) {
   EXPECT_THAT(render(Words{at("in"), "-o", at("all")} + kSmall).err, HasSubstr("3 drawn"));
-  EXPECT_THAT(render(Words{at("in"), "-o", at("all.png"), "--sheet"} + kSmall).err, HasSubstr("1 drawn"));
+  EXPECT_THAT(render(Words{at("in"), "-o", at("all.png"), "--sheet"} + kSmall).err, HasSubstr("2 drawn"));
 }
 
 TEST_F(LoneEffect, IsCappedAtMillionsOfParticlesAndAtAnHour) {
