@@ -91,6 +91,7 @@ Model sash_model() {
     }
   }
   Model model{.name = std::string(kBone), .skeleton{std::string(kBone), {{.name = std::string(kBone)}}}};
+  model.placement = {.position = back_frame()[3], .orientation = keeper::joint(keeper::kChest).orientation};
   add_material(model, "feathers", kSashTexture);
   model.meshes.push_back(mesh.finish());
   return model;
