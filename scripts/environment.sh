@@ -69,6 +69,11 @@ package_manager() {
 # environment_packages NAME: prints the pins of env/NAME.txt and of its additions for this system, one a line.
 environment_packages() {
   local platform list
+  # The Windows package may do without wgpu, which therefore has an environment of its own there.
+  if [ "$1" = windows-wgpu ]; then
+    environment_packages build | grep '^wgpu-native='
+    return
+  fi
   platform=$(conda_platform)
   for list in "${root:?}/env/$1.txt" "$root/env/$1-${platform%%-*}.txt"; do
     [ ! -f "$list" ] || tr -d '\r' <"$list" | sed -e 's/ *#.*//' -e '/^$/d'

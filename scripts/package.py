@@ -6,23 +6,18 @@ the system that it runs on.
 
 import argparse
 import json
-import os
 import platform
 import re
 import shutil
-import subprocess
 import sys
 import tarfile
 import tempfile
 from pathlib import Path
-from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
-ENVIRONMENT = Path(os.environ["CONDA_PREFIX"])
+from packing import COMPILED_IN, ENVIRONMENT, ROOT, add_licences, add_manual, copy, output_of, records_of, write
+
 # Loaded while the program runs, so no binary lists them. Dear ImGui's library links SDL2, which loads SDL3.
 LOADED_LATE = ["libvulkan.so.1", "libvulkan_lvp.so", "libSDL3.so.0", "libwgpu_native.so"]
-# Headers alone, so no shipped library speaks for them.
-COMPILED_IN = {"cli11", "glm", "libvulkan-headers", "nlohmann_json", "tomlplusplus", "webgpu-headers"}
 # The oldest that the archive runs on, as the manual says.
 GLIBC = (2, 34)
 COMPLETIONS = {
@@ -30,10 +25,6 @@ COMPLETIONS = {
     "zsh": "share/granary/completions.zsh",
     "fish": "share/fish/vendor_completions.d/granary.fish",
 }
-
-
-def output_of(*command: str | Path) -> str:
-    return subprocess.check_output(command, text=True)
 
 
 def libraries_for(program: Path) -> list[Path]:
@@ -44,16 +35,6 @@ def libraries_for(program: Path) -> list[Path]:
     return sorted({*late, *(ENVIRONMENT / "lib" / name for name in names)})
 
 
-def copy(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(source, target)
-
-
-def write(target: Path, text: str) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_text(text)
-
-
 def add_software_driver(package: Path) -> None:
     for source in (ENVIRONMENT / "share/vulkan/icd.d").glob("lvp_icd*.json"):
         description = json.loads(source.read_text())
@@ -61,63 +42,17 @@ def add_software_driver(package: Path) -> None:
         write(package / source.relative_to(ENVIRONMENT), json.dumps(description, indent=2))
 
 
-Record = dict[str, Any]  # What conda knows of an installed package.
-
-
-def info_of(record: Record) -> Path:
-    info = Path(record["extracted_package_dir"]) / "info"
-    if not info.is_dir():
-        sys.exit(f"package: {info} is gone; remove {ENVIRONMENT} and run this again")
-    return info
-
-
-def add_licence_texts(folder: Path, record: Record, records: list[Record]) -> None:
-    texts = info_of(record) / "licenses"
-    if texts.is_dir():
-        shutil.copytree(texts, folder)
-    for name in record["files"]:
-        if name.startswith("share/licenses/"):
-            copy(ENVIRONMENT / name, folder / Path(name).name)
-    if record["license"].startswith("GPL-3.0"):
-        # GCC's libraries bring only their exception to this licence.
-        binutils = next(other for other in records if other["name"].startswith("binutils_impl"))
-        copy(info_of(binutils) / "licenses/COPYING3", folder / "COPYING3")
-    if record["license"] == "blessing":
-        # SQLite's notice heads its header.
-        write(folder / "NOTICE", (ENVIRONMENT / "include/sqlite3.h").read_text().split("*****")[0] + "*/\n")
-    if not folder.is_dir():
-        sys.exit(f"package: {record['name']} comes with no text of its licence")
-
-
-def source_of(record: Record) -> str:
-    """Where its authors' source is, and the recipe that holds conda-forge's patches to that."""
-    info = info_of(record)
-    recipes = [info / "recipe" / name for name in ["rendered_recipe.yaml", "meta.yaml"]]
-    recipe = next(path for path in recipes if path.is_file()).read_text()
-    archive = re.search(r"\burl:[\s-]+(\S+://\S+)", recipe)
-    extra = json.loads((info / "about.json").read_text()).get("extra", {})
-    if not archive or "remote_url" not in extra:
-        sys.exit(f"package: the recipe of {record['name']} does not say where its source is")
-    return f"  Source: {archive[1]}\n  Recipe and patches: {extra['remote_url']}, commit {extra['sha']}\n"
-
-
-def add_licences(package: Path, libraries: list[Path]) -> None:
+def add_licences_for(package: Path, libraries: list[Path]) -> None:
     """Those of each package that a shipped library comes from, and of those that are compiled in."""
-    shipped = {str(library.resolve().relative_to(ENVIRONMENT.resolve())) for library in libraries}
-    records = [json.loads(path.read_text()) for path in sorted((ENVIRONMENT / "conda-meta").glob("*.json"))]
-    licences = package / "share/granary/licences"
-    text = (
+    files = {str(library.resolve().relative_to(ENVIRONMENT.resolve())) for library in libraries}
+    records = records_of(ENVIRONMENT)
+    compiled_in = COMPILED_IN | {"libvulkan-headers"}
+    shipped = [record for record in records if record["name"] in compiled_in or not files.isdisjoint(record["files"])]
+    preface = (
         "Built with these conda-forge packages, unmodified. Those under the GPL or the LGPL are shared libraries in\n"
-        "lib/, and you may replace them with builds of your own.\n\n"
+        "lib/, and you may replace them with builds of your own."
     )
-    for record in records:
-        if record["name"] not in COMPILED_IN and shipped.isdisjoint(record["files"]):
-            continue
-        add_licence_texts(licences / record["name"], record, records)
-        text += f"{record['name']} {record['version']}: {record['license']}\n"
-        if "GPL" in record["license"]:
-            text += source_of(record)
-    write(licences / "README.txt", text)
+    add_licences(package / "share/granary/licences", preface, shipped, records)
 
 
 def check_glibc(binaries: list[Path]) -> None:
@@ -138,16 +73,14 @@ def fill(package: Path, build: Path) -> None:
     for library in libraries:
         copy(library, package / "lib" / library.name)
     add_software_driver(package)
-    add_licences(package, libraries)
+    add_licences_for(package, libraries)
     check_glibc([program, *libraries])
 
     output_of("cmake", "--install", build / "src/runtime", "--prefix", package)
     for shell, name in COMPLETIONS.items():
         write(package / name, output_of(program, "completions", shell))
-    for name in ["LICENSE", "README.md"]:
-        copy(ROOT / name, package / name)
-    for name in ["docs", "examples"]:
-        shutil.copytree(ROOT / name, package / name)
+    add_manual(package)
+    shutil.copytree(ROOT / "examples", package / "examples")
 
 
 def without_owner(entry: tarfile.TarInfo) -> tarfile.TarInfo:

@@ -2,19 +2,23 @@
 # `./dev test formats_granny` builds and runs. It links the layer that its top folder is named after. A suite.cmake
 # in the folder adds whatever else `${suite}` needs.
 
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 # Tests spend their time in the product, which is optimised. Their own code compiles three times as fast like this.
 set(CMAKE_CXX_FLAGS_RELEASE "")
 set(CMAKE_CXX_FLAGS_THREADS "")
 list(APPEND CMAKE_BUILD_RPATH "${GRANARY_TOOLS}/lib")
 
+find_package(nlohmann_json REQUIRED)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+if(WIN32)
+  include(windows/framework.cmake)
+else()
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
+  set(framework GTest::gmock rapidcheck)
+endif()
 add_library(granary_test_support STATIC ${support})
 target_include_directories(granary_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(granary_test_support PUBLIC granary_asset GTest::gmock rapidcheck nlohmann_json::nlohmann_json)
+target_link_libraries(granary_test_support PUBLIC granary_asset ${framework} nlohmann_json::nlohmann_json)
 # Named relatively, so that ccache can share the precompiled header between checkouts.
 target_precompile_headers(granary_test_support PRIVATE <support/library_headers.hpp>)
 
@@ -25,6 +29,9 @@ list(REMOVE_DUPLICATES folders)
 foreach(folder IN LISTS folders)
   string(REGEX REPLACE "/.*" "" layer ${folder})
   if(NOT GRANARY_GRAPHICS AND folder MATCHES "^(render|pictures|viewer|cli/drawing|cli/package)")
+    continue()
+  endif()
+  if(WIN32 AND NOT layer MATCHES "^(base|formats|cook)$")
     continue()
   endif()
   string(REPLACE "/" "_" suite ${folder}_test)

@@ -89,7 +89,7 @@ std::string unknown_command(const Command& program, std::string_view word) {
 
 // Of the positional arguments that are paths. Others, such as the patterns of --only, keep their wildcards.
 Result<> expand_wildcards(const Command& command) {
-  constexpr auto kPaths = std::to_array<std::string_view>({"INPUT", "FILE", "MODEL", "ROOT", "DIR"});
+  constexpr auto kPaths = std::to_array<std::string_view>({"INPUT", "FILE", "MODEL", "MOD", "ROOT", "DIR"});
   for (const Option& option : command.options) {
     if (!std::ranges::contains(kPaths, option.names)) continue;
     if (const auto* many = std::get_if<std::vector<std::string>*>(&option.target)) {
@@ -108,6 +108,7 @@ Result<> expand_wildcards(const Command& command) {
 Exit run_program(const Command& program, const std::string& version, int argc, char** argv) {
   CLI::App app(program.summary, program.name);
   app.set_version_flag("--version", program.name + " " + version);
+  app.allow_windows_style_options(false);  // It would take //server/share for a flag.
   app.get_formatter()->enable_footer_formatting(false);
   Choice choice;
   describe(app, program, choice);

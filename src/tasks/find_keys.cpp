@@ -4,6 +4,7 @@
 
 #include "base/byte_order_mark.hpp"
 #include "base/codes.hpp"
+#include "base/os/system.hpp"
 #include "base/text.hpp"
 #include "client/pack_file.hpp"
 #include "client/root_finder.hpp"
@@ -130,10 +131,8 @@ std::string text_with(KeyFile old, client::Keys keys) {
 }
 
 Result<> save(const std::string& text, const Path& output) {
-  namespace fs = std::filesystem;
   GRANARY_CHECK(write_file(output, as_bytes(text)));
-  std::error_code ignored;  // Some disks have no permissions.
-  fs::permissions(output, fs::perms::owner_read | fs::perms::owner_write, ignored);
+  os::make_private(to_text(output));
   return {};
 }
 

@@ -8,6 +8,7 @@
 #include "base/codes.hpp"
 #include "base/hash.hpp"
 #include "base/json_writer.hpp"
+#include "base/os/console.hpp"
 #include "base/text.hpp"
 #include "support/checks.hpp"
 #include "support/paths.hpp"
@@ -73,12 +74,35 @@ TEST(JsonWriter, WritesValidJsonWhateverItIsGiven) {
 
 TEST(Files, NameWhatCannotBeReadAndNeverWaitOnAPipe) {
   const TempFolder folder;
+#ifndef _WIN32
   ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
   EXPECT_EQ(code_of(read_file(folder / "pipe")), kFileUnreadable.id);
+#endif
+  EXPECT_EQ(code_of(read_file(folder.path())), kFileUnreadable.id);
   EXPECT_EQ(code_of(read_file(folder / "absent")), kFileNotFound.id);
   write_text(folder / "huge", "");
   std::filesystem::resize_file(folder / "huge", kMaxFileSize + 1);
   EXPECT_EQ(code_of(read_file(folder / "huge")), kFileTooLarge.id);
+}
+
+TEST(Files, TwoWaysToOnePlaceHaveOneRealPath) {
+  const TempFolder folder;
+  write_text(folder / "a/b/file", "");
+  write_text(folder / "a/other", "");
+  EXPECT_EQ(real_path(folder / "a/./b/../b/"), folder / "a/b");
+  EXPECT_EQ(real_path(folder / "a/b/../absent/more/"), folder / "a/absent/more");
+  EXPECT_TRUE(is_same_file(folder / "a/b/file", folder / "a/b/../b/file"));
+  EXPECT_FALSE(is_same_file(folder / "a/b/file", folder / "a/other"));
+  EXPECT_FALSE(is_same_file(folder / "absent", folder / "absent"));
+  EXPECT_THAT(subfolders_in(folder / "a"), testing::ElementsAre(folder / "a/b"));
+}
+
+TEST(CommandLine, IsSplitAsAWindowsUserMeansIt) {
+  using testing::ElementsAre;
+  EXPECT_THAT(os::split_command_line(R"(granary  cook "C:\my client\" -o \\server\out)"),
+              ElementsAre("granary", "cook", "C:/my client/", "-o", "//server/out"));
+  EXPECT_THAT(os::split_command_line(R"(--root="a b"c "" "say ""no""" "open )"),
+              ElementsAre("--root=a bc", "", R"(say "no")", "open "));
 }
 
 TEST(Files, AFailedWriteLeavesNothingBehind) {

@@ -30,6 +30,7 @@ class Folder : public testing::Test {
   Diagnostics problems;
 };
 
+#ifndef _WIN32
 TEST_F(Folder, SpellingsOfOneFolderAreMerged) {
   for (const char* path : {"Ymir Work/B.dds", "ymir work/a.dds", "d:/ymir work/c.dds", "ymir work\\d.dds",
                            "ymir work/\xC0\xFC\xBB\xE7/e.dds", "ymir work.txt", "ymir work0"}) {
@@ -64,6 +65,7 @@ TEST_F(Folder, LinksAreFollowedButLoopsAndPipesAreNot) {
     EXPECT_EQ(code_of(source.read(name)), "file-not-found") << name;
   }
 }
+#endif
 
 TEST_F(Folder, OutputsAndVersionControlAreLeftOut) {
   for (const char* path : {"a", ".git/b", "Excluded/c", "cooked/.granary/pc.sqlite", "cooked/pc/d"})

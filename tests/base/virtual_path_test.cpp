@@ -1,7 +1,8 @@
 #include "base/virtual_path.hpp"
 
+#include <random>
+
 #include <gtest/gtest.h>
-#include <rapidcheck/gtest.h>
 
 #include "base/encoding.hpp"
 
@@ -29,8 +30,13 @@ TEST(PackageName, WesternNamesStayWestern) {
   EXPECT_EQ(package_name("żółw.dds"), "żółw.dds");
 }
 
-RC_GTEST_PROP(PackageName, IsUtf8WhateverTheBytes, (const std::string& path)) {
-  RC_ASSERT(is_utf8(package_name(path)));
+TEST(PackageName, IsUtf8WhateverTheBytes) {
+  std::mt19937 random(2004);
+  for (int round = 0; round < 2000; ++round) {
+    std::string path(random() % 40, '\0');
+    for (char& byte : path) byte = static_cast<char>(random());
+    ASSERT_TRUE(is_utf8(package_name(path))) << testing::PrintToString(path);
+  }
 }
 
 TEST(SafeName, RefusesWhatCouldLeaveAFolder) {

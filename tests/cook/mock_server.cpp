@@ -1,21 +1,18 @@
 #include "cook/mock_server.hpp"
 
 #include <array>
-#include <cstdlib>
 
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #include "cook/nginx.hpp"
+#include "cook/sockets.hpp"
+#include "support/environment.hpp"
 
 namespace granary::test {
 namespace {
 
 bool wait_for_input(int socket, const std::atomic<bool>& stopping) {
-  pollfd readable{.fd = socket, .events = POLLIN};
-  while (!stopping && poll(&readable, 1, 10) <= 0) continue;
+  while (!stopping && !has_input(socket, 10)) continue;
   return !stopping;
 }
 
@@ -30,22 +27,22 @@ std::string header_of(const std::string& head, const std::string& name) {
 void answer(int connection, int status, const std::string& body) {
   const std::string text = fmt::format("HTTP/1.1 {} -\r\nContent-Length: {}\r\n{}\r\n{}", status, body.size(),
                                        status == 200 || status == 404 ? "" : "Connection: close\r\n", body);
-  send(connection, text.data(), text.size(), MSG_NOSIGNAL);
+  send(connection, text.data(), text.size(), kNoSignal);
 }
 
 }  // namespace
 
 MockServer::MockServer(Judge judge, size_t bytes_per_second)
-    : judge_(std::move(judge)), bytes_per_second_(bytes_per_second), listener_(socket(AF_INET, SOCK_STREAM, 0)) {
-  setenv("no_proxy", "127.0.0.1", 1);
+    : judge_(std::move(judge)), bytes_per_second_(bytes_per_second), listener_(open_socket()) {
+  set_variable("no_proxy", "127.0.0.1");
   url_ = fmt::format("http://127.0.0.1:{}", bind_to_free_port(listener_));
   listen(listener_, 16);
   acceptor_ = std::jthread([this] {
     std::vector<std::jthread> connections;
     while (wait_for_input(listener_, stopping_)) {
-      connections.emplace_back([this, connection = accept(listener_, nullptr, nullptr)] {
+      connections.emplace_back([this, connection = static_cast<int>(accept(listener_, nullptr, nullptr))] {
         while (serve_request(connection)) continue;
-        close(connection);
+        close_socket(connection);
       });
     }
   });
@@ -54,7 +51,7 @@ MockServer::MockServer(Judge judge, size_t bytes_per_second)
 MockServer::~MockServer() {
   stopping_ = true;
   acceptor_.join();
-  close(listener_);
+  close_socket(listener_);
 }
 
 bool MockServer::receive(int connection, std::string& text) const {

@@ -5,14 +5,14 @@
 #include <stdexcept>
 #include <thread>
 
-#include <netinet/in.h>
-#include <sys/socket.h>
-#include <unistd.h>
+#include "cook/sockets.hpp"
+#include "support/environment.hpp"
 
 namespace granary::test {
 
 int bind_to_free_port(int socket) {
-  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  sockaddr_in address{.sin_family = AF_INET};
+  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
   socklen_t size = sizeof address;
   auto* generic = reinterpret_cast<sockaddr*>(&address);
   const bool bound = bind(socket, generic, size) == 0 && getsockname(socket, generic, &size) == 0;
@@ -21,9 +21,9 @@ int bind_to_free_port(int socket) {
 }
 
 int free_port() {
-  const int probe = socket(AF_INET, SOCK_STREAM, 0);
+  const int probe = open_socket();
   const int port = bind_to_free_port(probe);
-  close(probe);
+  close_socket(probe);
   return port;
 }
 
@@ -34,11 +34,12 @@ void fill_in(std::string& text, const std::string& word, const std::string& valu
 }
 
 void make_certificate(const std::string& key, const std::string& certificate) {
-  run({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj", "/CN=test",
-       "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate});
+  LinuxProcess({"openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-subj",
+                "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate})
+      .wait();
 }
 
-void wait_for_nginx(Process& nginx, const Path& pid_file) {
+void wait_for_nginx(LinuxProcess& nginx, const Path& pid_file) {
   while (!std::filesystem::exists(pid_file)) {
     if (!nginx.running()) throw std::runtime_error("nginx did not start: " + nginx.err());
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
@@ -46,12 +47,12 @@ void wait_for_nginx(Process& nginx, const Path& pid_file) {
 }
 
 Nginx::Nginx(const std::string& rules, bool tls) {
-  setenv("no_proxy", "127.0.0.1", 1);
-  const std::string folder = to_text(folder_.path());
+  set_variable("no_proxy", "127.0.0.1");
+  const std::string folder = linux_path(folder_.path());
   std::string tls_rules;
   if (tls) {
-    make_certificate(folder + "/key.pem", to_text(certificate()));
-    tls_rules = "ssl_certificate " + to_text(certificate()) + "; ssl_certificate_key " + folder + "/key.pem;";
+    make_certificate(folder + "/key.pem", linux_path(certificate()));
+    tls_rules = "ssl_certificate " + linux_path(certificate()) + "; ssl_certificate_key " + folder + "/key.pem;";
   }
   const std::string port = std::to_string(free_port());
   url_ = (tls ? "https" : "http") + ("://127.0.0.1:" + port);
@@ -74,6 +75,6 @@ std::string Nginx::stop() {
   return read_text(folder_ / "access.log");
 }
 
-void Nginx::freeze() { process_->signal(SIGSTOP); }
+void Nginx::freeze() { process_->signal(kStopSignal); }
 
 }  // namespace granary::test

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/process.hpp"
+#include "cook/linux_process.hpp"
 
 namespace granary::test {
 
@@ -12,7 +12,7 @@ void fill_in(std::string& text, const std::string& word, const std::string& valu
 // For 127.0.0.1, signed by itself.
 void make_certificate(const std::string& key, const std::string& certificate);
 // nginx writes that file once it is listening.
-void wait_for_nginx(Process& nginx, const Path& pid_file);
+void wait_for_nginx(LinuxProcess& nginx, const Path& pid_file);
 
 // A real nginx on a free port of the loopback address, serving an empty cache.
 class Nginx {
@@ -31,7 +31,7 @@ class Nginx {
  private:
   TempFolder folder_;
   std::string url_;
-  std::optional<Process> process_;
+  std::optional<LinuxProcess> process_;
 };
 
 }  // namespace granary::test

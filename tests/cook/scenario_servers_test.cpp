@@ -1,6 +1,8 @@
 // Servers as people really run them: the manual's nginx, and one that refuses as bazel-remote does.
 
+#ifndef _WIN32
 #include <unistd.h>
+#endif
 
 #include "base/parallel.hpp"
 #include "cook/kitchen.hpp"
@@ -113,6 +115,7 @@ TEST(Servers, AShardFailsOnlyIfNoneOfItsWorkIsStored) {
   EXPECT_FALSE(repeated.report.failed());
 }
 
+#ifndef _WIN32
 // The first block of that language in the manual's section on nginx, with its paths moved below `root`.
 std::string from_the_manual(const std::string& language, const std::string& root) {
   const std::string manual = read_text(project_folder() / "docs/sharing.md");
@@ -158,6 +161,7 @@ TEST(Servers, TheManualsSetUpWorksOnDebiansNginx) {
   EXPECT_EQ(Visit(url, access).work, "cooked a.tex b.tex c.tex");
   fs::permissions(folder / "var/cache", fs::perms(0755));
 }
+#endif
 
 }  // namespace
 }  // namespace granary::test

@@ -73,7 +73,7 @@ TEST_F(WatchScenario, ASaveByRenameIsOneCookAndNoScan) {
   };
   EXPECT_EQ(watch({save}), Work{"cooked d/a.tex"});
   EXPECT_EQ(toys.runs, 2 + 1 + 2);  // The first cook, the save, and the clean cook.
-#ifdef __linux__
+#ifndef __APPLE__
   EXPECT_EQ(scans, 1);
 #endif
 }
@@ -106,6 +106,8 @@ TEST_F(WatchScenario, TheRootItselfMayGoAndComeBack) {
   EXPECT_EQ(watch({[&] { fs::rename(src, folder / "away"); }, back, [&] { write_text(src / "a.tex", "3"); }}),
             (Work{"file-not-found", "cooked a.tex", "cooked a.tex"}));
 }
+
+#ifndef _WIN32  // Wine makes no links.
 
 TEST_F(WatchScenario, AFileBehindALinkIsWatched) {
   write_text(folder / "real.tex", "1");
@@ -194,6 +196,8 @@ TEST_F(Links, AnEditShowsUnderEveryNameOfAFile) {
   EXPECT_TRUE(edit_tells_of("src/twin", "single"));
 }
 
+#endif
+
 TEST_F(WatchScenario, AnOverflowLeadsToAScan) {
   write_text(src / "a.tex", "1");
   int queue = 16384;
@@ -223,6 +227,9 @@ TEST_F(WatchScenario, AReaderSeesTheOldOrTheNewOutputWhole) {
   const auto view = [&](const std::stop_token& stop) {
     do {
       const Bytes seen = real_disk().read(output).value_or(Bytes{});
+#ifdef _WIN32
+      if (seen.empty()) continue;  // Wine, like FAT, cannot replace an open file in one step.
+#endif
       ASSERT_TRUE(!seen.empty() && as_text(seen) == "pc 1 0 " + pixels(static_cast<char>(seen.back())));
     } while (!stop.stop_requested());
   };

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "support/environment.hpp"
 #include "support/paths.hpp"
 
 namespace {
@@ -42,7 +43,7 @@ int main(int argc, char** argv) {
   }
 #endif
   // Property tests take the same course on every run, unless the caller sets another seed.
-  setenv("RC_PARAMS", "seed=2004", 0);
+  granary::test::set_variable("RC_PARAMS", "seed=2004", false);
   const int status = RUN_ALL_TESTS();
 
   if (std::getenv("GRANARY_NO_SKIP") == nullptr) return status;

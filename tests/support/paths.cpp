@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <random>
+
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "support/checks.hpp"
@@ -15,7 +18,9 @@ Path located_build;
 
 }  // namespace
 
-void locate_build(const char* test_program) { located_build = fs::canonical(test_program).parent_path().parent_path(); }
+void locate_build(const char* test_program) {
+  located_build = real_path(to_path(test_program)).parent_path().parent_path();
+}
 
 Path build_folder() { return located_build; }
 
@@ -27,7 +32,7 @@ Path project_folder() {
 
 Path shared_folder() {
   const char* given = std::getenv("GRANARY_SHARED");
-  return fs::weakly_canonical(given != nullptr ? to_path(given) : project_folder() / ".." / "shared");
+  return real_path(given != nullptr ? to_path(given) : project_folder() / ".." / "shared");
 }
 
 bool has_corpus() { return fs::is_directory(corpus()); }
@@ -59,9 +64,10 @@ void copy_tree(const Path& from, const Path& to) {
 }
 
 TempFolder::TempFolder() {
-  std::string pattern = (fs::temp_directory_path() / "granary-test-XXXXXX").string();
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);
-  path_ = fs::canonical(pattern);
+  do {
+    path_ = real_path(fs::temp_directory_path()) / fmt::format("granary-test-{:08x}", std::random_device()());
+  } while (!fs::create_directory(path_));
+  fs::permissions(path_, fs::perms::owner_all);
 }
 
 TempFolder::~TempFolder() {

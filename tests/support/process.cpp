@@ -4,14 +4,17 @@
 #include <cstdlib>
 #include <thread>
 
+#ifndef _WIN32
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/text.hpp"
-
 extern "C" char** environ;
+#endif
+
+#include "base/os/windows.hpp"
+#include "base/text.hpp"
 
 namespace granary::test {
 namespace {
@@ -26,6 +29,47 @@ std::vector<std::string> edited_environment(const std::vector<std::string>& edit
   }
   return variables;
 }
+
+}  // namespace
+
+#ifdef _WIN32
+
+// No word may hold a double quote, or end in a backslash.
+Process::Process(const std::vector<std::string>& command, const std::vector<std::string>& environment) {
+  const auto capture = [&](std::string_view name) {
+    os::Handle file = os::open_handle(to_text(captured_ / name), GENERIC_WRITE, CREATE_ALWAYS, 0);
+    SetHandleInformation(file.get(), HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    return file;
+  };
+  const os::Handle output = capture("out");
+  const os::Handle errors = capture("err");
+  STARTUPINFOW start{
+      .cb = sizeof start, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = output.get(), .hStdError = errors.get()};
+  std::wstring line = os::widen('"' + join(command, "\" \"") + '"');
+  std::wstring variables = os::widen(join(edited_environment(environment), {"\0", 1}) + '\0');
+  PROCESS_INFORMATION made{};
+  if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, CREATE_UNICODE_ENVIRONMENT, variables.data(),
+                      nullptr, &start, &made)) {
+    throw std::runtime_error("cannot start " + command[0]);
+  }
+  CloseHandle(made.hThread);
+  id_ = HandleToLong(made.hProcess);
+}
+
+Process::~Process() {
+  TerminateProcess(LongToHandle(id_), 1);
+  CloseHandle(LongToHandle(id_));
+}
+
+bool Process::running() {
+  DWORD status = STILL_ACTIVE;
+  if (GetExitCodeProcess(LongToHandle(id_), &status) && status != STILL_ACTIVE) status_ = status & 0xFF;
+  return status_ < 0;
+}
+
+#else
+
+namespace {
 
 std::vector<char*> pointers_to(const std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1);
@@ -74,6 +118,16 @@ void Process::signal(int number) const {
   if (status_ < 0) kill(id_, number);
 }
 
+bool has_program(std::string_view name) {
+  const char* path = std::getenv("PATH");
+  for (const std::string_view folder : split(path != nullptr ? path : "", ':')) {
+    if (access((to_path(folder) / name).c_str(), X_OK) == 0) return true;
+  }
+  return false;
+}
+
+#endif
+
 Outcome Process::wait(std::chrono::seconds limit) {
   const auto deadline = std::chrono::steady_clock::now() + limit;
   while (running()) {
@@ -90,16 +144,8 @@ Outcome run(const std::vector<std::string>& command, const std::vector<std::stri
 Path granary_program() { return build_folder() / "bin" / "granary"; }
 
 Outcome run_granary(std::vector<std::string> arguments, const std::vector<std::string>& environment) {
-  arguments.insert(arguments.begin(), granary_program());
+  arguments.insert(arguments.begin(), to_text(granary_program()));
   return run(arguments, environment);
-}
-
-bool has_program(std::string_view name) {
-  const char* path = std::getenv("PATH");
-  for (const std::string_view folder : split(path != nullptr ? path : "", ':')) {
-    if (access((to_path(folder) / name).c_str(), X_OK) == 0) return true;
-  }
-  return false;
 }
 
 }  // namespace granary::test

@@ -1,6 +1,6 @@
 #pragma once
 
-// Runs programs as a user would. No shell is involved.
+// Runs programs as a user would. No shell is involved. Windows lacks `signal` and `has_program`.
 
 #include <chrono>
 #include <string>

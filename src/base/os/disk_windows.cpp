@@ -67,11 +67,18 @@ DWORD patiently(Attempt attempt) {
 
 // A system_path could make such a file, but few programs could open or remove it. After a colon, a name would even
 // stand for a hidden part of another file.
+bool is_reserved(std::string_view name) {
+  const bool is_trimmed = name.ends_with('.') || name.ends_with(' ');
+  return is_trimmed || !is_safe_name(name) || !std::ranges::all_of(name, os::allows_in_names);
+}
+
+// Of the parts of the path that would have to be made.
 Result<> check_name(const std::string& path) {
   const std::string full = os::full_path(path);
-  const std::string_view name = file_name_of(full);
-  const bool is_trimmed = name.ends_with('.') || name.ends_with(' ');
-  if (name.empty() || (is_safe_name(name) && !is_trimmed && std::ranges::all_of(name, os::allows_in_names))) return {};
+  std::string_view part = full;
+  while (part.contains('/') && (file_name_of(part).empty() || !is_reserved(file_name_of(part)))) part = folder_of(part);
+  if (!part.contains('/') || open_for_facts(part)) return {};
+  const std::string_view name = file_name_of(part);
   Diagnostic refusal = error(kFileUnwritable, "Windows does not allow the name '{}'", name).in(path);
   refusal.remedy =
       R"(Choose a name without < > : " | ? *, with no dot or space at its end, and not CON, NUL or the like.)";

@@ -14,6 +14,17 @@
 #include "base/os/windows.hpp"
 
 namespace granary::os {
+namespace {
+
+std::string certificate_file_below(const std::string& drive) {
+  for (const char* path :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}) {
+    if (real_disk().status(drive + path).kind == FileKind::File) return drive + path;
+  }
+  return {};
+}
+
+}  // namespace
 
 #ifdef _WIN32
 
@@ -33,8 +44,15 @@ std::vector<std::string> common_folders() {
   return folders;
 }
 
-// curl asks the system.
-std::string certificate_file() { return {}; }
+void make_private(const std::string& /*path*/) {}
+
+// Windows checks a server's certificate itself. Wine accepts any, so there curl must check it against Linux's list; if
+// that is missing, no server is trusted.
+std::string certificate_file() {
+  if (GetProcAddress(GetModuleHandleW(L"ntdll"), "wine_get_version") == nullptr) return {};
+  const std::string found = certificate_file_below("Z:");
+  return found.empty() ? "Z:/etc/ssl/cert.pem" : found;
+}
 
 #else
 
@@ -45,6 +63,12 @@ std::string variable(const char* name) {
 
 bool allows_in_names(char byte) { return byte != '/' && byte != '\0'; }
 
+void make_private(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write, ignored);
+}
+
 std::vector<std::string> common_folders() {
   std::error_code ignored;
   std::vector<std::string> folders{variable("HOME"), variable("USERPROFILE"),
@@ -53,13 +77,7 @@ std::vector<std::string> common_folders() {
   return folders;
 }
 
-std::string certificate_file() {
-  for (const char* path :
-       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"}) {
-    if (real_disk().status(path).kind == FileKind::File) return path;
-  }
-  return {};
-}
+std::string certificate_file() { return certificate_file_below(""); }
 
 #endif
 

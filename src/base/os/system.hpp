@@ -16,6 +16,9 @@ int core_count();
 // Whether the name of a file that is to be made may hold that byte.
 bool allows_in_names(char byte);
 
+// Lets only its owner read the file, where the disk has such permissions. On Windows it keeps those of its folder.
+void make_private(const std::string& path);
+
 // The user's home and the folders for temporary files, as to_text gives them. Some may not exist.
 std::vector<std::string> common_folders();
 

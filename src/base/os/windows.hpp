@@ -1,6 +1,6 @@
 #pragma once
 
-// What the Windows files of this folder share. Nothing outside it includes this.
+// What the Windows files of this folder share. No other layer includes this.
 #ifdef _WIN32
 
 #include <memory>

@@ -1,8 +1,9 @@
 #include "formats/metin2/script.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <cerrno>
 #include <cmath>
+#include <cstdlib>
 #include <set>
 
 #include "base/encoding.hpp"
@@ -112,9 +113,14 @@ class BlockParser {
 
 std::optional<double> leading_number(std::string_view token) {
   if (token.starts_with('+')) token.remove_prefix(1);
-  double number = 0;
-  const auto [end, problem] = std::from_chars(token.data(), token.data() + token.size(), number);
-  if (problem != std::errc() || !std::isfinite(number)) return std::nullopt;
+  // std::from_chars has no doubles before macOS 26. strtod would also take spaces, hexadecimal and words.
+  const std::string decimal(token.substr(0, token.find_first_not_of("0123456789.eE+-")));
+  if (decimal.starts_with('+')) return std::nullopt;
+  char* end = nullptr;
+  errno = 0;
+  const double number = std::strtod(decimal.c_str(), &end);
+  const bool vanished = errno == ERANGE && number == 0;
+  if (end == decimal.c_str() || vanished || !std::isfinite(number)) return std::nullopt;
   return number;
 }
 

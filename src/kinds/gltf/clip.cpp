@@ -261,11 +261,12 @@ Result<Clip> import_clip(const Document& document, const ImportOptions& options,
   if (animation->moves_morphs) {
     warnings.push_back(warning(kDropped, "clip '{}' moves shape keys, which the game does not play", name));
   }
-  if (std::ranges::none_of(rig.nodes, &gltf::read::Index::has_value) && rig.original) {
+  const bool has_bones = std::ranges::any_of(rig.nodes, [](const auto& node) { return node.has_value(); });
+  if (!has_bones && rig.original) {
     return fail(kImportUnknownBone, "it has none of the original's bones, such as '{}'",
                 rig.model.skeleton.bones[0].name);
   }
-  if (animation->channels.empty() || std::ranges::none_of(rig.nodes, &gltf::read::Index::has_value)) {
+  if (animation->channels.empty() || !has_bones) {
     return fail(kNothingToImport, "clip '{}' moves no bone", name);
   }
   if (const std::vector<std::string> lost = lost_joints(document, *animation, rig); rig.original && !lost.empty()) {

@@ -107,7 +107,8 @@ void take_original(Rig& rig, const Document& document, std::span<const Model> or
   std::pair<ptrdiff_t, bool> best{-1, false};
   for (const Model& model : originals) {
     std::vector<Index> nodes = match_bones(model.skeleton, names);
-    const std::pair score{std::ranges::count_if(nodes, &Index::has_value), !model.meshes.empty()};
+    const auto is_found = [](const Index& node) { return node.has_value(); };
+    const std::pair score{std::ranges::count_if(nodes, is_found), !model.meshes.empty()};
     if (score <= best) continue;
     best = score;
     rig.original = &model;

@@ -55,7 +55,7 @@ TEST(GameDds, NeverHasAFormatThatTheGameLacks) {
   Diagnostics warnings;
   for (const PixelFormat format : {PixelFormat::Bc4, PixelFormat::Bc5, PixelFormat::Bc7, PixelFormat::Etc2Rgb}) {
     const Bytes file = write_game_dds(convert_texture(plain(8, 8, 255), format), true, warnings);
-    EXPECT_THAT(summary_of(file), testing::MatchesRegex("DXT[15] 8x8, 4 levels")) << to_string(format);
+    EXPECT_THAT(summary_of(file), testing::AnyOf("DXT1 8x8, 4 levels", "DXT5 8x8, 4 levels")) << to_string(format);
   }
 }
 

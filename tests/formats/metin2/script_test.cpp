@@ -300,5 +300,14 @@ TEST(CorpusScripts, EveryEffectMeshNamesATexture) {
   }
 }
 
+TEST(LeadingNumber, IsTheDecimalAtTheStartAndNothingElse) {
+  const std::map<std::string, double> numbers{{"1.5f", 1.5}, {"+2", 2},   {"-.25,", -0.25}, {"1e3e", 1000},
+                                              {"3e", 3},     {"0x10", 0}, {"0.1-2", 0.1}};
+  for (const auto& [token, number] : numbers) EXPECT_EQ(metin2::leading_number(token), number) << token;
+  for (const char* token : {"", " 1", "++1", "-", ".", "e5", "inf", "nan", "1e999", "1e-999"}) {
+    EXPECT_EQ(metin2::leading_number(token), std::nullopt) << token;
+  }
+}
+
 }  // namespace
 }  // namespace granary::metin2

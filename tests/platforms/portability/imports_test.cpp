@@ -4,6 +4,7 @@
 #include <cmath>
 #include <regex>
 
+#include <dlfcn.h>
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
@@ -13,17 +14,32 @@ namespace granary::test {
 namespace {
 
 #ifdef __linux__
-// The lines of `nm` that import such a function, in any precision, or its complex or vector form.
+// IEEE 754 and C define the results of these exactly, so every library agrees. Any other is refused.
+bool is_exact(const std::string& symbol) {
+  static const std::regex kExact(
+      "(sqrt|fabs|copysign|fmin|fmax|floor|ceil|trunc|l?l?round|l?l?rint|nearbyint|fmod|remainder|modf|frexp|ldexp|"
+      "scalbn|ilogb|nextafter|fma)f?");
+  return std::regex_match(symbol, kExact);
+}
+
+// Whether the C library's mathematics defines it, or it is the vector form of something there.
+bool is_mathematics(const std::string& symbol) {
+  static void* const library = dlopen("libm.so.6", RTLD_NOW);
+  static const std::regex kVectorForm("_ZGV[a-z][NM][0-9]+[a-z0-9]+_.*");
+  Dl_info place{};
+  const void* function = dlsym(library, symbol.c_str());
+  if (function == nullptr || dladdr(function, &place) == 0) return std::regex_match(symbol, kVectorForm);
+  return std::string_view(place.dli_fname).ends_with("/libm.so.6");
+}
+
+// The lines of `nm` that import mathematics which is not exact.
 std::vector<std::string> inexact_imports(const std::string& binary) {
-  static const std::regex kInexact(
-      "(_ZGV.*_|__)?c?(a?(sin|cos|tan)(h|pi)?|sincos|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot|erfc?|[lt]gamma|"
-      "[jy][01n])[fl]?(_finite|_r)?(@.*)?");
   const Outcome listed = run({"nm", "--undefined-only", "--print-file-name", binary});
   EXPECT_EQ(listed.status, 0) << listed.err;
   std::vector<std::string> found;
   for (const std::string_view line : split(listed.out, '\n')) {
-    const std::string symbol(line.substr(line.rfind(' ') + 1));
-    if (std::regex_match(symbol, kInexact)) found.emplace_back(line);
+    const std::string symbol(split(line.substr(line.rfind(' ') + 1), '@').front());
+    if (is_mathematics(symbol) && !is_exact(symbol)) found.emplace_back(line);
   }
   return found;
 }
