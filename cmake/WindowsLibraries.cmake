@@ -6,14 +6,10 @@ if(NOT CMAKE_CROSSCOMPILING OR NOT DEFINED ENV{GRANARY_WINDOWS_LIBRARIES})
 endif()
 
 # Only these of the Linux environment's headers are in sight, so that none of its others stands in for Windows' own.
-# The folder's path is the same for all checkouts, for ccache.
-get_filename_component(environment_name "$ENV{CONDA_PREFIX}" NAME)
-set(borrowed "$ENV{GRANARY_WINDOWS_LIBRARIES}/borrowed/${environment_name}")
+set(borrowed "${CMAKE_BINARY_DIR}/borrowed")
 file(MAKE_DIRECTORY "${borrowed}/include")
 foreach(name CLI fmt glm nlohmann toml++ webgpu.h wgpu.h xxhash.h)
-  if(NOT EXISTS "${borrowed}/include/${name}")
-    file(CREATE_LINK "$ENV{CONDA_PREFIX}/include/${name}" "${borrowed}/include/${name}" SYMBOLIC)
-  endif()
+  file(CREATE_LINK "$ENV{CONDA_PREFIX}/include/${name}" "${borrowed}/include/${name}" SYMBOLIC)
 endforeach()
 include_directories(SYSTEM "$ENV{GRANARY_WINDOWS_LIBRARIES}/Library/include" "${borrowed}/include")
 set(CMAKE_FIND_ROOT_PATH "$ENV{GRANARY_WINDOWS_LIBRARIES}/Library" "${borrowed}")
