@@ -35,6 +35,7 @@ start_wine() {
   # Started here, Wine's services hold no pipe of a test open.
   {
     wineserver --persistent || true
+    wine reg add 'HKCU\Software\Wine' /f /v Version /d win10
     wine reg add 'HKCU\Environment' /f /v TMP /d "Z:${TMPDIR:-/tmp}"
   } </dev/null >/dev/null 2>&1 || die "Wine does not start"
 }
