@@ -83,7 +83,7 @@ def source_of(record: Record) -> str:
 
 def add_licences(folder: Path, preface: str, shipped: list[Record], records: list[Record]) -> None:
     """Writes a folder for each of `shipped`, and a list of them. `records` has binutils, for the text of the GPL."""
-    text = preface + "\n\n"
+    text = preface + "\nThis software is based in part on the work of the Independent JPEG Group.\n\n"
     for record in shipped:
         add_licence_texts(folder / record["name"], record, records)
         text += f"{record['name']} {record['version']}: {record['license']}\n"

@@ -136,6 +136,14 @@ TEST_F(HeldFile, OneThatIsReadOnlyIsReplacedAndRemoved) {
   EXPECT_THAT(files_below(folder.path()), testing::IsEmpty());
 }
 
+TEST_F(HeldFile, StaysReadOnlyIfItCannotBeReplaced) {
+  ASSERT_TRUE(SetFileAttributesW(path.c_str(), FILE_ATTRIBUTE_READONLY));
+  const os::Handle game = hold(path, FILE_SHARE_READ);
+  EXPECT_EQ(code_of(write_file(path, as_bytes("new"))), kFileUnwritable.id);
+  EXPECT_NE(GetFileAttributesW(path.c_str()) & FILE_ATTRIBUTE_READONLY, 0);
+  EXPECT_EQ(read_text(path), "old");
+}
+
 TEST(WindowsWatcher, NamesWhatChangedButNothingThatIsLeftOut) {
   const TempFolder folder;
   const auto watcher = open_watcher({to_text(folder.path())}, {to_text(folder / "out")});

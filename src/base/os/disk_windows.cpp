@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <functional>
 #include <thread>
 
 #include <fmt/format.h>
@@ -53,12 +54,12 @@ Failure last_failure(const Code& code, std::string_view action, std::string_view
 DWORD outcome_of(bool succeeded) { return succeeded ? 0 : GetLastError(); }
 
 // A virus scanner or the search index holds each fresh file for a moment, so `attempt` is repeated for a second while
-// that is its error. Gives the last error, or 0.
+// `may_pass` says that of its error. Gives the last error, or 0.
 template <class Attempt>
-DWORD patiently(Attempt attempt) {
+DWORD patiently(Attempt attempt, const std::function<bool(DWORD)>& may_pass = is_held) {
   using namespace std::chrono_literals;
   DWORD number = attempt();
-  for (auto pause = 1ms; is_held(number) && pause <= 512ms; pause *= 2) {
+  for (auto pause = 1ms; may_pass(number) && pause <= 512ms; pause *= 2) {
     std::this_thread::sleep_for(pause);
     number = attempt();
   }
@@ -85,11 +86,19 @@ Result<> check_name(const std::string& path) {
   return Failure(std::move(refusal));
 }
 
-// On other systems a file that may not be written can still be replaced and removed. Whether it was such a file.
-bool make_writable(const std::wstring& path) {
+// Replaces or removes `path` by `attempt`. On other systems that can be done to a read-only file too.
+template <class Attempt>
+DWORD displace(const std::wstring& path, Attempt attempt) {
+  DWORD number = attempt();
+  if (number != ERROR_ACCESS_DENIED && !is_held(number)) return number;
   const DWORD attributes = GetFileAttributesW(path.c_str());
-  return (attributes & (FILE_ATTRIBUTE_READONLY | FILE_ATTRIBUTE_DIRECTORY)) == FILE_ATTRIBUTE_READONLY &&
-         SetFileAttributesW(path.c_str(), attributes & ~FILE_ATTRIBUTE_READONLY);
+  const auto has = [&](DWORD flag) { return attributes != INVALID_FILE_ATTRIBUTES && (attributes & flag) != 0; };
+  if (has(FILE_ATTRIBUTE_DIRECTORY)) return number;
+  if (has(FILE_ATTRIBUTE_READONLY)) SetFileAttributesW(path.c_str(), attributes & ~FILE_ATTRIBUTE_READONLY);
+  // Access is denied to a file that a scanner has mapped, and to one that was removed but is still open.
+  number = patiently(attempt, [](DWORD last) { return is_held(last) || last == ERROR_ACCESS_DENIED; });
+  if (number != 0 && has(FILE_ATTRIBUTE_READONLY)) SetFileAttributesW(path.c_str(), attributes);
+  return number;
 }
 
 // Replaces `to` in one step, and leaves its readers the old contents. It takes NTFS, and Windows 10 of 2016.
@@ -105,32 +114,26 @@ bool move_as_on_posix(const std::string& from, const std::wstring& to) {
   return file && SetFileInformationByHandle(file.get(), kRenameInfoEx, request.data(), request.size());
 }
 
-// On other disks an open file cannot be replaced, but it can make way if its readers allow that. It goes to the folder
-// of `from`, and vanishes with the last of them. For a moment there is no `to`.
-DWORD move_in_two_steps(const std::wstring& from, const std::wstring& to) {
-  const std::wstring aside = from + L"." + std::to_wstring(GetTickCount64()) + L".old";
+// On other disks an open file cannot be replaced, but it can make way if its readers allow that. It goes `aside`, and
+// vanishes with the last of them. For a moment there is no `to`.
+DWORD move_in_two_steps(const std::wstring& from, const std::wstring& to, const std::wstring& aside) {
   if (!MoveFileExW(to.c_str(), aside.c_str(), 0)) return GetLastError();
   const DWORD number = outcome_of(MoveFileExW(from.c_str(), to.c_str(), 0));
   if (number == 0) {
     DeleteFileW(aside.c_str());
   } else {
-    MoveFileExW(aside.c_str(), to.c_str(), 0);
+    patiently([&] { return outcome_of(MoveFileExW(aside.c_str(), to.c_str(), 0)); });
   }
   return number;
 }
 
-DWORD move(const std::string& from, const std::string& to) {
+DWORD move(const std::string& from, const std::wstring& target, const std::string& aside) {
   const std::wstring source = system_path(from);
-  const std::wstring target = system_path(to);
-  const auto move_plainly = [&] {
-    return outcome_of(MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING));
-  };
-  DWORD number = move_plainly();
-  if (number == ERROR_ACCESS_DENIED && make_writable(target)) number = move_plainly();
-  // A target that is open gives the same error as one that is forbidden, or is a folder.
-  const bool is_file = (GetFileAttributesW(target.c_str()) & FILE_ATTRIBUTE_DIRECTORY) == 0;
-  if (number != ERROR_ACCESS_DENIED || !is_file) return number;
-  return move_as_on_posix(from, target) ? 0 : move_in_two_steps(source, target);
+  const DWORD number = outcome_of(MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING));
+  // A target that is open gives the same error as one that is read-only, or is a folder.
+  const DWORD attributes = number == ERROR_ACCESS_DENIED ? GetFileAttributesW(target.c_str()) : INVALID_FILE_ATTRIBUTES;
+  if ((attributes & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_READONLY)) != 0) return number;
+  return move_as_on_posix(from, target) ? 0 : move_in_two_steps(source, target, system_path(aside));
 }
 
 // 0 if it is not known.
@@ -293,9 +296,13 @@ class WindowsDisk final : public Disk {
 
   Result<> rename(const std::string& from, const std::string& to) override {
     GRANARY_CHECK(check_name(to));
-    const DWORD number = patiently([&] { return move(from, to); });
-    if (number != 0) return failure(number, kFileUnwritable, "write", to);
-    return {};
+    const std::wstring target = system_path(to);
+    const std::string aside = fmt::format("{}.{}.old", from, GetTickCount64());
+    const DWORD number = displace(target, [&] { return move(from, target, aside); });
+    if (number == 0) return {};
+    Failure failed = failure(number, kFileUnwritable, "write", to);
+    if (status(aside).kind == FileKind::File) failed.error().message += "; the old file is left as " + aside;
+    return failed;
   }
 
   bool can_rename_between(const std::string& one, const std::string& other) const override {
@@ -304,9 +311,7 @@ class WindowsDisk final : public Disk {
 
   Result<> remove_file(const std::string& path) override {
     const std::wstring name = system_path(path);
-    const auto remove = [&] { return outcome_of(DeleteFileW(name.c_str())); };
-    DWORD number = patiently(remove);
-    if (number == ERROR_ACCESS_DENIED && make_writable(name)) number = remove();
+    const DWORD number = displace(name, [&] { return outcome_of(DeleteFileW(name.c_str())); });
     if (number != 0 && !is_absence(number)) return failure(number, kFileUnwritable, "remove", path);
     return {};
   }

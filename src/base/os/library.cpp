@@ -13,6 +13,7 @@ namespace granary::os {
 std::expected<Library, std::string> Library::load(const std::string& name) {
   // Never from the current folder, which may be a client that somebody else made.
   constexpr DWORD kPlaces = LOAD_LIBRARY_SEARCH_APPLICATION_DIR | LOAD_LIBRARY_SEARCH_SYSTEM32;
+  SetDllDirectoryW(L"");  // Nor what the library loads later, such as a driver.
   const std::string file = name + ".dll";
   // Otherwise a damaged file brings up a message box.
   SetThreadErrorMode(SEM_FAILCRITICALERRORS, nullptr);

@@ -32,6 +32,7 @@ class Tree {
   Tree& operator=(const Tree&) = delete;
 
   bool is_watched() const { return folder_ != nullptr; }
+  bool has_news() const { return folder_ && HasOverlappedIoCompleted(&request_); }
 
   // Never waits.
   void collect(Changes& changes) {
@@ -40,7 +41,7 @@ class Tree {
       changes.unknown = true;
       restart();
     }
-    if (!folder_ || !HasOverlappedIoCompleted(&request_)) return;
+    if (!has_news()) return;
     DWORD size = 0;
     // There is no record if more has changed than the buffer holds.
     if (!GetOverlappedResult(folder_.get(), &request_, &size, FALSE) || size == 0) changes.unknown = true;
@@ -125,7 +126,9 @@ class WindowsWatcher final : public Watcher {
   Changes wait(std::chrono::milliseconds limit) override {
     Changes changes = collect();
     if (!changes.any()) {
-      WaitForSingleObject(wake_.get(), static_cast<DWORD>(limit.count()));
+      // Each request resets the event, and may have hidden the news of another tree.
+      if (std::ranges::none_of(trees_, &Tree::has_news))
+        WaitForSingleObject(wake_.get(), static_cast<DWORD>(limit.count()));
       changes = collect();
     }
     const auto now = Clock::now();
