@@ -35,7 +35,8 @@ start_wine() {
   # Started here, Wine's services hold no pipe of a test open.
   {
     wineserver --persistent || true
-    wine reg add 'HKCU\Software\Wine' /f /v Version /d win10
+    # Wine 8's default. When it claims a later Windows, curl cannot check a certificate against a file there.
+    wine reg add 'HKCU\Software\Wine' /f /v Version /d win7
     wine reg add 'HKCU\Environment' /f /v TMP /d "Z:${TMPDIR:-/tmp}"
   } </dev/null >/dev/null 2>&1 || die "Wine does not start"
 }
