@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 #include <glm/gtc/type_ptr.hpp>
 
@@ -25,7 +26,9 @@ std::vector<granary_flight> fly(const granary_ballistics& ballistics, const Laun
 
 granary_projectile view_of(const Projectile& projectile) {
   granary_file file;
-  granary_open(projectile.cooked.data(), projectile.cooked.size(), &file);
+  [[maybe_unused]] const granary_status status =
+      granary_open(projectile.cooked.data(), projectile.cooked.size(), &file);
+  assert(status == GRANARY_OK);
   return granary_file_projectile(&file);
 }
 

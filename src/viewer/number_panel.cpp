@@ -36,11 +36,6 @@ kinds::SharedTexture read_icon(const Numbers& numbers, uint32_t vnum) {
   return std::make_shared<const Texture>(Texture{.levels = {std::move(tile)}});
 }
 
-ItemRole place_of(ItemRole role) {
-  if (role == ItemRole::Costume) return ItemRole::Armour;
-  return role == ItemRole::WeaponSkin ? ItemRole::Weapon : role;
-}
-
 std::string_view name_of(const kinds::Item& item) { return item.name; }
 std::string_view name_of(const kinds::Mob& mob) { return mob.name.empty() ? mob.race : mob.name; }
 

@@ -10,6 +10,7 @@
 #include "asset/portable_math.hpp"
 #include "base/text.hpp"
 #include "formats/metin2/codes.hpp"
+#include "formats/metin2/lines.hpp"
 #include "formats/metin2/map_codes.hpp"
 
 namespace granary::metin2 {
@@ -17,7 +18,6 @@ namespace {
 
 // No length, scale or angle is beyond this: 1,000 km, which is 15 times the widest map.
 constexpr double kLargest = 1e8;
-constexpr size_t kMaxWarnings = 100;
 
 struct Token {
   std::string_view text;

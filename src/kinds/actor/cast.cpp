@@ -100,7 +100,7 @@ class Caster {
     cast_.package = std::move(*model);
     cast_.alone = &item;
     cast_.outfit.shine = shine_of(item, outfit_);
-    cast_.numbered.is_weapon = item.role == ItemRole::Weapon || item.role == ItemRole::WeaponSkin;
+    cast_.numbered.is_weapon = place_of(item.role) == ItemRole::Weapon;
     return {};
   }
 
@@ -137,7 +137,7 @@ class Caster {
   }
 
   static bool is_carried(const Item& item) {
-    return item.role == ItemRole::Weapon || item.role == ItemRole::WeaponSkin || item.role == ItemRole::Sash;
+    return place_of(item.role) == ItemRole::Weapon || item.role == ItemRole::Sash;
   }
 
   void add(const Item& item) {

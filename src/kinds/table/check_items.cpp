@@ -84,7 +84,7 @@ class ItemChecker {
     const std::string icon = icon_of(checking_.files, item);
     checking_.link(node, icon);
     if (!icon.empty() || !item.has_record || lists_.item_list.empty()) return;
-    std::string wanted = fmt::format("icon/item/{:05}.tga", item.vnum);
+    std::string wanted = numbered_icon(item.vnum);
     if (checking_.files.is_locked(wanted)) return;
     Diagnostic finding = warning(kMissingIcon, "it gives item {} no icon, and there is no {}", item.vnum, wanted);
     checking_.report(
@@ -96,7 +96,7 @@ class ItemChecker {
     if (fault != nullptr && fault->diagnostic.is(kMissingModel) && is_in_game(checking_.tables, item)) {
       fault->diagnostic.severity = Severity::Error;
     }
-    const bool is_held = item.role == ItemRole::Weapon || item.role == ItemRole::WeaponSkin;
+    const bool is_held = place_of(item.role) == ItemRole::Weapon;
     if (!is_held || !item.has_record || !item.model.path.empty() || lists_.item_list.empty()) return;
     Diagnostic finding = warning(kMissingRow, "no row gives a model to item {}, which is a weapon", item.vnum);
     checking_.report(

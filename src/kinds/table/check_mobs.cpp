@@ -113,8 +113,9 @@ std::vector<Node> check_mobs(CrossChecking& checking) {
         checking.graph.link(nodes[i], row);
       }
       if (scripts.empty()) continue;
-      const std::string script = script_of(checking.files, mob);
-      checking.link(nodes[i], script.empty() ? scripts.front() : script);
+      // The race's scripts are in the order of its first row, and this number may have another.
+      const auto own = std::ranges::find_first_of(mob.scripts, scripts);
+      checking.link(nodes[i], own == mob.scripts.end() ? scripts.front() : *own);
     } else if (mob.has_record && !is_unseen(mob)) {
       Diagnostic finding = warning(kMissingRow, "no row gives a script to monster {}", mob.vnum);
       checking.report({.diagnostic = std::move(finding).in(tables.files.race_list), .subjects = {nodes[i]}});

@@ -100,7 +100,7 @@ void take_columns(Item& item, const ItemRecord& record) {
   item.values = record.values;
   if (record.type == metin2::kWeaponType) item.weapon = weapon_of(record.subtype);
   if (item.role == ItemRole::WeaponSkin) item.weapon = weapon_of(record.values[3]);
-  if (item.role == ItemRole::Armour || item.role == ItemRole::Costume) item.shape = record.values[3];
+  if (place_of(item.role) == ItemRole::Armour) item.shape = record.values[3];
   if (item.role == ItemRole::Hair) item.hair = record.values[3];
 }
 

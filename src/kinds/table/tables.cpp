@@ -6,6 +6,7 @@
 
 #include "base/virtual_path.hpp"
 #include "formats/metin2/codes.hpp"
+#include "kinds/game_folders.hpp"
 #include "kinds/table/codes.hpp"
 #include "kinds/table/items.hpp"
 #include "kinds/table/sources.hpp"
@@ -201,11 +202,23 @@ Result<Tables> load_tables(const FileSource& files, const TableOptions& options,
 
 std::string icon_of(const FileSource& files, const Item& item) {
   if (!item.icon.path.empty()) return first_present(files, std::array{package_name(item.icon.path)});
-  const auto numbered = [](uint32_t vnum) { return fmt::format("icon/item/{:05}.tga", vnum); };
-  return first_present(files, std::array{numbered(item.vnum), numbered(item.vnum - item.vnum % 10)});
+  return first_present(files, std::array{numbered_icon(item.vnum), numbered_icon(item.vnum - item.vnum % 10)});
 }
 
-std::string script_of(const FileSource& files, const Mob& mob) { return first_present(files, mob.scripts); }
+std::string numbered_icon(uint32_t vnum) { return fmt::format("icon/item/{:05}.tga", vnum); }
+
+// Some forks call every script shape.msm, or add folders beside monster/ and npc/. Only the last needs a listing.
+std::string script_of(const FileSource& files, const Mob& mob) {
+  std::vector<std::string> scripts = mob.scripts;
+  for (const std::string& script : mob.scripts) scripts.push_back(join_name(folder_of(script), "shape.msm"));
+  if (std::string script = first_present(files, scripts); !script.empty() || scripts.empty()) return script;
+  const std::string ending = '/' + join_name(file_name_of(folder_of(scripts[0])), file_name_of(scripts[0]));
+  Diagnostics ignored;
+  for (FileEntry& file : files.list(without_slash(kAssetFolder), ignored).value_or(std::vector<FileEntry>())) {
+    if (file.name.ends_with(ending)) return std::move(file.name);
+  }
+  return {};
+}
 
 std::string script_of_race(const FileSource& files, std::string_view race) {
   const std::string name = std::string(race) + ".msm";

@@ -28,6 +28,12 @@ enum class ItemRole : uint8_t {
   Mount,  // One of its values is a race with a saddle.
 };
 
+// A costume takes the armour's place, and a skin the weapon's.
+constexpr ItemRole place_of(ItemRole role) {
+  if (role == ItemRole::Costume) return ItemRole::Armour;
+  return role == ItemRole::WeaponSkin ? ItemRole::Weapon : role;
+}
+
 enum class WeaponKind : uint8_t { Unknown, Sword, Dagger, Bow, TwoHanded, Bell, Fan, Lance, Claw };
 
 // "weapon skin", "two-handed"
@@ -124,6 +130,7 @@ Result<Tables> load_tables(const FileSource& files, const TableOptions& options,
 
 // The list's icon; for an item with none, the one that is named after its number or its series.
 std::string icon_of(const FileSource& files, const Item& item);
+std::string numbered_icon(uint32_t vnum);
 std::string script_of(const FileSource& files, const Mob& mob);
 // `race` is one of kRaces.
 std::string script_of_race(const FileSource& files, std::string_view race);

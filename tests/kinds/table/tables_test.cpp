@@ -202,13 +202,16 @@ TEST(Tables, TheLocaleGivesTheFolderAndTheCodePage) {
 
 TEST(Tables, ARaceInAFolderOfItsOwnMayHaveSpacesAndNpcsAreSoughtAmongNpcsFirst) {
   MemorySource files;
-  files.put("npclist.txt", to_bytes("5\t#d:/ymir work/npc_x/flag/\n101\tdog\n9001\tdog\n"));
-  for (const std::string name : {"npc_x/flag/shape", "monster2/dog/dog", "npc/dog/dog"})
+  files.put("npclist.txt", to_bytes("5\t#d:/ymir work/npc_x/flag/\n101\tdog\n9001\tdog\n7\tcat\n8\towl\n"));
+  for (const std::string name :
+       {"npc_x/flag/shape", "monster2/dog/dog", "npc/dog/dog", "npc2/cat/shape", "birds/owl/owl"})
     files.put("ymir work/" + name + ".msm", Bytes());
   const Tables tables = load(files);
   EXPECT_EQ(script_of(files, *tables.mob(5)), "ymir work/npc_x/flag/shape.msm");
   EXPECT_EQ(script_of(files, *tables.mob(101)), "ymir work/monster2/dog/dog.msm");
   EXPECT_EQ(script_of(files, *tables.mob(9001)), "ymir work/npc/dog/dog.msm");
+  EXPECT_EQ(script_of(files, *tables.mob(7)), "ymir work/npc2/cat/shape.msm");
+  EXPECT_EQ(script_of(files, *tables.mob(8)), "ymir work/birds/owl/owl.msm");
 }
 
 TEST(Tables, ADumpStandsInForTheClientsTableAndARangeCoversItsNumbers) {
