@@ -3,7 +3,6 @@
 #include "kinds/kind.hpp"
 
 #include <fmt/format.h>
-#include <meshoptimizer.h>
 
 #include "asset/pose.hpp"
 #include "base/text.hpp"
@@ -120,7 +119,7 @@ Result<> cook_tree(cook::Context& context, const Target& target) {
 std::vector<cook::Recipe> tree_recipes(const Target& target) {
   return {{.name = "tree",
            .version = 1,
-           .libraries = fmt::format("{}, meshoptimizer {}", image::library_versions(), MESHOPTIMIZER_VERSION),
+           .libraries = image::library_versions(),
            .claims = is_tree_name,
            .cook = [target](cook::Context& context) { return cook_tree(context, target); },
            .settings = {kMaxSize}}};
