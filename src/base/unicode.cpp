@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <new>
+#include <span>
 
 #include <unicode/uchar.h>
 #include <unicode/unorm2.h>
@@ -29,7 +30,7 @@ String converted(Convert convert) {
 
 int32_t size_of(const auto& text) { return static_cast<int32_t>(text.size()); }
 
-std::u16string to_units(std::string_view text) {
+std::u16string to_units(std::span<const char> text) {
   return converted<std::u16string>([&](char16_t* units, int32_t capacity, UErrorCode* status) {
     int32_t size = 0;
     u_strFromUTF8(units, capacity, &size, text.data(), size_of(text), status);
@@ -37,7 +38,7 @@ std::u16string to_units(std::string_view text) {
   });
 }
 
-std::string from_units(std::u16string_view units) {
+std::string from_units(const std::u16string& units) {
   return converted<std::string>([&](char* text, int32_t capacity, UErrorCode* status) {
     int32_t size = 0;
     u_strToUTF8(text, capacity, &size, units.data(), size_of(units), status);
@@ -45,7 +46,7 @@ std::string from_units(std::u16string_view units) {
   });
 }
 
-std::u16string normalised(std::u16string_view units, const UNormalizer2* (*form)(UErrorCode*)) {
+std::u16string normalised(const std::u16string& units, const UNormalizer2* (*form)(UErrorCode*)) {
   return converted<std::u16string>([&](char16_t* result, int32_t capacity, UErrorCode* status) {
     return unorm2_normalize(form(status), units.data(), size_of(units), result, capacity, status);
   });

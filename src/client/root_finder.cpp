@@ -63,7 +63,8 @@ std::optional<Path> RootFinder::client_around(const Path& part) {
 
 // Scripts and maps lie at any depth in packs of any name. Another file must be in a folder that looks the part.
 std::optional<Path> RootFinder::unmarked_root(const Path& own, bool is_folder, bool is_script) {
-  if (is_folder && layout(own) && !(*layout(own))->pack_folders.empty()) return own;
+  const bool may_be_root = is_folder || folder(own).has_asset_folder();
+  if (may_be_root && layout(own) && !(*layout(own))->pack_folders.empty()) return own;
   const bool goes_anywhere = is_script || (is_folder && folder(own).is_map());
   Path part = own;
   for (int climbed = 0; climbed < kMaxClimb && part.has_relative_path(); ++climbed, part = part.parent_path()) {

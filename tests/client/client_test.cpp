@@ -130,7 +130,8 @@ TEST_F(Clients, LetTheFirstRootWinAndLeaveOutExcludedFolders) {
   put("one/out/c.txt");
   put("two/a.txt", "two");
   put("two/b.txt", "two");
-  const auto client = must(open_client({{folder / "one", folder / "two"}, {}, {folder / "one/out"}}, problems));
+  const auto client =
+      must(open_client({.roots = {folder / "one", folder / "two"}, .excluded = {folder / "one/out"}}, problems));
   EXPECT_THAT(names(*client), ElementsAre("a.txt", "b.txt"));
   EXPECT_EQ(text(*client, "a.txt") + text(*client, "b.txt"), "onetwo");
   EXPECT_EQ(code_of(open_client({{folder / "three"}}, problems)), kFileNotFound.id);

@@ -30,6 +30,7 @@ const FolderSource& client() {
 World with_placements_kept(World world) {
   Diagnostics ignored;
   for (auto& [file, models] : world.models) {
+    if (!kinds::is_granny_name(file)) continue;
     const auto stored =
         must(kinds::load_models(kinds::source_library(client()), file, {.decode_textures = false}, ignored));
     for (size_t i = 0; i < models.size(); ++i) {

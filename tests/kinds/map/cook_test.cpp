@@ -44,12 +44,18 @@ TEST_F(CookedFarm, ASectorWithAFloodOfUnknownIdsStillNoticesOneThatArrives) {
   EXPECT_FALSE(read_bytes(output("farm/000000")) == before);
 }
 
+granary_prop granary_of(const granary_sector& sector) {
+  uint32_t index = 0;
+  while (granary_sector_prop(&sector, index).id != sample::farm::property_id(sample::farm::kGranary)) ++index;
+  return granary_sector_prop(&sector, index);
+}
+
 TEST_F(CookedFarm, MovingAnObjectWithinASectorRewritesThatSectorAlone) {
   edit_objects("farm/000000", [](Objects& objects) { objects[0].position.x -= 500; });
   EXPECT_EQ(recook(), Names{"farm/000000"});
   const cooked::File file = must(cooked::open_file(read_bytes(output("farm/000000"))));
   const granary_sector sector = granary_file_sector(&file.view);
-  const granary_prop granary = granary_sector_prop(&sector, 0);
+  const granary_prop granary = granary_of(sector);
   EXPECT_STREQ(granary.file, "ymir work/zone/farm/granary.gr2");
   EXPECT_EQ(granary.placements[0].transform.m[12], 24600);
 }
@@ -133,8 +139,9 @@ TEST_F(CookedFarm, AsARootShipsWhatItUsesAndNoMore) {
     std::erase_if(objects, [](const auto& o) { return o.property == sample::farm::property_id(sample::farm::kMill); });
   });
   EXPECT_EQ(recook(), Names{"farm/000000"});
-  // Trees hold their own cells of the atlas.
-  EXPECT_EQ(report["removed"], (Names{"ymir work/tree/farm/foliage.dds", "ymir work/zone/farm/mill.gr2"}));
+  // Trees hold their own cells of the atlas, and only the glows of items have stars.
+  EXPECT_EQ(report["removed"], (Names{"ymir work/effect/farm/star.dds", "ymir work/tree/farm/foliage.dds",
+                                      "ymir work/zone/farm/mill.gr2"}));
 }
 
 TEST_F(CookedFarm, LooksLikeItsSourceWithThatGone) {
@@ -255,7 +262,7 @@ TEST_F(CookedFarm, ATreeIsFoundLikeAnyOtherFileAndNeverNamedOutsideTheClient) {
     recook();
     const cooked::File file = must(cooked::open_file(read_bytes(output("farm/000000"))));
     const granary_sector sector = granary_file_sector(&file.view);
-    return std::string(granary_sector_prop(&sector, 0).file);
+    return std::string(granary_of(sector).file);
   };
   write_text(at("property/a.prt"), "YPRT\n" + std::to_string(sample::farm::property_id(sample::farm::kGranary)) +
                                        "\npropertytype \"Tree\"\ntreefile \"../../oak.spt\"\n");

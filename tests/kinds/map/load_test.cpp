@@ -149,7 +149,8 @@ TEST_F(Farm, OfPropertiesWithOneIdTheFirstByNameCounts) {
   files->put("property/a.prt", "YPRT\n" + std::to_string(sample::farm::property_id(sample::farm::kGranary)) +
                                    "\npropertytype \"Tree\"\ntreefile \"D:\\Ymir Work\\tree\\a.spt\"\n");
   const World world = must(load());
-  const Prop& prop = world.sectors[0].props[0];
+  const Prop& prop =
+      *std::ranges::find(world.sectors[0].props, sample::farm::property_id(sample::farm::kGranary), &Prop::id);
   EXPECT_EQ(prop.file, "ymir work/tree/a.spt");
   ASSERT_EQ(models_of(world, prop).size(), 1);
   EXPECT_EQ(models_of(world, prop)[0]->name, "tree stand-in");
