@@ -97,6 +97,7 @@ Result<ClipEntry> read_motion_script(const FileSource& files, ClipEntry entry, D
 std::vector<ClipEvent> events_of(const FileSource& files, std::string_view package, const metin2::MotionScript& script,
                                  Diagnostics& warnings) {
   std::vector<ClipEvent> events;
+  events.reserve(script.hits.size() + script.events.size());
   for (const metin2::HitWindow& hit : script.hits) {
     events.push_back(
         {.type = kHitEvent, .start = hit.start, .end = hit.end, .bone = hit.bone, .weapon_length = hit.weapon_length});
