@@ -48,7 +48,8 @@ static int play_effect(const char* path) {
     add_word(granary_effect_seek(player, frame * frame % 499, NULL, NULL));
     const uint32_t count = granary_effect_draws(player, &camera, quads, draws);
     for (uint32_t i = 0; i < count; ++i) add(&draws[i].matrix, 1);
-    for (size_t i = 0; i < sizeof quads; ++i) add_word(((const unsigned char*)quads)[i]);
+    const unsigned char* end = (const unsigned char*)(quads + kMostQuads);
+    for (const unsigned char* byte = (const unsigned char*)quads; byte != end; ++byte) add_word(*byte);
   }
   return 1;
 }

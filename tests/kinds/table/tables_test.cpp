@@ -23,7 +23,7 @@ using testing::IsEmpty;
 constexpr std::string_view kItemProto = "locale/en/item_proto";
 constexpr size_t kStockSize = 156;
 
-Tables load(const FileSource& files, const TableOptions& options = {}, std::vector<std::string> expected = {}) {
+Tables load(const FileSource& files, const TableOptions& options = {}, const std::vector<std::string>& expected = {}) {
   Diagnostics problems;
   Tables tables = must(load_tables(files, options, problems));
   EXPECT_EQ(codes_of(problems), expected);
