@@ -122,7 +122,7 @@ TEST_F(Package, HoldsATextForEachLicenceAndNamesTheSourceOfEachGnuLibrary) {
     EXPECT_THAT(read_text(licences / name / "COPYING3"), testing::HasSubstr("Version 3, 29 June 2007"));
     EXPECT_THAT(read_text(licences / name / "RUNTIME.LIBRARY.EXCEPTION"), testing::HasSubstr("GCC RUNTIME LIBRARY"));
   }
-  EXPECT_EQ(fs::exists(root() / "lib/libutf8proc.so.3"), std::ranges::contains(names, "libutf8proc"));
+  EXPECT_TRUE(fs::exists(root() / "lib/libicuuc.so.78") && std::ranges::contains(names, "icu"));
 }
 
 TEST_F(Package, NeedsTheVersionOfGlibcThatItsManualStates) {

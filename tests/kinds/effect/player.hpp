@@ -28,6 +28,7 @@ struct Quad {
 
 // What shows at one step.
 struct Shown {
+  std::shared_ptr<const Bytes> file;  // The draws point into it, and may outlive their player.
   uint32_t alive = 0;
   std::vector<granary_effect_draw> draws;
   std::vector<Quad> quads;
@@ -78,7 +79,7 @@ class EffectPlayer {
   }
 
   Shown at(uint32_t step) {
-    Shown shown{.alive = seek(step), .draws = std::vector<granary_effect_draw>(effect_.max_draws)};
+    Shown shown{.file = file_.bytes, .alive = seek(step), .draws = std::vector<granary_effect_draw>(effect_.max_draws)};
     shown.draws.resize(granary_effect_draws(player_, &kLookingNorth, quads_.data(), shown.draws.data()));
     for (const granary_effect_draw& draw : shown.draws) {
       for (uint32_t i = 0; i < draw.quad_count; ++i) {
