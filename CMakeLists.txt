@@ -14,6 +14,7 @@ endif()
 
 include(cmake/Toolchain.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Page.cmake)
 
 set(layers base runtime asset formats cook client kinds platforms tasks sample)
 if(GRANARY_GRAPHICS)

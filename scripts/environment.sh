@@ -120,10 +120,11 @@ install_environment() {
   try_environment "$@" || die "could not install env/$1.txt; the reason is above"
 }
 
-# Puts the build environment first on PATH, and the tools after it if they are installed. The packages' own
+# Puts the build environment first on PATH, then the tools if they are installed, then the page's. The packages' own
 # activation scripts are left out, since they put compiler flags into every build.
 activate_environments() {
   local tools
+  PATH=$(environment_path web)/bin:$PATH
   tools=$(environment_path tools)
   if [ -f "$tools/.complete" ]; then
     export GRANARY_TOOLS=$tools PATH=$tools/bin:$PATH

@@ -1,9 +1,15 @@
 #!/usr/bin/env bash
-# Installs the npm packages that the tests and the linter use, once, and prints their node_modules folder.
+# node_tools.sh [page]: installs npm packages, once, and prints their node_modules folder. With `page` they are those
+# that the catalogue's page is built from; without, also those of the tests and the linters.
 # Run it inside the environments, which provide Node and set $GRANARY_HOME.
 set -euo pipefail
 
-packages=(eslint@10.17.0 @eslint/js@10.0.1 gltf-validator@2.0.0-dev.3.10 three@0.188.0)
+three=0.188.0
+packages=("three@$three")
+if [ "${1:-}" != page ]; then
+  packages+=(gltf-validator@2.0.0-dev.3.10 playwright-core@1.66.1 prettier@3.10.3 eslint@10.17.0 @eslint/js@10.0.1
+    typescript@6.0.3 typescript-eslint@8.77.0 "@types/three@$three" @types/node@22.20.8)
+fi
 folder=$GRANARY_HOME/node/$(echo "${packages[*]}" | cksum | cut -d' ' -f1)
 
 if [ ! -d "$folder" ]; then

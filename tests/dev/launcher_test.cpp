@@ -93,13 +93,16 @@ TEST_F(Launcher, PrefersAManagerOnThePath) {
 
 TEST_F(Launcher, TwoAtOnceInstallOnlyOnce) {
   // The environment has no CMake, so neither goes further.
-  write_text(folder / "bin/conda", "#!/bin/sh\necho ran\nmkdir -p \"$4\"\nsleep 1\n");
+  write_text(folder / "bin/conda", "#!/bin/sh\nmkdir -p \"$4\"\nsleep 1\n");
   fs::permissions(folder / "bin/conda", fs::perms::owner_all);
   Outcome first;
   std::jthread other([&] { first = dev(); });
   const Outcome second = dev();
   other.join();
-  EXPECT_NE(first.err.contains("ran\n"), second.err.contains("ran\n")) << first.err << second.err;
+  for (const std::string name : {"build", "web"}) {
+    const std::string message = "installing the " + name + " environment";
+    EXPECT_NE(first.err.contains(message), second.err.contains(message)) << first.err << second.err;
+  }
 }
 
 TEST(Layers, AnIncludeFromAnotherLayerFailsTheBuild) {
