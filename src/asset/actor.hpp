@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "asset/attached_effect.hpp"
+#include "asset/combat.hpp"
 #include "asset/model.hpp"
 #include "asset/motion.hpp"
 
@@ -29,6 +30,7 @@ struct Actor {
   std::string name;
   std::vector<Part> parts;
   std::vector<AttachedEffect> effects;
+  std::vector<BodySphere> spheres;
 };
 
 }  // namespace granary

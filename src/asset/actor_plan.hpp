@@ -3,10 +3,12 @@
 // What an actor is made of, as package names with no ".cooked". A plan comes from a script or from cooked files,
 // and all that follows is the same for both.
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "asset/attached_effect.hpp"
+#include "asset/combat.hpp"
 
 namespace granary {
 
@@ -18,9 +20,11 @@ struct Choice {
   bool operator==(const Choice&) const = default;
 };
 
-// The type of a window in which an attack strikes. Other types are the numbers of Metin2's motion events.
-inline constexpr int32_t kHitEvent = -1;
+// Types from 0 up are the numbers of Metin2's motion events.
+inline constexpr int32_t kSoundEvent = -2;  // A row of the clip's .mss.
+inline constexpr int32_t kHitEvent = -1;    // A window in which an attack strikes.
 inline constexpr int32_t kEffectEvent = 1;
+inline constexpr int32_t kSphereHitEvent = 4;
 inline constexpr int32_t kProjectileEvent = 6;
 inline constexpr int32_t kTargetEffectEvent = 10;
 
@@ -33,6 +37,8 @@ struct ClipEvent {
   vec3 position{0};         // An offset in the actor's axes, on a bone too.
   bool follows = true;      // If not, it stays where it started.
   float weapon_length = 0;  // Of a hit: how far the weapon reaches along the bone's Z.
+  Blow blow;                // Of a hit of either type.
+  std::vector<HitSphere> spheres;
 
   bool operator==(const ClipEvent&) const = default;
 };
@@ -44,6 +50,8 @@ struct ClipEntry {
   float weight = 100;   // How often the game picks it among variants.
   vec3 travel{0};       // Over one play.
   std::vector<ClipEvent> events;
+  std::optional<ComboWindow> combo;
+  std::optional<InnerLoop> loop;
 
   bool operator==(const ClipEntry&) const = default;
 };
@@ -56,6 +64,7 @@ struct ActorPlan {
   std::vector<Choice> hair;
   std::vector<ClipEntry> clips;
   std::vector<AttachedEffect> effects;
+  std::vector<BodySphere> spheres;
 
   bool operator==(const ActorPlan&) const = default;
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "asset/math.hpp"
@@ -22,5 +23,8 @@ struct Skeleton {
   std::string name;
   std::vector<Bone> bones;
 };
+
+// The first bone of exactly that name; else the first whose name differs only in the case of letters; else kNoBone.
+int32_t find_bone_in_any_case(const Skeleton& skeleton, std::string_view name);
 
 }  // namespace granary

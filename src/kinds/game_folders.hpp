@@ -8,6 +8,7 @@ namespace granary::kinds {
 
 inline constexpr std::string_view kAssetFolder = "ymir work/";
 inline constexpr std::string_view kEnvironmentFolder = "ymir work/environment/";
+inline constexpr std::string_view kGlowFolder = "ymir work/pc/common/effect/";
 inline constexpr std::string_view kGuildFolder = "ymir work/guild/";
 inline constexpr std::string_view kInterfaceFolder = "ymir work/ui/";
 inline constexpr std::string_view kItemFolder = "ymir work/item/";

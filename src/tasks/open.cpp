@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "asset/spline.hpp"
 #include "base/codes.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/cooked/file.hpp"
@@ -146,15 +145,22 @@ Result<kinds::LoadedClip> Opener::clip(const Opened& opened, std::string_view na
   return loaded;
 }
 
-Result<std::shared_ptr<const Motion>> Opener::motion(const Opened& opened, std::string_view name_or_file,
-                                                     Diagnostics& warnings) {
+Result<std::optional<kinds::LoadedClip>> Opener::clip_to_play(const Opened& opened, std::string_view name_or_file,
+                                                              Diagnostics& warnings) {
   if (name_or_file.empty()) name_or_file = opened.default_clip;
-  if (name_or_file.empty()) return nullptr;
+  if (name_or_file.empty()) return std::nullopt;
   Result<kinds::LoadedClip> loaded = clip(opened, name_or_file, warnings);
-  if (loaded) return kinds::motion_of(std::move(*loaded));
+  if (loaded) return std::move(*loaded);
   if (!loaded.error().is(kinds::kMissingClip)) return Failure(std::move(loaded.error()));
   warnings.push_back(std::move(loaded.error()).as(Severity::Warning));
-  return std::make_shared<const SplineMotion>(Clip());
+  return kinds::LoadedClip();
+}
+
+Result<std::shared_ptr<const Motion>> Opener::motion(const Opened& opened, std::string_view name_or_file,
+                                                     Diagnostics& warnings) {
+  GRANARY_TRY(std::optional<kinds::LoadedClip> loaded, clip_to_play(opened, name_or_file, warnings));
+  if (!loaded) return nullptr;
+  return kinds::motion_of(std::move(*loaded));
 }
 
 // A file that a flag names: on the disk, by its virtual path in the input's client, or beside the input.

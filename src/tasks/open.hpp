@@ -52,8 +52,11 @@ class Opener {
   // For an actor: one of its clips by name, or a file. An unknown one is an error that lists the names, and one that
   // was made for another skeleton a warning.
   Result<kinds::LoadedClip> clip(const kinds::Opened& opened, std::string_view name_or_file, Diagnostics& warnings);
-  // The same, to be played. "" gives the default clip, or null if there is none. With a clip whose animation is
-  // missing the actor stays at rest.
+  // The same, to be played. "" gives the default clip, or nothing if there is none. A clip whose animation is missing
+  // is a warning, and comes with no tracks, so the actor stays at rest.
+  Result<std::optional<kinds::LoadedClip>> clip_to_play(const kinds::Opened& opened, std::string_view name_or_file,
+                                                        Diagnostics& warnings);
+  // Its motion alone; null if there is no clip.
   Result<std::shared_ptr<const Motion>> motion(const kinds::Opened& opened, std::string_view name_or_file,
                                                Diagnostics& warnings);
 

@@ -10,14 +10,6 @@
 namespace granary::gltf {
 namespace {
 
-// The game repeats these for as long as an actor stays in one state.
-bool repeats(std::string_view clip) {
-  std::string_view action = file_name_of(clip);
-  action = action.substr(0, action.find_last_not_of("0123456789_") + 1);
-  const std::string_view last_word = action.substr(action.find_last_of('_') + 1);
-  return last_word == "wait" || last_word == "walk" || last_word == "run";
-}
-
 // The events' positions are in display space already.
 void write_script(JsonWriter& json, const metin2::MotionScript& script, float metres) {
   write_objects(json, "events", script.events, [&](const metin2::MotionEvent& event) {
@@ -56,7 +48,7 @@ void write_script(JsonWriter& json, const metin2::MotionScript& script, float me
 std::string godot_name(std::string_view clip) {
   std::string name(clip);
   std::ranges::replace(name, '/', '_');
-  return repeats(clip) ? name + "-loop" : name;
+  return clip_repeats(clip) ? name + "-loop" : name;
 }
 
 Fields clip_notes(const Animation& animation, const Body& body, Playback playback) {

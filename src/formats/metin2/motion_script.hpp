@@ -2,6 +2,7 @@
 
 // .msa: a clip's file, and what happens while it plays. Times are in seconds, places in centimetres with Z up.
 
+#include "asset/combat.hpp"
 #include "formats/metin2/script.hpp"
 
 namespace granary::metin2 {
@@ -21,6 +22,7 @@ struct HitWindow {
   std::string bone;
   float weapon_length = 0;
   std::vector<HitSample> samples;
+  Blow blow;
 
   bool operator==(const HitWindow&) const = default;
 };
@@ -33,32 +35,18 @@ struct MotionEvent {
   Reference file;       // An effect, projectile or sound.
   vec3 position{0};     // In the actor's axes.
   bool follows = true;  // If not, an effect stays where it started.
+  Blow blow;            // Of type 4.
+  std::vector<HitSphere> spheres;
 
   bool operator==(const MotionEvent&) const = default;
-};
-
-struct MotionLoop {
-  int32_t count = 0;
-  float start = 0;
-  float end = 0;
-
-  bool operator==(const MotionLoop&) const = default;
-};
-
-struct ComboInput {
-  float pre_input = 0;
-  float direct_input = 0;
-  float input_limit = 0;
-
-  bool operator==(const ComboInput&) const = default;
 };
 
 struct MotionScript {
   Reference animation;  // The .gr2; often not the sibling of the same name.
   float duration = 0;   // As the script claims. The game plays the .gr2's own.
   vec3 travel{0};       // Over one play.
-  std::optional<MotionLoop> loop;
-  std::optional<ComboInput> combo;
+  std::optional<InnerLoop> loop;
+  std::optional<ComboWindow> combo;
   std::vector<HitWindow> hits;
   std::vector<MotionEvent> events;
 

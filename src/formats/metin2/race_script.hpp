@@ -2,6 +2,7 @@
 
 // .msm: the models, skins and effects of a monster, NPC, player class or item.
 
+#include "asset/combat.hpp"
 #include "formats/metin2/script.hpp"
 
 namespace granary::metin2 {
@@ -43,6 +44,7 @@ struct RaceScript {
   std::vector<Variant> hair;
   std::vector<Reference> extras;      // Effects, sounds, icons, collision, trees, sashes, and all in unknown groups.
   std::vector<ScriptEffect> effects;  // Their files are among the extras too.
+  std::vector<BodySphere> spheres;
 
   bool operator==(const RaceScript&) const = default;
 };

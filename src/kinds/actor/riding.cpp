@@ -20,24 +20,10 @@ constexpr std::string_view kSaddle = "saddle";
 
 bool is_saddle(std::string_view bone) { return equal_ignoring_case(bone, kSaddle); }
 
-int32_t find_saddle(const Skeleton& skeleton) {
-  const auto bone = std::ranges::find_if(skeleton.bones, is_saddle, &Bone::name);
-  return bone == skeleton.bones.end() ? kNoBone : static_cast<int32_t>(bone - skeleton.bones.begin());
-}
+int32_t find_saddle(const Skeleton& skeleton) { return find_bone_in_any_case(skeleton, kSaddle); }
 
 // Most mounts are bipeds too, with the rider's names.
 std::string mount_bone(const std::string& name) { return name.empty() || is_saddle(name) ? name : "mount " + name; }
-
-// "wait" for "horse/wait_2"
-std::string_view action_of(std::string_view clip) {
-  const std::string_view name = file_name_of(clip);
-  return name.substr(0, name.find_last_not_of("0123456789_") + 1);
-}
-
-bool is_loop(std::string_view clip) {
-  const std::string_view action = action_of(clip);
-  return action == "wait" || action == "walk" || action == "run";
-}
 
 // Relative to the saddle.
 Pose pose_rider(const Riding& riding, const Motion* motion, float time) {
@@ -202,11 +188,11 @@ Result<> ride(Opened& opened, std::string_view script, const Outfit& outfit, con
 
 LoadedClip with_mount(const Opened& opened, LoadedClip rider, Diagnostics& warnings) {
   std::optional<LoadedClip> mount = load_matching_clip(opened, rider.name, warnings);
-  const bool mount_loops = mount && is_loop(mount->name);
+  const bool mount_loops = mount && clip_repeats(mount->name);
   const vec3 travel = mount && mount->script ? mount->script->travel : vec3(0);
   const std::shared_ptr<const Motion> gait = mount ? motion_of(std::move(*mount)) : nullptr;
-  rider.cooked =
-      std::make_shared<const RidingMotion>(opened.riding, motion_of(rider), is_loop(rider.name), gait, mount_loops);
+  rider.cooked = std::make_shared<const RidingMotion>(opened.riding, motion_of(rider), clip_repeats(rider.name), gait,
+                                                      mount_loops);
   rider.clip.duration = rider.cooked->duration();
   if (rider.script) {
     const bool repeats = mount_loops && gait->duration() > 0;

@@ -38,7 +38,10 @@ std::vector<LoadedClip> clips_of(std::string_view package, const cooked::File& s
 Result<LoadedClip> load_clip(const Library& library, std::string_view package, Diagnostics& warnings,
                              std::string_view name = {});
 
-// The entry with its .msa read: the Granny file, the travel and the events. Any other entry stays as it is.
+// The .mss that has the sounds of an .msa, if there is one. Empty for a script outside the game's folder of assets.
+std::string sound_script_of(std::string_view motion_script);
+
+// The entry with its .msa and .mss read. Any other entry stays as it is.
 Result<ClipEntry> read_motion_script(const FileSource& files, ClipEntry entry, Diagnostics& warnings);
 
 // The hits and then the events of the script that `package` holds.

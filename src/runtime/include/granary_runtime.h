@@ -355,7 +355,8 @@ typedef struct granary_motion {
   const void* record;
 } granary_motion;
 
-/* A window in which an attack strikes. Other types are the numbers of Metin2's motion events. */
+/* A window in which an attack strikes. Types from 0 up are the numbers of Metin2's motion events. See also
+ * granary_runtime_combat.h. */
 #define GRANARY_EVENT_HIT (-1)
 
 typedef struct granary_event {

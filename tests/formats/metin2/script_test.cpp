@@ -143,7 +143,7 @@ TEST_F(Scripts, ReadHitsInTheOldFormAndTheNew) {
 TEST_F(Scripts, ReadAMotionsEvents) {
   const MotionScript script = must(read_motion_script(fixture("strike.msa"), warnings));
   EXPECT_THAT(script.events, ElementsAre(MotionEvent{1, 0.5f, 0, "Bip01", {"d:/toy/glow.mse", 17}, {1, 2, 3}}));
-  EXPECT_EQ(script.loop, (MotionLoop{2, 0.25f, 0.75f}));
+  EXPECT_EQ(script.loop, (InnerLoop{2, 0.25f, 0.75f}));
 }
 
 TEST_F(Scripts, AnEffectOfARaceHasItsBoneOnlyIfItIsAttaching) {
