@@ -11,6 +11,8 @@
 
 namespace granary {
 
+struct Collision;
+
 // How a part moves. The body is an actor's first part. Stored in cooked files: add to the end.
 enum class Attachment : uint8_t {
   Body,    // By its own skeleton, which clips drive. Every model of a file with several is a body.
@@ -31,6 +33,8 @@ struct Actor {
   std::vector<Part> parts;
   std::vector<AttachedEffect> effects;
   std::vector<BodySphere> spheres;
+  // Of a building or a tree, if it was asked for; else null. In the space that a map places: see World::models.
+  std::shared_ptr<const Collision> collision;
 };
 
 }  // namespace granary

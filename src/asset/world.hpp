@@ -13,6 +13,7 @@
 
 namespace granary {
 
+struct Collision;
 struct Effect;
 
 inline constexpr uint32_t kSectorCells = 128;  // Along a side. Heights and water go by cells,
@@ -173,6 +174,8 @@ struct World {
   std::map<std::string, std::vector<std::shared_ptr<const Model>>, std::less<>> models;
   // By Prop::file. One that is hidden is null. One with no entry was not read, and is drawn as a stand-in.
   std::map<std::string, std::shared_ptr<const Effect>, std::less<>> effects;
+  // By Prop::file, if they were asked for. A prop that blocks nothing has no entry.
+  std::map<std::string, std::shared_ptr<const Collision>, std::less<>> collisions;
 };
 
 }  // namespace granary

@@ -33,11 +33,12 @@ struct ActorFlags {
   std::string hand;
   std::string alpha;
   bool no_trees = false;
+  bool collision = false;
   std::optional<int> shine;
 
   // Adds --model, --shape, --hair, --weapon, --hand, --lod, --race, --wear and --mount: what is worn.
   void add_to(Command& command);
-  // Adds --shine, --alpha, --effect and --no-trees: how it is shown.
+  // Adds --shine, --alpha, --effect, --no-trees and --collision: how it is shown.
   void add_material_flags_to(Command& command);
   kinds::Outfit outfit() const;
   kinds::OpenOptions options() const;

@@ -55,6 +55,8 @@ struct Kind {
   // For a map to place, or an actor to hold.
   Result<std::vector<Model>> (*models)(const Library& library, std::string_view package, const ModelOptions& options,
                                        Diagnostics& warnings) = nullptr;
+  // What such a model blocks, and where one can walk on it. Empty if nothing says.
+  Result<Collision> (*collision)(const Library& library, std::string_view package, Diagnostics& warnings) = nullptr;
   InBatch (*in_batch)(std::string_view package) = nullptr;
   // The files that a batch leaves out where it finds this one, since they are only a part of something.
   std::vector<std::string> (*parts)(const Library& library, std::string_view package) = nullptr;

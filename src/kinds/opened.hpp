@@ -74,6 +74,7 @@ struct OpenOptions {
   // Whether an `item:` input opens as its icon, even if it has more to show.
   bool wants_icon = false;
   EffectUse effects = EffectUse::Name;
+  bool collision = false;  // Whether Actor::collision and World::collisions are read.
 };
 
 using SharedTexture = std::shared_ptr<const Texture>;

@@ -28,8 +28,9 @@ struct Style {
   Look look = Look::Studio;
   Mode mode = Mode::Textured;
   Culling culling = Culling::ByMaterial;
-  bool skeleton = false;  // Drawn over everything.
-  bool lit = true;        // Otherwise surfaces show their own colour.
+  bool skeleton = false;   // Drawn over everything.
+  bool collision = false;  // The shapes and floors of buildings and trees, if they were loaded.
+  bool lit = true;         // Otherwise surfaces show their own colour.
   bool anisotropy = true;
   bool floor_shadow = false;                   // A figure that stands on no map casts a shadow on an unseen floor.
   vec4 background{0.196f, 0.208f, 0.235f, 1};  // sRGB. Alpha is 1, or 0 for none.

@@ -67,6 +67,10 @@ bool check_actor(Checker& check);
 bool check_variant(Checker& check);
 bool check_tree(Checker& check);
 bool check_projectile(Checker& check);
+bool check_collision(Checker& check);
+
+// Whether it is empty, or a relative path that cannot climb out of the platform's folder.
+bool is_package_name(const char* name);
 
 // Opens a texture file that lies inside another file.
 bool open_embedded_texture(const uint8_t* bytes, uint32_t size);

@@ -30,6 +30,7 @@ std::string_view to_string(granary_kind kind) {
     case GRANARY_KIND_VARIANT: return "variant";
     case GRANARY_KIND_EFFECT: return "effect";
     case GRANARY_KIND_PROJECTILE: return "projectile";
+    case GRANARY_KIND_COLLISION: return "collision";
     case GRANARY_KIND_MAP: return "map";
     case GRANARY_KIND_SECTOR: return "sector";
     case GRANARY_KIND_TREE: return "tree";

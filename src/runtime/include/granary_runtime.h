@@ -47,7 +47,8 @@ typedef enum granary_kind {
   GRANARY_KIND_SECTOR = 6,
   GRANARY_KIND_TREE = 7,
   GRANARY_KIND_EFFECT = 8,
-  GRANARY_KIND_PROJECTILE = 9
+  GRANARY_KIND_PROJECTILE = 9,
+  GRANARY_KIND_COLLISION = 10
 } granary_kind;
 
 typedef struct granary_file {

@@ -20,6 +20,7 @@ extern "C" {
 #endif
 
 typedef enum granary_shape_kind {
+  GRANARY_SHAPE_PLANE = 0,   /* A rectangle, size[0] along X by size[1] along Y. Trees have none. */
   GRANARY_SHAPE_BOX = 1,     /* `size` is its three extents. */
   GRANARY_SHAPE_SPHERE = 2,  /* `position` is its centre, and size[0] its radius. */
   GRANARY_SHAPE_CYLINDER = 3 /* It stands upright on `position`; size[0] is its radius, and size[1] its height. */
