@@ -22,8 +22,13 @@ struct Project {
   Config config;
   std::string output;  // The folder OUT, as to_text gives it.
   Disk* disk = &real_disk();
+  // For an output that is published as it is. If set, the records are kept here, and OUT is the one platform's folder.
+  std::string state_apart;
 
-  std::string state_folder() const { return output + "/.granary"; }
+  std::string state_folder() const { return state_apart.empty() ? output + "/.granary" : state_apart; }
+  std::string folder_of(const Platform& platform) const {
+    return state_apart.empty() ? output + "/" + platform.name : output;
+  }
 };
 
 // What a scan of the sources found.

@@ -39,7 +39,7 @@ PlatformCook::PlatformCook(const Run& run, const Platform& platform, Registry* r
     : run_(run),
       registry_(registry),
       header_(registry != nullptr ? registry->header() : RegistryHeader{}),
-      folder_(*run.project.disk, run.project.output + "/" + platform.name, run.project.state_folder() + "/staging"),
+      folder_(*run.project.disk, run.project.folder_of(platform), run.project.state_folder() + "/staging"),
       writer_kind_(writer_for(platform, run.options)),
       writer_(registry != nullptr ? writer_kind_.open(folder_, header_.container) : nullptr),
       graph_(run, platform, registry, writer_.get(), is_loose() ? &folder_ : nullptr),

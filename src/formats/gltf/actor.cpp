@@ -107,7 +107,7 @@ class FigureBuilder {
       // A bone that shears in the source keeps its helper, which users may know by name, even if its node does not.
       measure_bones(i);
       choose_splits(body, animations, options);
-      if (choose_stretches(body)) {
+      if (!options.whole_bones && choose_stretches(body)) {
         measure_bones(i);
         choose_splits(body, animations, options);
       }

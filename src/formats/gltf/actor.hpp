@@ -26,6 +26,8 @@ struct AnimationOptions {
   float tolerance = kDefaultTolerance;
   // Names that Godot keeps and loops by, and a node for each event.
   bool for_godot = false;
+  // Each node has its bone's own matrix, scaled or mirrored as that may be, so that separate files agree on it.
+  bool whole_bones = false;
 };
 
 // Adds the actor's bones, meshes, skins and materials, and an animation for each clip.

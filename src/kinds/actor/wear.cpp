@@ -42,7 +42,7 @@ class Wearer {
     if (cast_.numbered.is_weapon) show_alone(*cast_.alone);
     if (const Item* body = cast_.worn.body) add_glows(*body, has_bone(kRootBone) ? kRootBone : "");
     if (cast_.worn.weapon != nullptr) carry(*cast_.worn.weapon, &Wearer::hold_weapon);
-    if (cast_.worn.sash != nullptr) carry(*cast_.worn.sash, &Wearer::hang_sash);
+    if (cast_.worn.sash != nullptr) carry(*cast_.worn.sash, &Wearer::put_on_sash);
   }
 
  private:
@@ -79,22 +79,11 @@ class Wearer {
     return hold(actor_, file, outfit, options_, warnings_, hands_for(item.weapon));
   }
 
-  Result<> hang_sash(const Item& item, const LibraryFile& file, const Outfit& outfit) {
-    const Model& body = *actor_.parts[0].model;
-    const int32_t bone = find_bone(body.skeleton, kSashBone);
-    if (bone == kNoBone) {
-      return Failure(error(kNoSpine, "it has no bone to hold {}", label_of(item)).in(actor_.parts[0].package));
-    }
-    const mat4 holder = rest_pose(body)[bone];
-    GRANARY_TRY(Carried sash, load_carried(file, outfit, options_, warnings_));
-    for (Model& model : sash.models) {
-      fit_sash(model, holder, sash_scale(*cast_.tables, item.vnum, cast_.numbered.race));
-      actor_.parts.push_back({.model = std::make_shared<const Model>(std::move(model)),
-                              .package = sash.package,
-                              .attachment = Attachment::ToBone,
-                              .bone = std::string(kSashBone)});
-    }
-    return {};
+  Result<> put_on_sash(const Item& item, const LibraryFile& file, const Outfit& outfit) {
+    const vec3 scale = sash_scale(*cast_.tables, item.vnum, cast_.numbered.race);
+    Result<> hung = hang_sash(actor_, file, scale, outfit, options_, warnings_);
+    if (!hung && hung.error().is(kNoSpine)) hung.error().message = "it has no bone to hold " + label_of(item);
+    return hung;
   }
 
   void add_glows(const Item& item, std::string_view bone) {
@@ -112,6 +101,25 @@ class Wearer {
 };
 
 }  // namespace
+
+Result<> hang_sash(Actor& actor, const LibraryFile& file, vec3 scale, const Outfit& outfit, const OpenOptions& options,
+                   Diagnostics& warnings) {
+  const Model& body = *actor.parts[0].model;
+  const int32_t bone = find_bone(body.skeleton, kSashBone);
+  if (bone == kNoBone) {
+    return Failure(error(kNoSpine, "it has no bone to hold {}", file.package).in(actor.parts[0].package));
+  }
+  const mat4 holder = rest_pose(body)[bone];
+  GRANARY_TRY(Carried sash, load_carried(file, outfit, options, warnings));
+  for (Model& model : sash.models) {
+    fit_sash(model, holder, scale);
+    actor.parts.push_back({.model = std::make_shared<const Model>(std::move(model)),
+                           .package = sash.package,
+                           .attachment = Attachment::ToBone,
+                           .bone = std::string(kSashBone)});
+  }
+  return {};
+}
 
 void wear_items(Actor& actor, const Library& library, const Cast& cast, const Outfit& outfit,
                 const OpenOptions& options, Diagnostics& warnings) {

@@ -11,4 +11,8 @@ namespace granary::kinds {
 void wear_items(Actor& actor, const Library& library, const Cast& cast, const Outfit& outfit,
                 const OpenOptions& options, Diagnostics& warnings);
 
+// Puts a sash on the actor's back. `scale` is along the axes of the bone that holds it.
+Result<> hang_sash(Actor& actor, const LibraryFile& file, vec3 scale, const Outfit& outfit, const OpenOptions& options,
+                   Diagnostics& warnings);
+
 }  // namespace granary::kinds
