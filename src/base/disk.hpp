@@ -40,6 +40,15 @@ class OpenFile {
   Result<Bytes> read_exactly(uint64_t offset, uint64_t count) const;
 };
 
+// Saves walking a folder's path again for each of its entries.
+class OpenFolder {
+ public:
+  virtual ~OpenFolder() = default;
+
+  // As Disk::own_status, of a name directly in the folder.
+  virtual FileStatus own_status(const char* name) const = 0;
+};
+
 enum class OpenMode : uint8_t {
   Read,
   Update,   // Creates the file if it is absent.
@@ -74,6 +83,8 @@ class Disk {
   virtual Result<> remove_file(const std::string& path) = 0;
   // Whether the folder was empty, and is gone.
   virtual bool remove_empty_folder(const std::string& path) = 0;
+  // Null if it cannot be opened, or if this disk would gain nothing by it. Then ask by whole paths.
+  virtual std::unique_ptr<OpenFolder> open_folder(const std::string& /*path*/) const { return nullptr; }
 
   // Refuses a file beyond kMaxFileSize.
   Result<Bytes> read(const std::string& path);

@@ -92,7 +92,23 @@ bool OutputFolder::are_intact(std::span<const std::string> names, Stamp& stamp,
 }
 
 bool OutputFolder::is_intact(std::string_view name, Artifact& expected) const {
-  const FileStatus status = status_of(name);
+  return is_intact(status_of(name), name, expected);
+}
+
+bool OutputFolder::is_intact(const std::string& name, Artifact& expected, FolderCursor& cursor) const {
+  // Opening a folder costs as much as a few looks, so it pays only for a run of them.
+  constexpr size_t kLooksBeforeOpening = 3;
+  const std::string_view folder = folder_of(name);
+  if (folder != cursor.folder) cursor = {.folder = std::string(folder)};
+  if (++cursor.looks == kLooksBeforeOpening && obstacle_above(name).empty()) {
+    cursor.open = disk_.open_folder(path_of(folder));
+  }
+  if (!cursor.open) return is_intact(name, expected);
+  const char* file = name.c_str() + (folder.empty() ? 0 : folder.size() + 1);
+  return is_intact(cursor.open->own_status(file), name, expected);
+}
+
+bool OutputFolder::is_intact(const FileStatus& status, std::string_view name, Artifact& expected) const {
   const auto has_the_bytes = [&] {
     const Result<Bytes> bytes = disk_.read(path_of(name));
     return bytes && hash_bytes(*bytes) == expected.hash;

@@ -31,6 +31,14 @@ struct OutputFile {
   bool operator==(const OutputFile&) const = default;
 };
 
+// Where one thread last looked for an output, since the next one mostly lies beside it. It must not outlive the removal
+// of any folder.
+struct FolderCursor {
+  std::string folder;
+  size_t looks = 0;  // In a row, at that folder.
+  std::unique_ptr<OpenFolder> open;
+};
+
 // One platform's folder. Files appear in it by rename, whole or not at all. The folder itself may be a link, but no
 // link below it is followed or replaced, and neither is a file that has not been shown to be the cook's own.
 class OutputFolder {
@@ -57,6 +65,8 @@ class OutputFolder {
   // One stamp serves them all, so that a writer with many containers reads none of them while none is touched.
   bool are_intact(std::span<const std::string> names, Stamp& stamp, const std::function<bool()>& verify) const;
   bool is_intact(std::string_view name, Artifact& expected) const;
+  // The same, and faster for many files of one folder.
+  bool is_intact(const std::string& name, Artifact& expected, FolderCursor& cursor) const;
   // For files that have just been written, or found to be right.
   Stamp stamp_of(std::string_view name) const;
   Stamp stamp_of(std::span<const std::string> names) const;
@@ -76,6 +86,7 @@ class OutputFolder {
   void choose_staging();
   FileStatus joint_status(std::span<const std::string> names) const;
   bool is_intact(const FileStatus& status, Stamp& stamp, const std::function<bool()>& verify) const;
+  bool is_intact(const FileStatus& status, std::string_view name, Artifact& expected) const;
 
   Disk& disk_;
   std::string path_;

@@ -119,6 +119,20 @@ class PosixFile final : public OpenFile {
   std::string path_;
 };
 
+class PosixFolder final : public OpenFolder {
+ public:
+  explicit PosixFolder(int descriptor) : descriptor_(descriptor) {}
+  ~PosixFolder() override { close(descriptor_); }
+
+  FileStatus own_status(const char* name) const override {
+    struct stat facts{};
+    return fstatat(descriptor_, name, &facts, AT_SYMLINK_NOFOLLOW) == 0 ? to_status(facts) : FileStatus{};
+  }
+
+ private:
+  int descriptor_;
+};
+
 class PosixDisk final : public Disk {
  public:
   int64_t now_ns() const override {
@@ -201,6 +215,12 @@ class PosixDisk final : public Disk {
   }
 
   bool remove_empty_folder(const std::string& path) override { return rmdir(path.c_str()) == 0; }
+
+  std::unique_ptr<OpenFolder> open_folder(const std::string& path) const override {
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return nullptr;
+    return std::make_unique<PosixFolder>(descriptor);
+  }
 };
 
 }  // namespace
