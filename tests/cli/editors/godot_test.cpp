@@ -35,7 +35,8 @@ json import_and_play(const Path& project) {
   write_text(project / "project.godot", "config_version=4\n");
   write_text(project / "play.gd", read_text(project_folder() / "tests/cli/editors/play.gd"));
   std::filesystem::create_directories(project / ".import");
-  Process screen({"Xvfb", "-displayfd", "1", "-nolisten", "tcp"});
+  // Without -noreset the server restarts when the editor has gone, and refuses the game if that comes meanwhile.
+  Process screen({"Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"});
   wait_until(screen, [&] { return screen.out().ends_with('\n'); });
 
   const TempFolder home;
