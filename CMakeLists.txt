@@ -5,6 +5,7 @@ project(granary VERSION 0.1.0 LANGUAGES C CXX)
 string(COMPARE NOTEQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" granary_is_embedded)
 option(GRANARY_RUNTIME_ONLY "Build only granary_runtime" ${granary_is_embedded})
 option(GRANARY_GRAPHICS "Build the renderer and the viewer, and so `render` and `view`" ON)
+option(GRANARY_UNITY "Compile each folder as one file: quicker for a whole build, slower after one edit" OFF)
 set(GRANARY_TOOLS "" CACHE PATH "The environment of env/tools.txt; tests and benchmarks are built when it is set")
 
 if(GRANARY_RUNTIME_ONLY)

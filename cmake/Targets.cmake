@@ -16,6 +16,18 @@ function(granary_import target header library)
   target_link_libraries(${target} INTERFACE "${${target}_LIBRARY}")
 endfunction()
 
+# granary_join_folders(TARGET): with GRANARY_UNITY, the sources of each folder are compiled as one file. Their
+# headers and templates are then worked through once, which more than halves a whole build.
+function(granary_join_folders target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${name}")
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GRANARY_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # granary_layer(NAME [USES layers...] [LINKS libraries...] [EXCLUDE regex] [FORBIDS regex]): the static library
 # granary_NAME, from every .cpp below the calling folder. It may include only the layers that it uses, and those that
 # they use. No line of it may match FORBIDS.
@@ -41,6 +53,7 @@ function(granary_layer name)
     DEPENDS ${files} COMMENT "Checking the includes of ${name}/" VERBATIM)
 
   add_library(${target} STATIC ${files} includes.checked)
+  granary_join_folders(${target})
   list(TRANSFORM arg_USES PREPEND granary_)
   target_include_directories(${target} PUBLIC "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(${target} PUBLIC ${arg_USES} fmt::fmt glm::glm-header-only PRIVATE ${arg_LINKS})

@@ -23,4 +23,6 @@ list(APPEND CMAKE_PREFIX_PATH ${GRANARY_TOOLS})
 # Assertions stay on in release builds. Multiply-adds are never fused, so that every processor cooks the same bytes.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -pipe)
+# GCC takes the sources of a unity build for headers, which should have no anonymous namespace.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 add_compile_definitions(GLM_FORCE_DEPTH_ZERO_TO_ONE)

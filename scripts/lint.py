@@ -40,6 +40,13 @@ def eslint_passes(files: list[Path]) -> bool:
     return passes(["env", f"NODE_PATH={modules}", f"{modules}/.bin/eslint", "--max-warnings=0"], files)
 
 
+def joined_sources(compiled: Path) -> list[Path]:
+    """The sources behind a file of a unity build. Each is linted alone, which also shows that it compiles alone."""
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name) for name in INCLUDE.findall(compiled.read_text())]
+
+
 @cache
 def compile_flags() -> dict[Path, list[str]]:
     """Each compiled source's flags, less those of the precompiled header, which only its compiler can read."""
@@ -49,7 +56,8 @@ def compile_flags() -> dict[Path, list[str]]:
         kept = [word for word in words if word.startswith(("-D", "-I", "-std=", "-m"))]
         kept += [f"-isystem{words[i + 1]}" for i, word in enumerate(words) if word == "-isystem"]
         kept.append(f"-isystem{os.environ['CONDA_PREFIX']}/include")
-        flags.setdefault(Path(entry["file"]).resolve(), kept)
+        for source in joined_sources(Path(entry["file"])):
+            flags.setdefault(source.resolve(), kept)
     return flags
 
 

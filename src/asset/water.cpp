@@ -9,8 +9,6 @@
 namespace granary {
 namespace {
 
-constexpr int kCells = kSectorCells;
-
 vec4 tint_at(float depth) {
   constexpr vec3 kShallow{0.40f, 0.56f, 0.56f};
   constexpr vec3 kDeep{0.25f, 0.41f, 0.47f};
@@ -33,7 +31,7 @@ Mesh water_mesh(const Sector& sector, bool is_textured) {
     if (level == kDry) continue;
     const float surface = sector.water_levels[level];
     const auto corner_at = [&](int corner) {
-      return glm::ivec2(cell % kCells + corner % 2, cell / kCells + corner / 2);
+      return glm::ivec2(cell % kSectorCells + corner % 2, cell / kSectorCells + corner / 2);
     };
     vec4 depths;
     for (int i = 0; i < 4; ++i) depths[i] = surface - vertex_height(sector, corner_at(i).x, corner_at(i).y);

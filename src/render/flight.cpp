@@ -9,11 +9,11 @@
 namespace granary::render {
 namespace {
 
-constexpr float kStepsPerSecond = GRANARY_EFFECT_STEPS_PER_SECOND;
+constexpr float kFlightStepsPerSecond = GRANARY_EFFECT_STEPS_PER_SECOND;
 constexpr float kLongestImpact = 3;  // Of one that would never end.
 
 std::vector<granary_flight> fly(const granary_ballistics& ballistics, const Launch& launch) {
-  constexpr auto kMostSteps = static_cast<uint32_t>(kLongestFlight * kStepsPerSecond);
+  constexpr auto kMostSteps = static_cast<uint32_t>(kLongestFlight * kFlightStepsPerSecond);
   granary_flight flight =
       granary_flight_start(&ballistics, glm::value_ptr(launch.from), glm::value_ptr(launch.target), launch.seed);
   std::vector<granary_flight> steps{flight};
@@ -45,7 +45,7 @@ bool has_anything_to_show(const Projectile& projectile) {
 Flight::Flight(const Projectile& projectile, const Launch& launch) : start_(launch.start) {
   const granary_projectile view = view_of(projectile);
   const std::vector<granary_flight> steps = fly(*view.ballistics, launch);
-  time_in_air_ = static_cast<float>(steps.back().step) / kStepsPerSecond;
+  time_in_air_ = static_cast<float>(steps.back().step) / kFlightStepsPerSecond;
   length_ = time_in_air_;
 
   for (uint32_t i = 0; i < view.payload_count; ++i) {
@@ -58,7 +58,7 @@ Flight::Flight(const Projectile& projectile, const Launch& launch) : start_(laun
     length_ = std::max(length_, time_in_air_ + std::min(payload.tail->seconds, kLongestFlight));
     if (!projectile.payloads[i]) continue;
     const auto matrix = [path, start = start_](float time) {
-      const float step = std::clamp((time - start) * kStepsPerSecond, 0.0f, static_cast<float>(path->size() - 1));
+      const float step = std::clamp((time - start) * kFlightStepsPerSecond, 0.0f, static_cast<float>(path->size() - 1));
       return (*path)[std::lround(step)];
     };
     payloads_.back().effect.emplace(projectile.payloads[i],
@@ -88,7 +88,7 @@ std::vector<RibbonVertex> Flight::tail_at(const Payload& payload, float time, co
   const Path& path = *payload.path;
   if (tail.seconds <= 0 || tail.half_width <= 0 || time < start_) return {};
   const auto now = static_cast<int64_t>(granary_effect_step_at(time - start_));
-  const float span = std::min(tail.seconds, kLongestFlight) * kStepsPerSecond;
+  const float span = std::min(tail.seconds, kLongestFlight) * kFlightStepsPerSecond;
   const int64_t head = std::min(now, std::ssize(path) - int64_t{1});
   const int64_t end = std::max(now - static_cast<int64_t>(std::ceil(span)), int64_t{0});
   const vec3 view = glm::transpose(mat3(kMetin2Basis)) * camera.forward;

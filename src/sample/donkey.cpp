@@ -10,7 +10,7 @@
 namespace granary::sample {
 namespace {
 
-constexpr std::string_view kFolder = "ymir work/npc/donkey";
+constexpr std::string_view kDonkeyFolder = "ymir work/npc/donkey";
 constexpr std::string_view kRoot = "Bip01", kNeck = "Bip01 Neck", kHead = "Bip01 Head", kTail = "Bip01 Tail",
                            kSaddle = "saddle";
 constexpr vec3 kX{1, 0, 0};
@@ -89,7 +89,7 @@ Model donkey_model() {
     mesh.add(placed(frame({leg.place, 0}), shape), {8, 14}, kLeg);
   }
   Model model = bare_donkey();
-  add_material(model, "donkey", join_name(kFolder, "donkey.dds"));
+  add_material(model, "donkey", join_name(kDonkeyFolder, "donkey.dds"));
   model.meshes.push_back(mesh.finish());
   return model;
 }
@@ -134,17 +134,17 @@ Clip donkey_clip(std::string_view name, float duration, float pace) {
 
 void add_donkey(std::vector<File>& all) {
   const auto add = [&](std::string_view name, Bytes bytes) {
-    all.push_back({join_name(kFolder, name), std::move(bytes)});
+    all.push_back({join_name(kDonkeyFolder, name), std::move(bytes)});
   };
   add("donkey.msm",
       to_bytes("ScriptType\t\t\tRaceDataScript\n\nBaseModelFileName\t\"d:/ymir work/npc/donkey/donkey.gr2\"\n"));
   add("donkey.gr2", model_file(donkey_model()));
   add("donkey.dds", dds_file(donkey_texture(), PixelFormat::Bc1));
   add("motlist.txt", to_bytes("GENERAL WAIT wait.msa 100\nGENERAL RUN run.msa 100\n"));
-  add_clip(all, join_name(kFolder, "wait.gr2"), donkey_clip("wait", 4, 0));
+  add_clip(all, join_name(kDonkeyFolder, "wait.gr2"), donkey_clip("wait", 4, 0));
   Clip run = donkey_clip("run", 0.8f, 1);
   run.groups[0].loop_translation = {0, -110, 0};
-  add_clip(all, join_name(kFolder, "run.gr2"), run);
+  add_clip(all, join_name(kDonkeyFolder, "run.gr2"), run);
 }
 
 }  // namespace granary::sample

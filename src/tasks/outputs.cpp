@@ -15,8 +15,6 @@
 namespace granary::tasks {
 namespace {
 
-FileStatus status_of(const Path& path) { return real_disk().status(to_text(path)); }
-
 bool is_forbidden_in_names(char c) {
   return c == '\\' || c == ':' || (c >= 0 && c < ' ') || c == 127 || !os::allows_in_names(c);
 }
@@ -59,6 +57,8 @@ bool is_within(const Path& path, const Path& folder) {
   const Path relative = path.lexically_relative(folder);
   return !relative.empty() && *relative.begin() != "..";
 }
+
+FileStatus status_of(const Path& path) { return real_disk().status(to_text(path)); }
 
 bool names_folder(const Path& output) { return !output.has_filename() || status_of(output).kind == FileKind::Folder; }
 

@@ -41,8 +41,6 @@ struct Served {
   bool is_changed = false;
 };
 
-FileStatus status_of(const Path& path) { return real_disk().status(to_text(path)); }
-
 // Packs may be larger than read_file allows.
 Result<Bytes> read_large_file(const Path& path) {
   GRANARY_TRY(const std::unique_ptr<OpenFile> file, real_disk().open(to_text(path), OpenMode::Read));

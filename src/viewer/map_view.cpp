@@ -11,7 +11,7 @@
 namespace granary::viewer {
 namespace {
 
-constexpr float kDegreesPerPoint = 0.2f;
+constexpr float kLookDegreesPerPoint = 0.2f;
 constexpr float kSlowest = 8;  // Metres a second. Higher up, a second covers the height above the ground.
 constexpr float kHurry = 4;
 constexpr float kSecondsPerNotch = 0.25f;
@@ -125,8 +125,8 @@ bool MapView::fly(const Viewport& viewport) {
   if (viewport.held && is_or_was_down(ImGuiMouseButton_Middle)) {
     seconds += vec3(-io.MouseDelta.x, io.MouseDelta.y, 0) / viewport.size.y;
   } else if (steering || (viewport.held && is_drag())) {
-    flight.yaw = std::remainder(flight.yaw - io.MouseDelta.x * kDegreesPerPoint, 360.0f);
-    flight.pitch = std::clamp(flight.pitch + io.MouseDelta.y * kDegreesPerPoint, -90.0f, 90.0f);
+    flight.yaw = std::remainder(flight.yaw - io.MouseDelta.x * kLookDegreesPerPoint, 360.0f);
+    flight.pitch = std::clamp(flight.pitch + io.MouseDelta.y * kLookDegreesPerPoint, -90.0f, 90.0f);
   }
 
   const render::Camera camera = flight.camera();

@@ -14,7 +14,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-constexpr int64_t kSecond = FakeDisk::kSecond;
 constexpr const char* kRegistry = "out/.granary/pc.sqlite";
 
 // A project that has been cooked, with edits of every kind pending.
@@ -37,7 +36,7 @@ TEST_F(Scenario, JustTheDamagedOutputIsRestored) {
   for (const std::string& bad : {good.substr(1), std::string(good.size(), 'x')}) {
     disk.put(path, bad);  // Within the tick in which it was written.
     EXPECT_EQ(cook(), "restored a.tex");
-    disk.advance(kSecond);
+    disk.advance(FakeDisk::kSecond);
     EXPECT_EQ(cook(), "");
     disk.put(path, bad);
     EXPECT_EQ(cook(), "restored a.tex");
@@ -115,12 +114,12 @@ TEST_F(Scenario, WritesLostInAPowerCutAreRepaired) {
   put("a.tex", "2");
   const int64_t last_flush = disk.now_ns();
   EXPECT_EQ(cook(), "cooked a.tex");
-  disk.advance(kSecond);
+  disk.advance(FakeDisk::kSecond);
   EXPECT_EQ(cook(), "");  // The registry now vouches for the output.
   disk.cut_power("out/pc", last_flush);
   EXPECT_EQ(cook(), "restored a.tex");
 
-  disk.advance(kSecond);
+  disk.advance(FakeDisk::kSecond);
   disk.cut_power("out/pc", disk.now_ns());
   EXPECT_EQ(cook(), "");
   EXPECT_FALSE(disk.opened.contains("out/pc/b.tex.out")) << "it has outlived a restart already";

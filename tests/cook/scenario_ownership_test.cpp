@@ -13,7 +13,9 @@ using testing::IsEmpty;
 
 class Ownership : public Scenario {};
 
-std::vector<cook::WriterKind> writers() { return {cook::loose_writer(), platforms::archive_writer(), box_writer()}; }
+std::vector<cook::WriterKind> every_writer() {
+  return {cook::loose_writer(), platforms::archive_writer(), box_writer()};
+}
 
 TEST_F(Ownership, NothingIsWrittenThroughALink) {
   const Tree sources{{"d/a.tex", "a"}, {"d/a.tex.out", "a source"}, {"d/deep/b.tex", "b"}, {"c.tex", "c"}};
@@ -65,7 +67,7 @@ TEST_F(Ownership, TrimmingTheCacheSparesOtherFiles) {
 }
 
 TEST_F(Ownership, TheUsersFileUnderAnOutputsNameSurvivesAKillAtAnyWrite) {
-  for (const cook::WriterKind& first : writers()) {
+  for (const cook::WriterKind& first : every_writer()) {
     for (size_t writes = 0;; ++writes) {
       SCOPED_TRACE(fmt::format("{} killed after {} writes", first.name, writes));
       Kitchen kitchen;
@@ -118,7 +120,7 @@ TEST_F(Ownership, AnArchiveThatThisCookDidNotWriteIsNotRemoved) {
 }
 
 TEST_F(Ownership, RecordsProveNothingAboutAnotherFolder) {
-  for (const cook::WriterKind& writer : writers()) {
+  for (const cook::WriterKind& writer : every_writer()) {
     Kitchen kitchen;
     kitchen.options.writer = writer;
     kitchen.start({{"a.tex", "a"}});
@@ -132,7 +134,7 @@ TEST_F(Ownership, RecordsProveNothingAboutAnotherFolder) {
 }
 
 TEST_F(Ownership, ThePlatformsFolderMayBeALinkToAnotherFileSystem) {
-  for (const cook::WriterKind& writer : writers()) {
+  for (const cook::WriterKind& writer : every_writer()) {
     for (size_t writes = 0;; ++writes) {
       SCOPED_TRACE(fmt::format("{} killed after {} writes", writer.name, writes));
       Kitchen kitchen;

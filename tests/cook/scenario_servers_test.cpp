@@ -21,11 +21,11 @@ using Request = MockServer::Request;
 constexpr size_t kLarge = 2 << 20;
 
 // The largest is cooked first.
-Tree files() { return {{"a.tex", std::string(kLarge, 'x')}, {"b.tex", "b"}, {"c.tex", "c"}}; }
+Tree served_files() { return {{"a.tex", std::string(kLarge, 'x')}, {"b.tex", "b"}, {"c.tex", "c"}}; }
 
 // A fresh checkout, cooked once with that server.
 struct Visit : Kitchen {
-  explicit Visit(const std::string& url, const cook::ServerAccess& access = {}, const Tree& sources = files(),
+  explicit Visit(const std::string& url, const cook::ServerAccess& access = {}, const Tree& sources = served_files(),
                  std::optional<cook::Shard> shard = {})
       : store(cook::open_http_store(url, access)) {
     options = {.shared_cache = store.get(), .shard = shard};
@@ -51,7 +51,7 @@ TEST(Servers, OneRefusalDoesNotEndTheUploadsOfWhatWasCookedBefore) {
   const MockServer server(refuse_large);
   const auto store = cook::open_http_store(server.url());
   Kitchen kitchen;
-  kitchen.start(files());
+  kitchen.start(served_files());
   kitchen.options.shared_cache = store.get();
   with_jobs(1, [&] { EXPECT_EQ(kitchen.cook_partly(), ""); });
   EXPECT_EQ(Visit(server.url()).work, "cooked a.tex; from_cache b.tex c.tex");
@@ -104,12 +104,12 @@ TEST(Servers, ASlowAndSteadyUploadIsNoStall) {
 
 TEST(Servers, AShardFailsOnlyIfNoneOfItsWorkIsStored) {
   const MockServer forbidding([](const Request& request) { return request.uploads ? 403 : 0; });
-  const Visit lost(forbidding.url(), {}, files(), cook::Shard{});
+  const Visit lost(forbidding.url(), {}, served_files(), cook::Shard{});
   EXPECT_THAT(lost.faults(), ElementsAre("cache-fault", "cook-shard-lost"));
   EXPECT_TRUE(lost.report.failed());
 
   const MockServer choosy(refuse_large);
-  EXPECT_FALSE(Visit(choosy.url(), {}, files(), cook::Shard{}).report.failed());
+  EXPECT_FALSE(Visit(choosy.url(), {}, served_files(), cook::Shard{}).report.failed());
   const Visit repeated(choosy.url(), {}, {{"b.tex", "b"}}, cook::Shard{});
   EXPECT_EQ(repeated.work, "from_cache b.tex");
   EXPECT_FALSE(repeated.report.failed());

@@ -12,7 +12,7 @@ namespace {
 
 using namespace render;
 
-constexpr gpu::Size kSize{48, 48};
+constexpr gpu::Size kGlanceSize{48, 48};
 
 // Calls `visit` for each file that has triangles of its own.
 void for_each_model(const std::function<void(const std::string&, const Actor&)>& visit) {
@@ -60,18 +60,18 @@ struct Sides {
 };
 
 Sides compare_sides(ActorDrawable& drawable) {
-  Scene scene = scene_of(drawable, {.mode = Mode::Normals, .culling = Culling::Off, .background = vec4(0)}, kSize,
+  Scene scene = scene_of(drawable, {.mode = Mode::Normals, .culling = Culling::Off, .background = vec4(0)}, kGlanceSize,
                          {.yaw = 35, .pitch = 25});
-  const Image both = must(renderer().picture(scene, kSize));
+  const Image both = must(renderer().picture(scene, kGlanceSize));
   scene.style.culling = Culling::On;
-  const Image culled = must(renderer().picture(scene, kSize));
+  const Image culled = must(renderer().picture(scene, kGlanceSize));
 
   Sides sides;
-  for (uint32_t i = 0; i < kSize.width * kSize.height; ++i) {
-    const Pixel seen = pixel(both, i % kSize.width, i / kSize.width);
+  for (uint32_t i = 0; i < kGlanceSize.width * kGlanceSize.height; ++i) {
+    const Pixel seen = pixel(both, i % kGlanceSize.width, i / kGlanceSize.width);
     if (seen.a == 0) continue;
     ++sides.covered;
-    sides.changed_by_culling += is_near(pixel(culled, i % kSize.width, i / kSize.width), seen) ? 0 : 1;
+    sides.changed_by_culling += is_near(pixel(culled, i % kGlanceSize.width, i / kGlanceSize.width), seen) ? 0 : 1;
     sides.facing -= glm::dot(vec3(seen) / 127.5f - 1.0f, scene.camera.forward);
   }
   return sides;
@@ -93,7 +93,8 @@ TEST(Corpus, EveryModelMakesAPictureAndClosedMeshesFaceOutwards) {
     ++models;
     EXPECT_TRUE(is_finite(actor)) << name;
     ActorDrawable drawable(actor);
-    EXPECT_FALSE(pictures::is_blank(must(renderer().picture(scene_of(drawable, {}, kSize), kSize)))) << name;
+    EXPECT_FALSE(pictures::is_blank(must(renderer().picture(scene_of(drawable, {}, kGlanceSize), kGlanceSize))))
+        << name;
 
     for (const Part& part : actor.parts) {
       auto alone = std::make_shared<Model>(*part.model);

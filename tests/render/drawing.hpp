@@ -11,6 +11,11 @@ namespace granary::test {
 render::Renderer& renderer();
 
 using Pixel = glm::ivec4;
+inline constexpr Pixel kBlack{0, 0, 0, 255};
+inline constexpr Pixel kWhite{255, 255, 255, 255};
+inline constexpr Pixel kRed{255, 0, 0, 255};
+inline constexpr Pixel kGreen{0, 255, 0, 255};
+inline constexpr Pixel kBlue{0, 0, 255, 255};
 
 Pixel pixel(const Image& image, uint32_t x, uint32_t y);
 // Whether no channel is off by more than 2.

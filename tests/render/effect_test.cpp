@@ -13,7 +13,7 @@ using render::EffectDrawable;
 using render::EffectInstance;
 using render::Scene;
 
-constexpr gpu::Size kSize{16, 16};
+constexpr gpu::Size kEffectSize{16, 16};
 constexpr vec3 kBehind = vec3(51, 102, 153) / 255.0f;
 constexpr Pixel kTexel{200, 100, 150, 204};
 constexpr vec4 kTint{0.9f, 0.7f, 0.3f, 0.75f};
@@ -46,7 +46,7 @@ Scene scene_on(vec4 background, render::Look look = render::Look::Game) {
 
 Image picture_with(const SharedEffect& effect, Scene scene, render::Playing playing = {}) {
   EffectInstance(effect, std::move(playing)).add_to(scene, renderer());
-  return must(renderer().picture(scene, kSize));
+  return must(renderer().picture(scene, kEffectSize));
 }
 
 Pixel colour_of(const SharedEffect& effect, Scene scene, render::Playing playing = {}) {
@@ -167,7 +167,7 @@ TEST(DrawnEffects, IncludeRibbons) {
       {{-200, 0, 0}, colour}, {{-200, 0, 200}, colour}, {{200, 0, 0}, colour}, {{200, 0, 200}, colour}};
   Scene scene = scene_on(vec4(kBehind, 1));
   render::add_ribbon(scene, strip, {});
-  const Image image = must(renderer().picture(scene, kSize));
+  const Image image = must(renderer().picture(scene, kEffectSize));
   EXPECT_TRUE(is_near(pixel(image, 8, 3), to_pixel((vec3(colour) + kBehind) / 2.0f)));
   EXPECT_TRUE(is_near(pixel(image, 8, 12), to_pixel(kBehind)));
 }

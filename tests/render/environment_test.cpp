@@ -20,11 +20,6 @@ constexpr vec3 kEast{1, 0, 0};
 constexpr vec3 kUp{0, 1, 0};
 constexpr vec3 kSouth{0, 0, 1};
 constexpr vec3 kMiddle{128, 0, 128};  // Of the ground, in display space.
-constexpr Pixel kBlack{0, 0, 0, 255};
-constexpr Pixel kWhite{255};
-constexpr Pixel kRed{255, 0, 0, 255};
-constexpr Pixel kGreen{0, 255, 0, 255};
-constexpr Pixel kBlue{0, 0, 255, 255};
 constexpr Pixel kFog{51, 102, 153, 255};
 
 Pixel grey(int level) { return {level, level, level, 255}; }

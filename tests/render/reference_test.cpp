@@ -10,7 +10,7 @@ namespace {
 
 using namespace render;
 
-constexpr gpu::Size kSize{96, 128};
+constexpr gpu::Size kReferenceSize{96, 128};
 
 struct Case {
   Look look = Look::Studio;
@@ -52,9 +52,9 @@ class References : public testing::Test {
 
     const Moment moment{.time = time};
     ActorDrawable drawable(actor, motion);
-    Scene scene = scene_of(drawable, {.look = wanted.look, .mode = wanted.mode}, kSize, {}, time);
-    scene.camera = ActorDrawable(undamaged, motion).cameras({.yaw = -25}, {&moment, 1}, kSize.aspect())[0];
-    return must(renderer().picture(scene, kSize));
+    Scene scene = scene_of(drawable, {.look = wanted.look, .mode = wanted.mode}, kReferenceSize, {}, time);
+    scene.camera = ActorDrawable(undamaged, motion).cameras({.yaw = -25}, {&moment, 1}, kReferenceSize.aspect())[0];
+    return must(renderer().picture(scene, kReferenceSize));
   }
 
   bool catches(const Case& wanted, const std::function<void(Mesh&)>& damage) {

@@ -11,12 +11,6 @@ namespace {
 
 using namespace render;
 
-constexpr Pixel kBlack{0, 0, 0, 255};
-constexpr Pixel kWhite{255, 255, 255, 255};
-constexpr Pixel kRed{255, 0, 0, 255};
-constexpr Pixel kGreen{0, 255, 0, 255};
-constexpr Pixel kBlue{0, 0, 255, 255};
-
 Pixel centre(const Image& image) { return pixel(image, image.width / 2, image.height / 2); }
 
 Scene with_style(const std::function<void(Style&)>& change) {

@@ -4,12 +4,12 @@ namespace granary::cook {
 namespace {
 
 constexpr uint64_t kMaxSize = 16 << 20;
-constexpr uint64_t kOverhead = 256;  // Of each artifact, roughly.
+constexpr uint64_t kArtifactOverhead = 256;  // Of each artifact, roughly.
 
 uint64_t size_of(const Product& product) {
   uint64_t size = 0;
-  for (const Bytes& bytes : product.parts) size += bytes.size() + kOverhead;
-  for (const Bytes& bytes : product.outputs) size += bytes.size() + kOverhead;
+  for (const Bytes& bytes : product.parts) size += bytes.size() + kArtifactOverhead;
+  for (const Bytes& bytes : product.outputs) size += bytes.size() + kArtifactOverhead;
   return size;
 }
 

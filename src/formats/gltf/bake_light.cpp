@@ -11,7 +11,7 @@ namespace {
 constexpr float kTolerance = 8.0f / 255;  // Of the light, gamma-encoded.
 constexpr float kShortestEdge = 2;        // In texels. One this short is not divided for its own triangle's sake.
 constexpr float kMaxProbesOnASide = 48;
-constexpr int kMaxRounds = 24;
+constexpr int kMaxSplitRounds = 24;
 constexpr size_t kEnoughTriangles = 1 << 17;  // No round starts with more.
 
 // Bilinear, and repeating.
@@ -86,7 +86,7 @@ class Divider {
   }
 
   Mesh divide() {
-    for (int round = 0; round < kMaxRounds && triangles_.size() < kEnoughTriangles; ++round) {
+    for (int round = 0; round < kMaxSplitRounds && triangles_.size() < kEnoughTriangles; ++round) {
       const size_t marked_before = marked_.size();
       for (Triangle& triangle : triangles_) judge(triangle);
       if (marked_.size() == marked_before) break;

@@ -9,10 +9,10 @@
 namespace granary::granny {
 namespace {
 
-constexpr uint16_t kMagic = 0x75B1;
+constexpr uint16_t kBitKnitMagic = 0x75B1;
 constexpr size_t kChunkSize = 1 << 16;
-constexpr uint32_t kScaleBits = 15;
-constexpr uint32_t kScale = 1 << kScaleBits;
+constexpr uint32_t kOddsBits = 15;
+constexpr uint32_t kOddsTotal = 1 << kOddsBits;
 constexpr uint32_t kStateFloor = 1 << 16;
 
 // Reads past the end of the input without checking: the caller pads it, and looks at position() after each token.
@@ -45,8 +45,10 @@ class RansDecoder {
     return value;
   }
 
-  GRANARY_INLINE uint32_t target() const { return current_ % kScale; }
-  GRANARY_INLINE void take(uint32_t low, uint32_t high) { retire(current_ / kScale * (high - low) + target() - low); }
+  GRANARY_INLINE uint32_t target() const { return current_ % kOddsTotal; }
+  GRANARY_INLINE void take(uint32_t low, uint32_t high) {
+    retire(current_ / kOddsTotal * (high - low) + target() - low);
+  }
 
  private:
   // Whether a word is needed cannot be predicted, so this has no branch.
@@ -74,7 +76,7 @@ class SymbolModel {
  public:
   constexpr SymbolModel() {
     for (uint32_t i = 0; i <= kSymbols; ++i) {
-      edges_[i] = i < kCommon ? (kScale - (kSymbols - kCommon)) * i / kCommon : kScale - kSymbols + i;
+      edges_[i] = i < kCommon ? (kOddsTotal - (kSymbols - kCommon)) * i / kCommon : kOddsTotal - kSymbols + i;
     }
     tallies_.fill(1);
     build_table();
@@ -95,7 +97,7 @@ class SymbolModel {
 
  private:
   static constexpr uint32_t kPeriod = 1024;
-  static constexpr uint32_t kShift = kScaleBits - kTableBits;
+  static constexpr uint32_t kShift = kOddsBits - kTableBits;
   static constexpr uint32_t kStride = 8;  // Table entries are written this many at a time, as one vector.
 
   GRANARY_NOINLINE void update(size_t last_symbol) {
@@ -193,7 +195,7 @@ const char* decode_tokens(RansDecoder& shared_coder, StreamState& state, const u
   return coder.at_rest() ? nullptr : "a chunk fails its check";
 }
 
-Failure damaged(const char* cause) { return fail(kCorrupt, "the BitKnit stream is damaged: {}", cause); }
+Failure damaged_bitknit(const char* cause) { return fail(kCorrupt, "the BitKnit stream is damaged: {}", cause); }
 
 }  // namespace
 
@@ -201,17 +203,17 @@ Result<> decode_bitknit(ByteView payload, std::span<uint8_t> out) {
   const Bytes input = with_padding(payload);
   const uint8_t* const input_end = input.data() + payload.size();
   RansDecoder coder(input.data());
-  if (coder.word() != kMagic) return damaged("it lacks its signature");
+  if (coder.word() != kBitKnitMagic) return damaged_bitknit("it lacks its signature");
 
   StreamState state = kInitialState;
   for (size_t done = 0; done < out.size();) {
     const size_t end = std::min(out.size(), (done / kChunkSize + 1) * kChunkSize);
     if (const uint32_t first_word = coder.word(); first_word != 0) {
       coder.start_chunk(first_word);
-      if (const char* cause = decode_tokens(coder, state, input_end, out, done, end)) return damaged(cause);
+      if (const char* cause = decode_tokens(coder, state, input_end, out, done, end)) return damaged_bitknit(cause);
       continue;
     }
-    if (input_end - coder.position() < static_cast<ptrdiff_t>(end - done)) return damaged("it ends early");
+    if (input_end - coder.position() < static_cast<ptrdiff_t>(end - done)) return damaged_bitknit("it ends early");
     std::memcpy(out.data() + done, coder.position(), end - done);
     coder.skip(end - done);
     done = end;

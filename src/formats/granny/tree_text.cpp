@@ -11,7 +11,7 @@
 namespace granary::granny {
 namespace {
 
-constexpr size_t kMaxDepth = 64;
+constexpr size_t kMaxPrintedDepth = 64;
 constexpr size_t kShownNumbers = 16;
 constexpr size_t kShownRows = 4;  // Of an array of plain records, such as vertices.
 
@@ -53,7 +53,7 @@ class TreePrinter {
     }
     const Address address = object.address();
     const std::string place = can_be_shared ? fmt::format(" @{}:{}", address.section, address.offset) : "";
-    if (depth == kMaxDepth) {
+    if (depth == kMaxPrintedDepth) {
       line(depth, label + place + " (nested too deeply to show)");
       return;
     }
@@ -104,7 +104,7 @@ class TreePrinter {
       line(depth, label + ":" + describe(array.column(members.data())));
       return;
     }
-    if (depth + 1 >= kMaxDepth) {
+    if (depth + 1 >= kMaxPrintedDepth) {
       line(depth, label + " (nested too deeply to show)");
       return;
     }

@@ -54,7 +54,7 @@ void read_colours(ByteReader& reader, uint32_t header_size, uint32_t colours_use
   }
 }
 
-Result<Bitmap> read_headers(ByteView bytes) {
+Result<Bitmap> read_bitmap_headers(ByteView bytes) {
   ByteReader reader(bytes);
   Bitmap bitmap;
   reader.skip(10);
@@ -136,13 +136,13 @@ Bytes expand_runs(const Bitmap& bitmap, ByteReader& reader) {
 }  // namespace
 
 Result<Description> describe_bmp(ByteView bytes) {
-  GRANARY_TRY(Bitmap bitmap, read_headers(bytes));
+  GRANARY_TRY(Bitmap bitmap, read_bitmap_headers(bytes));
   return std::move(bitmap.description);
 }
 
 Result<Image> read_bmp(ByteView bytes) {
   constexpr uint64_t kMostPixelsPerByte = kMaxTextureSize / 2;  // Two bytes can skip a whole row.
-  GRANARY_TRY(const Bitmap bitmap, read_headers(bytes));
+  GRANARY_TRY(const Bitmap bitmap, read_bitmap_headers(bytes));
   GRANARY_CHECK(check_plausible(bitmap.description, bytes.size(), kMostPixelsPerByte));
   const uint32_t width = bitmap.description.width, height = bitmap.description.height;
   ByteReader reader(bytes);

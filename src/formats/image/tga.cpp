@@ -13,7 +13,7 @@ namespace granary::image {
 namespace {
 
 #pragma pack(push, 1)
-struct Header {
+struct TgaHeader {
   uint8_t id_length = 0, has_palette = 0, type = 0;
   uint16_t palette_first = 0, palette_size = 0;
   uint8_t palette_bits = 0;
@@ -21,16 +21,16 @@ struct Header {
   uint8_t bits = 0, descriptor = 0;
 };
 #pragma pack(pop)
-static_assert(sizeof(Header) == 18);
+static_assert(sizeof(TgaHeader) == 18);
 
 constexpr int kIndexed = 1, kTrueColour = 2, kGreyScale = 3, kRunLength = 8;
 constexpr int kAlphaBits = 0x0f, kRightToLeft = 0x10, kTopToBottom = 0x20;
 constexpr uint64_t kLongestRun = 128;
 
-int kind_of(const Header& header) { return header.type & ~kRunLength; }
+int kind_of(const TgaHeader& header) { return header.type & ~kRunLength; }
 bool is_colour_depth(int bits) { return bits == 15 || bits == 16 || bits == 24 || bits == 32; }
 
-PixelLayout colour_layout(int bits, const Header& header) {
+PixelLayout colour_layout(int bits, const TgaHeader& header) {
   if (bits > 16) return bits == 24 ? kBgr : kBgra;
   return bits == 16 && (header.descriptor & kAlphaBits) != 0 ? kBgra5551 : kBgr555;
 }
@@ -44,7 +44,7 @@ bool disowns_alpha(ByteView bytes) {
   if (bytes.size() < kFooterSize || !as_text(bytes).ends_with(kSignature)) return false;
   const size_t footer = bytes.size() - kFooterSize;
   const auto extension = load<uint32_t>(&bytes[footer]);
-  if (extension < sizeof(Header) || !fits(extension, kExtensionSize, footer)) return false;
+  if (extension < sizeof(TgaHeader) || !fits(extension, kExtensionSize, footer)) return false;
   if (load<uint16_t>(&bytes[extension]) < kExtensionSize) return false;
   const uint8_t meaning = bytes[extension + kExtensionSize - 1];
   return meaning == kNoAlpha || meaning == kAlphaToIgnore;
@@ -64,7 +64,7 @@ Bytes expand_runs(ByteReader& reader, size_t pixels, size_t pixel_size) {
   return expanded;
 }
 
-Image to_colours(const Header& header, ByteView pixels, ByteView stored_palette) {
+Image to_colours(const TgaHeader& header, ByteView pixels, ByteView stored_palette) {
   if (kind_of(header) == kIndexed) {
     Image palette =
         unpack_pixels(stored_palette, colour_layout(header.palette_bits, header), header.palette_size, 1, 0);
@@ -78,11 +78,11 @@ Image to_colours(const Header& header, ByteView pixels, ByteView stored_palette)
 
 Bytes write_pixels(const Image& pixels, bool with_alpha) {
   ByteWriter writer;
-  writer.write(Header{.type = kTrueColour,
-                      .width = static_cast<uint16_t>(pixels.width),
-                      .height = static_cast<uint16_t>(pixels.height),
-                      .bits = static_cast<uint8_t>(with_alpha ? 32 : 24),
-                      .descriptor = static_cast<uint8_t>(kTopToBottom | (with_alpha ? 8 : 0))});
+  writer.write(TgaHeader{.type = kTrueColour,
+                         .width = static_cast<uint16_t>(pixels.width),
+                         .height = static_cast<uint16_t>(pixels.height),
+                         .bits = static_cast<uint8_t>(with_alpha ? 32 : 24),
+                         .descriptor = static_cast<uint8_t>(kTopToBottom | (with_alpha ? 8 : 0))});
   for (size_t i = 0; i < pixels.data.size(); i += 4) {
     const std::array bgra{pixels.data[i + 2], pixels.data[i + 1], pixels.data[i], pixels.data[i + 3]};
     writer.bytes(ByteView(bgra).first(with_alpha ? 4 : 3));
@@ -93,7 +93,7 @@ Bytes write_pixels(const Image& pixels, bool with_alpha) {
 }  // namespace
 
 bool looks_like_tga(ByteView bytes) {
-  const auto header = ByteReader(bytes).read<Header>();
+  const auto header = ByteReader(bytes).read<TgaHeader>();
   if (header.has_palette > 1 || (header.has_palette && !is_colour_depth(header.palette_bits))) return false;
   switch (kind_of(header)) {
     case kIndexed: return header.has_palette && header.bits == 8;
@@ -104,7 +104,7 @@ bool looks_like_tga(ByteView bytes) {
 }
 
 Result<Description> describe_tga(ByteView bytes) {
-  const auto header = ByteReader(bytes).read<Header>();
+  const auto header = ByteReader(bytes).read<TgaHeader>();
   GRANARY_CHECK(check_size("TGA", header.width, header.height));
   std::string encoding = std::to_string(header.bits) + "-bit";
   if (kind_of(header) == kIndexed) encoding += " palette";
@@ -117,7 +117,7 @@ Result<Image> read_tga(ByteView bytes) {
   GRANARY_TRY(const Description description, describe_tga(bytes));
   GRANARY_CHECK(check_plausible(description, bytes.size(), kLongestRun / 2));
   ByteReader reader(bytes);
-  const auto header = reader.read<Header>();
+  const auto header = reader.read<TgaHeader>();
   reader.skip(header.id_length);
   const ByteView palette = reader.bytes(header.has_palette ? header.palette_size * ((header.palette_bits + 7) / 8) : 0);
 

@@ -18,7 +18,7 @@
 namespace granary::metin2 {
 namespace {
 
-constexpr std::string_view kMagic{"\xE8\x03\0\0\x0C\0\0\0__IdvSpt_02_", 20};
+constexpr std::string_view kTreeMagic{"\xE8\x03\0\0\x0C\0\0\0__IdvSpt_02_", 20};
 constexpr std::string_view kCurveWord = "BezierSpline";
 
 constexpr uint32_t kLevel = 1016;
@@ -291,12 +291,12 @@ void put(ByteWriter& out, const CollisionShape& shape) {
 
 }  // namespace
 
-bool is_tree(ByteView bytes) { return as_text(bytes).starts_with(kMagic); }
+bool is_tree(ByteView bytes) { return as_text(bytes).starts_with(kTreeMagic); }
 
 Result<TreeValues> read_tree(ByteView bytes, Diagnostics& /*warnings*/) {
   if (!is_tree(bytes)) return fail(kBadTree, "it does not start with __IdvSpt_02_");
   ByteReader reader(bytes);
-  reader.skip(kMagic.size());
+  reader.skip(kTreeMagic.size());
   TreeValues tree;
   GRANARY_CHECK(read_tokens(reader, tree));
   return tree;
@@ -329,7 +329,7 @@ Bytes write_tree(const TreeValues& tree) {
     write_contents();
     out.write(opening + 1);
   };
-  out.text(kMagic);
+  out.text(kTreeMagic);
   section(1002, [&] {
     trunk_fields(tree, field);
     section(1014, [&] {

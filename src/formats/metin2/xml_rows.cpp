@@ -11,8 +11,6 @@
 namespace granary::metin2 {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
-
 // Takes `text` up to `end`, and drops `end` too. With no `end` it takes all.
 std::string_view take_until(std::string_view& text, std::string_view end) {
   const size_t length = std::min(text.find(end), text.size());
@@ -25,7 +23,7 @@ std::string_view take_until(std::string_view& text, std::string_view end) {
 void take_attributes(std::string_view& text, XmlRow& row) {
   constexpr size_t kMostAttributes = 256;
   row.attributes.clear();
-  for (size_t stop = text.find_first_of("\"'<>"); stop != kNowhere; stop = text.find_first_of("\"'<>")) {
+  for (size_t stop = text.find_first_of("\"'<>"); stop != std::string_view::npos; stop = text.find_first_of("\"'<>")) {
     if (text[stop] == '<' || text[stop] == '>') return;
     const std::string_view before = trim(text.substr(0, std::min(stop, text.substr(0, stop).rfind('='))));
     const std::string_view quote = text.substr(stop, 1);
@@ -106,8 +104,8 @@ std::string unescaped(std::string_view value) {
   constexpr size_t kLongestEntity = 10;
   std::string text;
   while (!value.empty()) {
-    const size_t end = value.starts_with('&') ? value.substr(0, kLongestEntity).find(';') : kNowhere;
-    const char32_t letter = end == kNowhere ? 0 : letter_of_entity(value.substr(1, end - 1));
+    const size_t end = value.starts_with('&') ? value.substr(0, kLongestEntity).find(';') : std::string_view::npos;
+    const char32_t letter = end == std::string_view::npos ? 0 : letter_of_entity(value.substr(1, end - 1));
     if (letter != 0) {
       append_utf8(text, letter);
       value.remove_prefix(end + 1);

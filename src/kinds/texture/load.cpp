@@ -21,7 +21,7 @@ Result<SharedTexture> decode(const Library& library, std::string_view package, D
   return std::make_shared<const Texture>(std::move(texture));
 }
 
-bool is_black(const Image& image) {
+bool is_black_image(const Image& image) {
   constexpr uint8_t kBlack = 8;
   const Bytes pixels = decode_image(image).data;
   for (size_t i = 0; i < pixels.size(); i += 4) {
@@ -47,6 +47,8 @@ Result<SharedTexture> load_texture(const Library& library, std::string_view pack
 }
 
 // The smallest level rules out nearly every texture at no cost.
-bool is_black(const Texture& texture) { return is_black(texture.levels.back()) && is_black(texture.levels.front()); }
+bool is_black(const Texture& texture) {
+  return is_black_image(texture.levels.back()) && is_black_image(texture.levels.front());
+}
 
 }  // namespace granary::kinds

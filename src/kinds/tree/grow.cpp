@@ -1,7 +1,6 @@
 #include "kinds/tree/grow.hpp"
 
 #include <algorithm>
-#include <numbers>
 #include <numeric>
 
 #include "asset/portable_math.hpp"
@@ -15,8 +14,6 @@ using metin2::TreeCurve;
 using metin2::TreeLevel;
 using metin2::TreeValues;
 
-constexpr float kPi = std::numbers::pi_v<float>;
-constexpr vec3 kUp{0, 0, 1};
 // Steps of this angle spread any number of children evenly round their parent.
 constexpr float kGoldenAngle = 2.39996323f;
 

@@ -3,6 +3,8 @@
 // Grows a tree's branches and places its leaves, in centimetres and with Z up. It is our own recipe, which gives the
 // game's species at the game's size but never its branches. The result depends on the values alone, to the last bit.
 
+#include <numbers>
+
 #include "formats/metin2/tree.hpp"
 
 namespace granary::kinds {
@@ -12,6 +14,9 @@ inline constexpr size_t kMaxBranches = 3000;
 inline constexpr size_t kMaxJoints = 24'000;  // Of all branches together.
 inline constexpr size_t kMaxLeaves = 4000;
 inline constexpr float kMaxTreeSize = 100'000;
+
+inline constexpr float kPi = std::numbers::pi_v<float>;
+inline constexpr vec3 kUp{0, 0, 1};
 
 struct Joint {
   vec3 position{0};

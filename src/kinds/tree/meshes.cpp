@@ -1,7 +1,6 @@
 #include "kinds/tree/meshes.hpp"
 
 #include <algorithm>
-#include <numbers>
 
 #include "asset/cards.hpp"
 #include "asset/portable_math.hpp"
@@ -12,9 +11,6 @@ namespace granary::kinds {
 namespace {
 
 using metin2::TreeValues;
-
-constexpr float kPi = std::numbers::pi_v<float>;
-constexpr vec3 kUp{0, 0, 1};
 
 constexpr const char* kBranches = "branches";
 constexpr const char* kFronds = "fronds";

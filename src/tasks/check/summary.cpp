@@ -22,12 +22,12 @@ constexpr size_t kLargestShown = 10;
 constexpr size_t kMostAfterOpening = 20;
 
 // Places among the report's findings, which have one code and one severity.
-using Group = std::vector<size_t>;
+using Indices = std::vector<size_t>;
 
 bool has_sizes(const Diagnostic& finding) { return finding.is(kUnusedFile) || finding.is(kIdenticalFile); }
 
 // The largest files; or else each file's first finding before any file's second.
-Group sample_of(const CheckReport& report, Group group, size_t count) {
+Indices sample_of(const CheckReport& report, Indices group, size_t count) {
   if (has_sizes(report.findings[group.front()])) {
     std::ranges::stable_sort(group, std::greater(), [&](size_t finding) { return report.traces[finding].size; });
     group.resize(count);
@@ -41,13 +41,13 @@ Group sample_of(const CheckReport& report, Group group, size_t count) {
     order.emplace_back(rank_in_file, group[i]);
   }
   std::ranges::sort(order);
-  Group sample;
+  Indices sample;
   for (const auto& [rank, finding] : std::span(order).first(count)) sample.push_back(finding);
   std::ranges::sort(sample);
   return sample;
 }
 
-std::string heading_of(const CheckReport& report, const Group& group) {
+std::string heading_of(const CheckReport& report, const Indices& group) {
   const Diagnostic& first = report.findings[group.front()];
   std::set<std::string_view> files;
   size_t met = 0;
@@ -72,7 +72,7 @@ size_t count_shown(const Diagnostic& first, size_t size, bool is_brief) {
   return size <= limit + 1 ? size : limit;
 }
 
-void add_group(std::vector<std::string>& lines, const CheckReport& report, const Group& group, size_t shown) {
+void add_group(std::vector<std::string>& lines, const CheckReport& report, const Indices& group, size_t shown) {
   lines.push_back(heading_of(report, group));
   for (const size_t finding : sample_of(report, group, shown))
     lines.push_back("  " + line_of(report.findings[finding]));
@@ -99,7 +99,7 @@ void add_total(std::vector<std::string>& lines, std::string_view what, FileTotal
 std::vector<std::string> list_findings(const CheckReport& report, bool all) {
   std::vector<std::string> lines;
   const std::vector<bool> covered = add_opening(lines, report, all);
-  std::map<std::pair<Severity, std::string_view>, Group> groups;
+  std::map<std::pair<Severity, std::string_view>, Indices> groups;
   for (size_t i = 0; i < report.findings.size(); ++i) {
     if (!covered[i]) groups[{report.findings[i].severity, report.findings[i].code}].push_back(i);
   }

@@ -16,7 +16,7 @@ using Words = std::vector<std::string>;
 constexpr const char* kModel = "ymir work/pc/keeper/keeper.gr2";
 constexpr const char* kFace = "ymir work/pc/keeper/keeper_face.dds";
 
-std::map<std::string, Bytes> tree_of(const Path& folder) {
+std::map<std::string, Bytes> bytes_below(const Path& folder) {
   std::map<std::string, Bytes> tree;
   for (const Path& file : files_below(folder)) tree[to_text(file.lexically_relative(folder))] = read_bytes(file);
   return tree;
@@ -53,7 +53,7 @@ class CookCommand : public testing::Test {
   void expect_clean() {
     const TempFolder clean;
     run(command("cook", to_text(clean.path()), {"--jobs", "1"}), {"LC_ALL=tr_TR.UTF-8", "TZ=Asia/Seoul"});
-    EXPECT_TRUE(tree_of(folder / "out/desktop") == tree_of(clean / "desktop"));
+    EXPECT_TRUE(bytes_below(folder / "out/desktop") == bytes_below(clean / "desktop"));
   }
 
   // Changes the colours of a DDS file's first blocks.
@@ -92,7 +92,7 @@ TEST_F(CookCommand, TheCorpusIsCookedOnceAndThenOnlyWhatChanges) {
   const std::string fresh = to_text(folder / "fresh");
   const Outcome fetched = run_granary({"cook", to_text(corpus("metin2")), "-o", fresh, "--cache", cache, "--json"});
   EXPECT_EQ(names(Json::parse(fetched.out)["platforms"]["desktop"]["from_cache"]), cooked);
-  EXPECT_TRUE(tree_of(folder / "fresh/desktop") == tree_of(folder / "out/desktop"));
+  EXPECT_TRUE(bytes_below(folder / "fresh/desktop") == bytes_below(folder / "out/desktop"));
 
   const std::string face = "ymir work/pc/warrior/warrior_face.dds";
   repaint(face);
@@ -114,14 +114,14 @@ TEST_F(CookCommand, DiffDryRunAndWhyAgreeWithTheCook) {
   use_sample();
   cook();
   repaint(kFace);
-  const auto before = tree_of(out);
+  const auto before = bytes_below(out);
   const auto state_of = [&](const char* package, const Words& flags) {
     return Json::parse(run(command("diff", out, flags)).out)["platforms"]["desktop"]["packages"][package];
   };
   EXPECT_EQ(state_of(kModel, {"--json"}), "ModifiedCooked");
   EXPECT_EQ(state_of(kModel, {"--json", "--no-recurse"}), "IdenticalCooked");
   EXPECT_EQ(names(cook({"--dry-run"})["cooked"]), Words{kFace});
-  EXPECT_TRUE(tree_of(out) == before);
+  EXPECT_TRUE(bytes_below(out) == before);
 
   const Json report = cook({"--verify"});
   EXPECT_EQ(names(report["cooked"]), Words{kFace});
@@ -239,7 +239,7 @@ class Interrupted : public CookCommand, public testing::WithParamInterface<Conte
       use_small_corpus_files();
     }
     cook();
-    clean = tree_of(folder / "out/desktop");
+    clean = bytes_below(folder / "out/desktop");
     fs::remove_all(out);
   }
 
@@ -253,7 +253,7 @@ class Interrupted : public CookCommand, public testing::WithParamInterface<Conte
   Words finished() const {
     Words packages;
     if (!fs::exists(folder / "out/desktop")) return packages;
-    for (const auto& [name, bytes] : tree_of(folder / "out/desktop")) {
+    for (const auto& [name, bytes] : bytes_below(folder / "out/desktop")) {
       EXPECT_TRUE(clean.at(name) == bytes) << name;
       if (name.ends_with(".cooked")) packages.push_back(name.substr(0, name.rfind('.')));
     }
@@ -264,7 +264,7 @@ class Interrupted : public CookCommand, public testing::WithParamInterface<Conte
     const Json report = cook();
     EXPECT_GE(report["unchanged"].get<size_t>() + report["spared"].size(), kept.size());
     for (const std::string& name : names(report["cooked"])) EXPECT_FALSE(std::ranges::contains(kept, name)) << name;
-    EXPECT_TRUE(tree_of(folder / "out/desktop") == clean);
+    EXPECT_TRUE(bytes_below(folder / "out/desktop") == clean);
   }
 
   std::map<std::string, Bytes> clean;

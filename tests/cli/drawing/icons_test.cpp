@@ -12,7 +12,7 @@ using namespace sample;
 
 class Icons : public SampleClient {};
 
-const Words kSmall{"--size", "96x96"};
+const Words kSmallSquare{"--size", "96x96"};
 
 // The columns and the rows that hold a pixel that is not clear.
 struct Extent {
@@ -74,22 +74,22 @@ TEST_F(Icons, AnItemsIconHasTheSizeAndTheLeanOfTheGames) {
 
 TEST_F(Icons, AnItemWithNoModelIsItsIconOnTheBackground) {
   REQUIRE_CORPUS();
-  const Image picture = rendered(Words{"item:27001", "--background", "transparent"} + kSmall + real_client());
+  const Image picture = rendered(Words{"item:27001", "--background", "transparent"} + kSmallSquare + real_client());
   const Extent potion = extent_of(picture);
   EXPECT_LT(2 * (potion.right - potion.left), potion.bottom - potion.top) << "the icon's square shows";
 }
 
 TEST_F(Icons, AnArmourIsItsWearerStandingIdleInItsShapeAndShine) {
   REQUIRE_CORPUS();
-  const Words flags = real_client() + kSmall + Words{"--no-effects"};
+  const Words flags = real_client() + kSmallSquare + Words{"--no-effects"};
   const Words by_hand{"warrior_m.msm", "--shape", "3", "--shine", "100"};
   EXPECT_EQ(rendered(Words{"item:11209"} + flags), rendered(by_hand + Words{"--motion", "wait"} + flags));
   EXPECT_EQ(rendered(Words{"item:11209", "--rest"} + flags), rendered(by_hand + flags));
 }
 
 TEST_F(Icons, EveryShapeIsACellOfOneSheetInTheIdlePose) {
-  const Image sheet = rendered(Words{source(kKeeperActor), "--every", "shape"} + kSmall);
-  const Image second = rendered(Words{source(kKeeperActor), "--shape", "1", "--motion", "wait"} + kSmall);
+  const Image sheet = rendered(Words{source(kKeeperActor), "--every", "shape"} + kSmallSquare);
+  const Image second = rendered(Words{source(kKeeperActor), "--shape", "1", "--motion", "wait"} + kSmallSquare);
   ASSERT_GE(sheet.width, 192U);
   Image cell{.width = 96, .height = 96};
   for (size_t y = 0; y < 96; ++y) cell.data.append_range(ByteView(sheet.data).subspan((y * sheet.width + 96) * 4, 384));

@@ -11,7 +11,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const Words kSmall{"--size", "64x64"};
+const Words kThumbnail{"--size", "64x64"};
 
 class LoneEffect : public testing::Test {
  protected:
@@ -33,18 +33,18 @@ class LoneEffect : public testing::Test {
 };
 
 TEST_F(LoneEffect, IsDrawnAlikeForOneSeedAndOtherwiseForAnother) {
-  const Image picture = rendered(Words{script(), "--seed", "4"} + kSmall);
+  const Image picture = rendered(Words{script(), "--seed", "4"} + kThumbnail);
   EXPECT_GT(count_pixels(picture, 0x32ff3c), 100u);
-  EXPECT_EQ(rendered(Words{script(), "--seed", "4"} + kSmall), picture);
-  EXPECT_NE(rendered(Words{script()} + kSmall), picture);
+  EXPECT_EQ(rendered(Words{script(), "--seed", "4"} + kThumbnail), picture);
+  EXPECT_NE(rendered(Words{script()} + kThumbnail), picture);
 }
 
 TEST_F(LoneEffect, ShipsWithItsTextureAndIsDrawnAsItsSourceIs) {
   write_text(at("in/granary.toml"), "roots = [\"a.mse\"]\n");
   ASSERT_EQ(run_granary({"cook", at("in"), "-o", at("out"), "--platform", "desktop,gltf"}).status, 0);
   EXPECT_EQ(files_below(at("out/desktop"), ".cooked").size(), 2u);
-  EXPECT_EQ(rendered(Words{at("out/desktop/a.mse.cooked"), "--time", "7.3"} + kSmall),
-            rendered(Words{script(), "--time", "7.3"} + kSmall));
+  EXPECT_EQ(rendered(Words{at("out/desktop/a.mse.cooked"), "--time", "7.3"} + kThumbnail),
+            rendered(Words{script(), "--time", "7.3"} + kThumbnail));
 
   ASSERT_EQ(run_granary({"export", script(), "-o", at("a.glb")}).status, 0);
   EXPECT_EQ(read_bytes(at("a.glb")), read_bytes(at("out/gltf/a.mse.glb")));
@@ -60,13 +60,13 @@ TEST_F(LoneEffect, IsDescribedByItsBlocks) {
 }
 
 TEST_F(LoneEffect, IsDrawnBesideAFoldersTexturesButInPlaceOfItsOwnOnASheet) {
-  EXPECT_THAT(render(Words{at("in"), "-o", at("all")} + kSmall).err, HasSubstr("3 drawn"));
-  EXPECT_THAT(render(Words{at("in"), "-o", at("all.png"), "--sheet"} + kSmall).err, HasSubstr("2 drawn"));
+  EXPECT_THAT(render(Words{at("in"), "-o", at("all")} + kThumbnail).err, HasSubstr("3 drawn"));
+  EXPECT_THAT(render(Words{at("in"), "-o", at("all.png"), "--sheet"} + kThumbnail).err, HasSubstr("2 drawn"));
 }
 
 TEST_F(LoneEffect, IsCappedAtMillionsOfParticlesAndAtAnHour) {
   write_script("CycleLoopEnable 1\n" + burst(5'000'000));
-  const Outcome outcome = render(Words{script(), "-o", at("a.png"), "--time", "3600"} + kSmall);
+  const Outcome outcome = render(Words{script(), "-o", at("a.png"), "--time", "3600"} + kThumbnail);
   EXPECT_EQ(outcome.status, 0);
   for (const char* code : {"effect-capped", "effect-thinned", "time-capped"}) EXPECT_THAT(outcome.err, HasSubstr(code));
   EXPECT_THAT(run_granary({"check", at("in")}).out, HasSubstr("effect-capped"));

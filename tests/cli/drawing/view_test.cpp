@@ -17,9 +17,9 @@ constexpr uint32_t kPopup = 0x262930;
 constexpr uint32_t kChosen = 0x7a5c22;
 constexpr uint32_t kOutline = 0xffcc1a;
 
-const Words kSmall{"--size", "160x240"};
+const Words kSmallWindow{"--size", "160x240"};
 const Words kLarge{"--size", "800x500"};
-const Words kBare = kSmall + Words{"--no-panels"};
+const Words kBare = kSmallWindow + Words{"--no-panels"};
 
 class View : public SampleClient {
  protected:
@@ -88,16 +88,16 @@ TEST(ViewWithNoDisplay, SaysSoAndSuggestsRender) {
 TEST_F(View, OpensTheSampleSwitchesModesAndQuitsCleanly) {
   const size_t file_count = files_below(source()).size();
   open(kBare);
-  const Image textured = keeper(kSmall);
+  const Image textured = keeper(kSmallWindow);
   ASSERT_TRUE(shows(textured));
   for (const auto& [key, mode] : {std::pair("t", "white"), {"n", "normals"}, {"w", "wireframe"}}) {
     act(fmt::format("key {}", key));
-    ASSERT_TRUE(shows(keeper(kSmall + Words{"--mode", mode}))) << mode;
+    ASSERT_TRUE(shows(keeper(kSmallWindow + Words{"--mode", mode}))) << mode;
     act(fmt::format("key {}", key));
     ASSERT_TRUE(shows(textured)) << "after " << mode;
   }
   act("key g l b");
-  ASSERT_TRUE(shows(keeper(kSmall + Words{"--mode", "groups", "--look", "game", "--skeleton"})));
+  ASSERT_TRUE(shows(keeper(kSmallWindow + Words{"--mode", "groups", "--look", "game", "--skeleton"})));
 
   act("key ctrl+q");
   const Outcome outcome = viewer->wait(std::chrono::seconds(60));
@@ -109,7 +109,7 @@ TEST_F(View, OpensTheSampleSwitchesModesAndQuitsCleanly) {
 TEST_F(View, ZoomsPansOrbitsFramesAndResizes) {
   open(Words{source(kKeeperActor)} + kBare);
   act("click --repeat 2 5");
-  const Image far = keeper(kSmall + Words{"--distance", std::to_string(1 / 0.85 / 0.85)});
+  const Image far = keeper(kSmallWindow + Words{"--distance", std::to_string(1 / 0.85 / 0.85)});
   ASSERT_TRUE(shows(far));
 
   act("mousedown 3 mousemove 90 100 mouseup 3");
@@ -118,7 +118,7 @@ TEST_F(View, ZoomsPansOrbitsFramesAndResizes) {
 
   act("mousedown 1 mousemove 15 125 mouseup 1 key f");
   const Words turned{"--yaw", "30", "--pitch", "20"};
-  ASSERT_TRUE(shows(keeper(kSmall + turned)));
+  ASSERT_TRUE(shows(keeper(kSmallWindow + turned)));
 
   act("windowsize " + window + " 301 203");
   ASSERT_TRUE(shows(keeper(Words{"--size", "301x203"} + turned), "key f"));
@@ -127,7 +127,7 @@ TEST_F(View, ZoomsPansOrbitsFramesAndResizes) {
 TEST_F(View, PlaysAClip) {
   const Words paused{"--motion", "walk", "--time", "0.3", "--yaw", "70"};
   open(Words{source(kKeeperActor)} + kBare + paused);
-  std::vector<Image> poses{keeper(kSmall + paused)};
+  std::vector<Image> poses{keeper(kSmallWindow + paused)};
   ASSERT_TRUE(shows(poses[0]));
   act("key space");
   EXPECT_TRUE(eventually([&] {
@@ -140,7 +140,7 @@ TEST_F(View, PlaysAClip) {
 
 TEST_F(View, DrawsNothingWhileMinimisedAndCatchesUpAfterwards) {
   open(Words{source(kKeeperActor)} + kBare);
-  const Image before = keeper(kSmall);
+  const Image before = keeper(kSmallWindow);
   ASSERT_TRUE(shows(before));
   display->set_minimised(std::stoul(window), true);
 
@@ -150,7 +150,7 @@ TEST_F(View, DrawsNothingWhileMinimisedAndCatchesUpAfterwards) {
     const std::string name = to_text(to_path(file).filename());
     ASSERT_TRUE(eventually([&] { return viewer->err().contains(name); })) << viewer->err();
   }
-  const Image after = keeper(kSmall);
+  const Image after = keeper(kSmallWindow);
   ASSERT_GT(max_difference(before, after), 50);
   EXPECT_LE(max_difference(display->screenshot(160, 240), before), 2);
 
@@ -161,11 +161,11 @@ TEST_F(View, DrawsNothingWhileMinimisedAndCatchesUpAfterwards) {
 TEST_F(View, ReloadsChangedFilesAndOutlivesBadOnes) {
   std::filesystem::remove(source(kKeeperFaceTexture));
   open(Words{source(kKeeperActor)} + kBare);
-  ASSERT_TRUE(shows(keeper(kSmall)));
+  ASSERT_TRUE(shows(keeper(kSmallWindow)));
   write_bytes(source(kKeeperFaceTexture), plain_dds(0x00ff00));
-  ASSERT_TRUE(shows(keeper(kSmall))) << "a texture that was missing";
+  ASSERT_TRUE(shows(keeper(kSmallWindow))) << "a texture that was missing";
   write_bytes(source(kKeeperTexture), plain_dds(0x0000ff));
-  const Image repainted = keeper(kSmall);
+  const Image repainted = keeper(kSmallWindow);
   ASSERT_TRUE(shows(repainted));
 
   const Bytes model = read_bytes(source(kKeeperModel));
@@ -181,9 +181,9 @@ TEST_F(View, PlaysAnEffectReloadsItAndHidesAnEmitter) {
   write_bytes(source("dot.dds"), plain_dds(0xffffff));
   write_text(source("a.mse"), emitter("", "SrcBlendType 12\n" + constant("ColorBlue", 0)));
   open(paused + kBare);
-  ASSERT_TRUE(shows(rendered(paused + kSmall)));
+  ASSERT_TRUE(shows(rendered(paused + kSmallWindow)));
   write_text(source("a.mse"), emitter("", "SrcBlendType 12\n" + constant("ColorRed", 0)));
-  ASSERT_TRUE(shows(rendered(paused + kSmall)));
+  ASSERT_TRUE(shows(rendered(paused + kSmallWindow)));
 
   constexpr uint32_t kCyan = 0x00ffff;
   open(paused + kLarge);
@@ -197,7 +197,7 @@ TEST_F(View, ShowsWhatAWatchingCookHasJustCooked) {
   const std::string cooked = out(fmt::format("desktop/{}.cooked", kKeeperModel));
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(out("desktop/granary.manifest")); }));
   open(Words{cooked, "--unlit"} + kBare);
-  ASSERT_TRUE(shows(rendered(Words{cooked, "--unlit"} + kSmall)));
+  ASSERT_TRUE(shows(rendered(Words{cooked, "--unlit"} + kSmallWindow)));
   write_bytes(source(kKeeperTexture), plain_dds(0x0000ff));
   EXPECT_TRUE(gains(0x0000ff, 2000, 160, 240, 4)) << cook.err();
 }
@@ -207,7 +207,7 @@ TEST_F(View, StartsOnABadFileAndOpensOneThatIsDropped) {
   open(Words{source("bad.gr2")} + kBare);
   EXPECT_TRUE(gains(kErrorText, 30, 160, 240, 40));
   display->drop(std::stoul(window), source(kKeeperWeapon));
-  EXPECT_TRUE(shows(rendered(Words{source(kKeeperWeapon)} + kSmall)));
+  EXPECT_TRUE(shows(rendered(Words{source(kKeeperWeapon)} + kSmallWindow)));
 }
 
 TEST_F(View, PicksAShapeAndSearchesForAFile) {
@@ -247,7 +247,7 @@ TEST_F(View, FindsAnItemByNameWearsItAndOpensIt) {
 TEST_F(View, FliesOverAMapMarksBlockedGroundAndPicksAnObject) {
   const Words street{source("farm"), "--eye", "251,285", "--no-anisotropy", "--time", "3"};
   open(street + kBare);
-  const Image start = rendered(street + kSmall);
+  const Image start = rendered(street + kSmallWindow);
   ASSERT_TRUE(shows(start));
   const auto differs = [&] { return max_difference(display->screenshot(160, 240), start) > 50; };
   act("key o");
@@ -255,7 +255,7 @@ TEST_F(View, FliesOverAMapMarksBlockedGroundAndPicksAnObject) {
   act("key o");
   ASSERT_TRUE(shows(start));
   act("mousedown 1 mousemove 130 120 mouseup 1");
-  ASSERT_TRUE(shows(rendered(street + kSmall + Words{"--yaw", "-10"})));
+  ASSERT_TRUE(shows(rendered(street + kSmallWindow + Words{"--yaw", "-10"})));
   act("mousedown 1 mousemove 80 120 mouseup 1");
   ASSERT_TRUE(shows(start));
   act("keydown Up");
@@ -272,7 +272,7 @@ TEST_F(View, FliesOverAMapMarksBlockedGroundAndPicksAnObject) {
 TEST_F(View, AMapMovesFromItsTimeWhenSpaceIsPressed) {
   const Words river{source("farm"), "--eye", "345,385,5", "--pitch", "30", "--no-anisotropy", "--time", "3"};
   open(river + kBare);
-  const Image start = rendered(river + kSmall);
+  const Image start = rendered(river + kSmallWindow);
   ASSERT_TRUE(shows(start));
   act("key space");
   EXPECT_TRUE(eventually([&] { return max_difference(display->screenshot(160, 240), start) > 20; }));
@@ -282,7 +282,7 @@ TEST_F(View, StandsAFigureOnAMapAndTurnsRoundIt) {
   const Words yard{"--on",     source("farm"), "--at",   "256,262", "--facing", "30", "--no-anisotropy",
                    "--motion", "walk",         "--time", "0.3"};
   open(Words{source(kKeeperActor)} + yard + kBare);
-  const Image start = keeper(yard + kSmall);
+  const Image start = keeper(yard + kSmallWindow);
   ASSERT_TRUE(shows(start));
   act("mousedown 1 mousemove 130 120 mouseup 1");
   EXPECT_TRUE(eventually([&] { return max_difference(display->screenshot(160, 240), start) > 50; }));
