@@ -73,6 +73,10 @@ Result<double> number_of(const toml::node& node, const SettingSpec& spec) {
 }
 
 Result<SettingValue> value_of(const toml::node& node, const SettingSpec& spec) {
+  if (spec.flag) {
+    if (!node.is_boolean()) return invalid(node, "'{}' must be true or false", spec.key);
+    return node.as_boolean()->get() ? 1.0 : 0.0;
+  }
   if (!spec.text) return number_of(node, spec);
   if (!node.is_string()) return invalid(node, "'{}' must be a string", spec.key);
   return node.as_string()->get();

@@ -66,6 +66,13 @@ struct Timing {
   double seconds = 0;
 };
 
+// The files with one extension that no recipe claims.
+struct Unclaimed {
+  std::string extension;  // With its dot; empty for names that have none.
+  size_t files = 0;
+  size_t read = 0;  // Those of them that went into some other package.
+};
+
 // Each list is sorted, and no package is in two of them.
 struct PlatformReport {
   std::string platform;
@@ -77,7 +84,8 @@ struct PlatformReport {
   std::vector<std::string> removed;
   std::vector<std::string> failed;
   size_t unchanged = 0;
-  size_t skipped = 0;  // Its recipe had nothing to write, or does not support it.
+  size_t skipped = 0;                // Its recipe had nothing to write, or does not support it.
+  std::vector<Unclaimed> unclaimed;  // Empty if not all recipes have had their turn, as in a dry run.
   Diagnostics diagnostics;
   std::vector<Timing> timings;         // Of the recipes that ran, slowest first.
   std::optional<WriterReport> writer;  // Of one that replaces the client. Its diagnostics are among those above.

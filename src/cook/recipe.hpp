@@ -71,6 +71,7 @@ struct SettingSpec {
   double most = 0;
   bool whole = false;
   bool text = false;  // It takes a string, which Context::text_setting gives; the limits above do not apply.
+  bool flag = false;  // It takes true or false, which Context::setting gives as 1 or 0.
 
   bool operator==(const SettingSpec&) const = default;
 };

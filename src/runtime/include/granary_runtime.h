@@ -48,7 +48,9 @@ typedef enum granary_kind {
   GRANARY_KIND_TREE = 7,
   GRANARY_KIND_EFFECT = 8,
   GRANARY_KIND_PROJECTILE = 9,
-  GRANARY_KIND_COLLISION = 10
+  GRANARY_KIND_COLLISION = 10,
+  GRANARY_KIND_TABLES = 11,
+  GRANARY_KIND_SUB_IMAGE = 12
 } granary_kind;
 
 typedef struct granary_file {
