@@ -19,6 +19,9 @@ Image encode_image(const Image& image, PixelFormat format);
 // encode_image on every level of every face.
 Texture convert_texture(const Texture& texture, PixelFormat format);
 
+// Whether a picture of that size can be the top level of a block texture. Direct3D and WebGPU refuse any other.
+constexpr bool fills_whole_blocks(const Image& top) { return top.width % 4 == 0 && top.height % 4 == 0; }
+
 // "BC1", "RGBA8"
 std::string_view to_string(PixelFormat format);
 

@@ -64,10 +64,14 @@ Resolved resolve_texture(const FileSource& files, std::string_view path, std::st
   return resolved;
 }
 
+bool is_sound_name(std::string_view package) {
+  return package.ends_with(".wav") || package.ends_with(".mp3") || package.ends_with(".ogg");
+}
+
 Need need_by_extension(const Reference& reference, const Need& otherwise) {
   const std::string name = package_name(reference.path);
   const std::string_view extension = extension_of(name);
-  if (extension == ".wav" || extension == ".mp3" || extension == ".ogg") return kNeedSound;
+  if (is_sound_name(name)) return kNeedSound;
   if (extension == ".mse" || extension == ".msf" || extension == ".mde") return kNeedEffect;
   return otherwise;
 }

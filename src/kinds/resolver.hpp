@@ -48,6 +48,8 @@ inline constexpr Need kNeedEffect{kMissingEffect, "effect file", Severity::Warni
 inline constexpr Need kNeedSound{kMissingSound, "sound", Severity::Warning};
 inline constexpr Need kNeedFile{kMissingFile, "file", Severity::Warning};
 
+bool is_sound_name(std::string_view package);
+
 // kNeedSound or kNeedEffect if the reference ends like such a file.
 Need need_by_extension(const Reference& reference, const Need& otherwise);
 

@@ -50,7 +50,7 @@ std::optional<gpu::Format> device_format(PixelFormat format) {
 
 bool can_sample(const gpu::Device& device, const Image& top) {
   const std::optional<gpu::Format> format = device_format(top.format);
-  const bool whole_blocks = !is_block_format(top.format) || (top.width % 4 == 0 && top.height % 4 == 0);
+  const bool whole_blocks = !is_block_format(top.format) || fills_whole_blocks(top);
   return format && device.supports(*format) && whole_blocks;
 }
 
