@@ -22,6 +22,17 @@ Model tree_stand_in(float height);
 // none is not shown.
 std::span<const std::shared_ptr<const Model>> models_of(const World& world, const Prop& prop);
 
+// Calls `visit(collision, transform)` for each placement whose collision is loaded.
+template <class Visit>
+void for_each_collision(const World& world, Visit visit) {
+  for (const Sector& sector : world.sectors) {
+    for (const Placement& placement : sector.placements) {
+      const auto found = world.collisions.find(sector.props[placement.prop].file);
+      if (found != world.collisions.end()) visit(*found->second, placement.transform);
+    }
+  }
+}
+
 struct Ray {
   vec3 origin{0};
   vec3 direction{0, 0, -1};  // Unit length.
@@ -36,8 +47,8 @@ struct Hit {
 // The nearest surface that faces the ray, in the map's space. Water is no obstacle.
 std::optional<Hit> pick(const World& world, const Ray& ray);
 
-// The height at which one stands at that point: on the floor of a dungeon block, else on the ground, but at most
-// `wading` below its water. Nothing outside the sectors.
+// The height of the floor that shows at that point: a dungeon block's, else the ground, but at most `wading` below its
+// water. Nothing outside the sectors. It knows no collision, and so no bridge.
 std::optional<float> floor_height(const World& world, vec2 point, float wading = 0);
 
 }  // namespace granary

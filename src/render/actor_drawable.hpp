@@ -7,6 +7,7 @@
 namespace granary::render {
 
 class ActorEffects;
+class CollisionOverlay;
 
 // An actor at rest, or playing a clip in place.
 class ActorDrawable final : public Drawable {
@@ -40,7 +41,8 @@ class ActorDrawable final : public Drawable {
   std::vector<std::unique_ptr<GpuModel>> models_;  // For each part, once uploaded.
   std::vector<std::vector<bool>> hidden_;
   std::pair<size_t, int32_t> marked_{0, kNoBone};
-  std::shared_ptr<ActorEffects> effects_;  // Null if there are none.
+  std::shared_ptr<ActorEffects> effects_;        // Null if there are none.
+  std::shared_ptr<CollisionOverlay> collision_;  // Likewise.
 };
 
 }  // namespace granary::render

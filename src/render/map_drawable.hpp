@@ -8,6 +8,8 @@
 
 namespace granary::render {
 
+class CollisionOverlay;
+
 inline constexpr float kMapFieldOfView = 45;  // Vertical, in degrees.
 
 inline vec3 to_display(vec3 map_point) { return transform_point(kMetin2Basis, map_point); }
@@ -46,6 +48,7 @@ class MapDrawable final : public Drawable {
   float overview_distance(const Orbit& orbit, float aspect) const;
   void upload(Renderer& renderer);
   void add_environment(Scene& scene);
+  void add_collision(Scene& scene);
 
   World world_;
   Bounds bounds_;
@@ -57,6 +60,7 @@ class MapDrawable final : public Drawable {
   std::optional<GpuSky> sky_;
   std::map<const Model*, std::unique_ptr<GpuModel>> models_;
   std::vector<Instance> instances_;
+  std::shared_ptr<CollisionOverlay> collision_;  // Made when it is first shown.
 };
 
 }  // namespace granary::render

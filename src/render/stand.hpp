@@ -33,7 +33,7 @@ class Stand {
   mat4 from_map_;             // From the map's own space to the figure's.
   float floor_;               // Its height in the figure's space: below 0 if the figure floats.
   float baked_shade_;         // At the feet.
-  std::vector<vec3> floors_;  // The corners of the dungeon floors around it, in the map's space.
+  std::vector<vec3> floors_;  // The corners of the floors and bridges around it, in the map's space.
   std::map<const Sector*, std::shared_ptr<const GpuTexture>> baked_shadows_;
 };
 

@@ -17,6 +17,7 @@ struct ExportRequest {
   gltf::AnimationOptions animation;
   bool bakes_light = true;
   bool trees = true;  // On a map.
+  bool collision = false;
 };
 
 struct Exported {
