@@ -16,11 +16,11 @@ namespace granary::gpu {
 
 // The system's own handles for a window.
 struct NativeWindow {
-  enum class Kind : uint8_t { X11, Wayland, Metal, Win32 };
+  enum class Kind : uint8_t { X11, Wayland, Metal };
 
   Kind kind = Kind::X11;
-  void* display = nullptr;  // Display, wl_display or HINSTANCE.
-  void* window = nullptr;   // wl_surface, CAMetalLayer or HWND.
+  void* display = nullptr;  // Display or wl_display.
+  void* window = nullptr;   // wl_surface or CAMetalLayer.
   uint64_t x11_window = 0;
 };
 

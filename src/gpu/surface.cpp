@@ -22,9 +22,6 @@ std::shared_ptr<WGPUSurfaceImpl> create_surface(WGPUInstance instance, const Nat
           {.sType = WGPUSType_SurfaceSourceWaylandSurface}, window.display, window.window});
     case NativeWindow::Kind::Metal:
       return create(WGPUSurfaceSourceMetalLayer{{.sType = WGPUSType_SurfaceSourceMetalLayer}, window.window});
-    case NativeWindow::Kind::Win32:
-      return create(
-          WGPUSurfaceSourceWindowsHWND{{.sType = WGPUSType_SurfaceSourceWindowsHWND}, window.display, window.window});
   }
   return nullptr;
 }
@@ -44,8 +41,9 @@ Format Device::window_format() const { return state_->window_format; }
 
 Result<std::optional<TextureView>> Device::acquire_frame(Size size) {
   assert(state_->surface);
-  if (size.width == 0 || size.height == 0 || std::max(size.width, size.height) > max_texture_size())
+  if (size.width == 0 || size.height == 0 || std::max(size.width, size.height) > max_texture_size()) {
     return std::nullopt;
+  }
   if (size != state_->window_size) {
     const WGPUSurfaceConfiguration configuration{.device = state_->device.get(),
                                                  .format = to_wgpu(state_->window_format, Encoding::Raw),
