@@ -49,8 +49,8 @@ def add_licences_for(package: Path, libraries: list[Path]) -> None:
     compiled_in = COMPILED_IN | {"libvulkan-headers"}
     shipped = [record for record in records if record["name"] in compiled_in or not files.isdisjoint(record["files"])]
     preface = (
-        "Built with these conda-forge packages, unmodified. Those under the GPL or the LGPL are shared libraries in\n"
-        "lib/, and you may replace them with builds of your own."
+        "Built with these packages, unmodified: three.js from npm, and the rest from conda-forge. Those under the GPL\n"
+        "or the LGPL are shared libraries in lib/, and you may replace them with builds of your own."
     )
     add_licences(package / "share/granary/licences", preface, shipped, records)
 

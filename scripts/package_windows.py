@@ -17,8 +17,9 @@ LIBRARIES = Path(os.environ["GRANARY_WINDOWS_LIBRARIES"])
 # Parts of the cross compiler that are linked into the program.
 LINKED_IN = {"gcc_impl_win-64", "mingw-w64-ucrt-x86_64-crt-git", "mingw-w64-ucrt-x86_64-winpthreads-git"}
 PREFACE = (
-    "Built with these conda-forge packages, unmodified. The one under the LGPL is a DLL, and you may replace it with\n"
-    "a build of your own. GCC's libraries are linked into granary.exe, as their exception to the GPL allows."
+    "Built with these packages, unmodified: three.js from npm, and the rest from conda-forge. The one under the LGPL\n"
+    "is a DLL, and you may replace it with a build of your own. GCC's libraries are linked into granary.exe, as their\n"
+    "exception to the GPL allows."
 )
 
 

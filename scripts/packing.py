@@ -81,6 +81,14 @@ def source_of(record: Record) -> str:
     return f"  Source: {archive[1]}\n  Recipe and patches: {extra['remote_url']}, commit {extra['sha']}\n"
 
 
+def add_licence_of_three(folder: Path) -> str:
+    """three.js is in the program, as a part of the catalogue's page. Returns its line for the list."""
+    three = Path(output_of(ROOT / "scripts/node_tools.sh", "page").strip()) / "three"
+    copy(three / "LICENSE", folder / "three.js/LICENSE")
+    package = json.loads((three / "package.json").read_text())
+    return f"three.js {package['version']}: {package['license']}\n"
+
+
 def add_licences(folder: Path, preface: str, shipped: list[Record], records: list[Record]) -> None:
     """Writes a folder for each of `shipped`, and a list of them. `records` has binutils, for the text of the GPL."""
     text = preface + "\nThis software is based in part on the work of the Independent JPEG Group.\n\n"
@@ -89,4 +97,4 @@ def add_licences(folder: Path, preface: str, shipped: list[Record], records: lis
         text += f"{record['name']} {record['version']}: {record['license']}\n"
         if "GPL" in record["license"]:
             text += source_of(record)
-    write(folder / "README.txt", text)
+    write(folder / "README.txt", text + add_licence_of_three(folder))

@@ -233,6 +233,7 @@ class Package(unittest.TestCase):
         licences = self.unpacked / "licences"
         names = re.findall(r"(?m)^(\S+) \d\S*: ", (licences / "README.txt").read_text())
         self.assertLessEqual({"libcurl", "libiconv", "icu", "fmt", "vc14_runtime", "gcc_impl_win-64"}, set(names))
+        self.assertIn("three.js", names)
         self.assertNotIn("lzo", names)
         self.assertEqual([name for name in names if not tree_of(licences / name)], [])
 

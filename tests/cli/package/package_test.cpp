@@ -117,7 +117,7 @@ TEST_F(Package, HoldsATextForEachLicenceAndNamesTheSourceOfEachGnuLibrary) {
     if (!lines[i].contains("GPL")) continue;
     EXPECT_THAT(std::string(lines.at(i + 1)), testing::MatchesRegex("  Source: [a-z]+://.*tar.*")) << lines[i];
   }
-  EXPECT_THAT(names, testing::IsSupersetOf({"libgcc", "libstdcxx", "libiconv", "nlohmann_json"}));
+  EXPECT_THAT(names, testing::IsSupersetOf({"libgcc", "libstdcxx", "libiconv", "nlohmann_json", "three.js"}));
   for (const std::string name : {"libgcc", "libstdcxx"}) {
     EXPECT_THAT(read_text(licences / name / "COPYING3"), testing::HasSubstr("Version 3, 29 June 2007"));
     EXPECT_THAT(read_text(licences / name / "RUNTIME.LIBRARY.EXCEPTION"), testing::HasSubstr("GCC RUNTIME LIBRARY"));
