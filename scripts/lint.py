@@ -21,6 +21,7 @@ BUILD = ROOT / "build"
 CLEAN_RESULTS = Path(os.environ["GRANARY_HOME"]) / "lint"
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 C_FAMILY = {".c", ".cpp", ".h", ".hpp", ".mm"}
+JAVASCRIPT_FAMILY = {".js", ".mjs", ".cjs", ".ts"}
 
 
 def project_files(paths: list[str]) -> list[Path]:
@@ -33,11 +34,25 @@ def passes(command: list[str], files: list[Path]) -> bool:
     return not files or subprocess.run([*command, *files], cwd=ROOT, check=False).returncode == 0
 
 
-def eslint_passes(files: list[Path]) -> bool:
+@cache
+def node_modules() -> str:
+    return subprocess.check_output([ROOT / "scripts/node_tools.sh"], text=True).strip()
+
+
+def node_tool_passes(tool: str, flags: list[str], files: list[Path]) -> bool:
+    """The tools are installed only if there are files for them."""
+    return not files or passes(["env", f"NODE_PATH={node_modules()}", f"{node_modules()}/.bin/{tool}", *flags], files)
+
+
+def types_pass(files: list[Path]) -> bool:
+    """The packages lie outside the checkout, so tsc gets settings that add their place to those of tsconfig.json."""
     if not files:
         return True
-    modules = subprocess.check_output([ROOT / "scripts/node_tools.sh"], text=True).strip()
-    return passes(["env", f"NODE_PATH={modules}", f"{modules}/.bin/eslint", "--max-warnings=0"], files)
+    types = f"{node_modules()}/@types"
+    options = {"paths": {"*": [f"{types}/*", f"{node_modules()}/*"]}, "typeRoots": [types], "types": ["node"]}
+    settings = {"extends": str(ROOT / "tsconfig.json"), "compilerOptions": options, "files": list(map(str, files))}
+    (BUILD / "tsconfig.json").write_text(json.dumps(settings))
+    return node_tool_passes("tsc", ["--project"], [BUILD / "tsconfig.json"])
 
 
 def joined_sources(compiled: Path) -> list[Path]:
@@ -138,6 +153,7 @@ def main() -> int:
 
     files = project_files(arguments.paths)
     python = [file for file in files if file.suffix == ".py"]
+    javascript = [file for file in files if file.suffix in JAVASCRIPT_FAMILY]
     shell = [file for file in files if file.suffix in {".sh", ".sbatch"} or file in {ROOT / "dev", ROOT / ".ci/run"}]
     results = [
         passes(
@@ -145,13 +161,19 @@ def main() -> int:
             [file for file in files if file.suffix in C_FAMILY],
         ),
         passes(["ruff", "format", "--quiet", *([] if arguments.fix else ["--diff"])], python),
+        node_tool_passes(
+            "prettier",
+            ["--print-width=120", "--log-level=warn", "--write" if arguments.fix else "--check"],
+            [file for file in files if file.suffix in JAVASCRIPT_FAMILY | {".css", ".html"}],
+        ),
     ]
     if not arguments.format_only:
         results += [
             passes(["ruff", "check", "--quiet"], python),
             passes(["mypy", "--no-error-summary"], python),
             passes(["shellcheck", "--external-sources"], shell),
-            eslint_passes([file for file in files if file.suffix in {".js", ".mjs", ".cjs"}]),
+            node_tool_passes("eslint", ["--max-warnings=0"], javascript),
+            types_pass([file for file in files if file.suffix == ".ts"]),
             tidy_all(files),
         ]
     print(f"lint: {len(files)} files, {'clean' if all(results) else 'FAILED'}")

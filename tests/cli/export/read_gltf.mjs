@@ -24,7 +24,8 @@ async function validate(files) {
         new Uint8Array(readFileSync(join(dirname(file), decodeURIComponent(uri)))),
     });
     for (const { severity, code, pointer, message } of report.issues.messages) {
-      if (severity <= 1) findings.push({ file, severity: severity === 0 ? "error" : "warning", code, pointer, message });
+      if (severity <= 1)
+        findings.push({ file, severity: severity === 0 ? "error" : "warning", code, pointer, message });
     }
   }
   return { files: files.length, findings };
