@@ -8,10 +8,12 @@
 #include "asset/water.hpp"
 #include "formats/cooked/actor.hpp"
 #include "formats/cooked/builder.hpp"
+#include "formats/cooked/collision.hpp"
 #include "formats/cooked/map.hpp"
 #include "formats/cooked/scene.hpp"
 #include "formats/cooked/texture.hpp"
 #include "formats/cooked/tree.hpp"
+#include "support/ask_world.hpp"
 #include "support/fuzz.hpp"
 #include "support/play_effect.hpp"
 
@@ -57,6 +59,7 @@ void use_sector(const granary_sector& view) {
   Bytes weights(round_up(view.layer_count, 4) * kSectorTiles * kSectorTiles);
   granary_blend_layers(view.tiles, view.layers, view.layer_count, weights.data());
   water_model(read_sector(view));
+  fuzz::ask_sector(view);
 }
 
 void use_projectile(const granary_projectile& view) {
@@ -86,6 +89,11 @@ void use(Bytes bytes) {
     case GRANARY_KIND_TREE:
       posed_bounds(read_tree_model(*file), {});
       read_tree_collision(*file);
+      fuzz::ask_prop(file->view);
+      break;
+    case GRANARY_KIND_COLLISION:
+      collision_model(read_collision(*file));
+      fuzz::ask_prop(file->view);
       break;
     case GRANARY_KIND_NONE: fuzz::require(false);
   }

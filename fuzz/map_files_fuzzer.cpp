@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "asset/water.hpp"
+#include "formats/cooked/collision.hpp"
 #include "formats/metin2/collision.hpp"
 #include "formats/metin2/map_grids.hpp"
 #include "formats/metin2/map_scripts.hpp"
@@ -50,6 +51,7 @@ void read_grids(ByteView bytes, Diagnostics& warnings) {
   }
   if (const auto collision = read_collision(bytes, warnings)) {
     require(read_collision(write_collision(*collision), warnings).has_value());
+    require(cooked::open_file(cooked::write_collision(to_collision(*collision))).has_value());
   }
 }
 

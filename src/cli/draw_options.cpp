@@ -133,6 +133,7 @@ Result<pictures::Series> DrawFlags::series() const {
                                     .mode = chosen<render::Mode>(render::kModeNames, mode),
                                     .culling = chosen<render::Culling>(render::kCullingNames, cull),
                                     .skeleton = skeleton,
+                                    .collision = actor.collision,
                                     .lit = !unlit,
                                     .anisotropy = !no_anisotropy,
                                     .floor_shadow = shot.floor_shadow},
@@ -154,6 +155,7 @@ Result<pictures::Appearance> DrawFlags::appearance() const {
   appearance.options.effects = no_effects ? kinds::EffectUse::Hide : kinds::EffectUse::Play;
   if (!eye.empty()) {
     GRANARY_TRY(appearance.shot.eye, parse_place("--eye", eye, kEyeHeight));
+    appearance.options.collision = true;  // The camera may stand on a bridge.
   }
   if (on.empty() && (!at.empty() || facing)) {
     return fail(kUsage, "--at and --facing need --on, with the map to stand on");

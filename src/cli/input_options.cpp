@@ -100,6 +100,8 @@ void ActorFlags::add_material_flags_to(Command& command) {
                              .choices = {"material", "histogram"}});
   command.options.push_back({"--no-trees", &no_trees, "Leave out a map's trees, bushes and grass"});
   command.options.push_back(
+      {"--collision", &collision, "Add the shapes and floors that buildings and trees have for collision"});
+  command.options.push_back(
       {"--effect", &worn.effects, "An effect to play on the actor, or on one of its bones; may repeat", "FILE[@BONE]"});
 }
 
@@ -116,6 +118,7 @@ kinds::Outfit ActorFlags::outfit() const {
 kinds::OpenOptions ActorFlags::options() const {
   kinds::OpenOptions options;
   options.trees = !no_trees;
+  options.collision = collision;
   if (alpha == "material") options.alpha = kinds::AlphaRule::Material;
   if (alpha == "histogram") options.alpha = kinds::AlphaRule::Histogram;
   return options;

@@ -1,8 +1,8 @@
 #include "pictures/setting.hpp"
 
-#include "asset/scenery.hpp"
 #include "asset/terrain.hpp"
 #include "base/codes.hpp"
+#include "render/footing.hpp"
 
 namespace granary::pictures {
 namespace {
@@ -19,7 +19,7 @@ vec2 middle_of(const World& world) {
 Result<vec3> feet_of(const World& world, const Setting& setting) {
   const vec3 offset = setting.at.value_or(vec3(0)) * vec3(100, -100, 100);
   const vec2 point = setting.at ? vec2(offset) : middle_of(world);
-  if (const std::optional<float> floor = floor_height(world, point, kWadingDepth)) {
+  if (const std::optional<float> floor = render::standing_height(world, point, kWadingDepth)) {
     return vec3(point, *floor + offset.z);
   }
   const vec2 size = vec2(world.map.columns, world.map.rows) * kSectorSize / 100.0f;
@@ -36,7 +36,9 @@ bool stands_on_map(const kinds::Opened& opened, const Appearance& appearance) {
 
 Result<OpenedSetting> open_setting(tasks::Opener& opener, const Appearance& appearance, Diagnostics& warnings) {
   const Setting& setting = *appearance.setting;
-  GRANARY_TRY(kinds::Opened opened, opener.open(setting.map, {}, appearance.options, warnings));
+  kinds::OpenOptions options = appearance.options;
+  options.collision = true;
+  GRANARY_TRY(kinds::Opened opened, opener.open(setting.map, {}, options, warnings));
   auto* world = std::get_if<World>(&opened.content);
   if (world == nullptr) return fail(kUsage, "--on: '{}' is not a map", to_text(setting.map));
   GRANARY_TRY(const vec3 feet, feet_of(*world, setting));

@@ -6,6 +6,7 @@
 #include "asset/pose.hpp"
 #include "base/text.hpp"
 #include "render/actor_effects.hpp"
+#include "render/collision_overlay.hpp"
 #include "render/shadow.hpp"
 
 namespace granary::render {
@@ -127,6 +128,10 @@ ActorDrawable::ActorDrawable(Actor actor, std::shared_ptr<const Motion> motion)
     std::vector<bool>& hidden = hidden_.emplace_back();
     for (const Mesh& mesh : part.model->meshes) hidden.resize(hidden.size() + mesh.groups.size());
   }
+  if (actor_.collision) {
+    collision_ = std::make_shared<CollisionOverlay>();
+    collision_->add(*actor_.collision, basis_of(actor_, 0) * collision_placement(actor_));
+  }
 }
 
 bool ActorDrawable::has_triangles() const {
@@ -218,6 +223,7 @@ void ActorDrawable::add_to(Scene& scene, Renderer& renderer) {
                                .pose = std::move(poses[i]),
                                .hidden = hidden_[i]});
   }
+  if (scene.style.collision && collision_) collision_->add_to(scene);
   if (scene.style.floor_shadow) scene.shadow = floor_shadow(scene);
   if (effects_) effects_->add_to(scene, renderer);
 }

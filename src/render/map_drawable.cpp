@@ -4,6 +4,8 @@
 
 #include "asset/scenery.hpp"
 #include "asset/water.hpp"
+#include "render/collision_overlay.hpp"
+#include "render/footing.hpp"
 
 namespace granary::render {
 namespace {
@@ -92,7 +94,7 @@ std::vector<Camera> MapDrawable::cameras(const Shot& shot, std::span<const Momen
   }
   if (shot.eye) {
     const vec2 point = vec2(shot.eye->x, -shot.eye->y) * 100.0f;
-    const float floor = floor_height(world_, point).value_or(to_map(centre).z);
+    const float floor = standing_height(world_, point).value_or(to_map(centre).z);
     const vec3 eye = to_display({point, floor}) + vec3(0, shot.eye->z, 0);
     for (const Moment& moment : moments) {
       cameras.push_back(standing_camera(eye, shot.yaw.value_or(0) + moment.turn, shot.pitch.value_or(0)));
@@ -149,6 +151,16 @@ void MapDrawable::add_environment(Scene& scene) {
   scene.custom.push_back({Phase::BeforeBlended, [this](DrawContext& context) { sky_->draw(context); }});
 }
 
+void MapDrawable::add_collision(Scene& scene) {
+  if (!collision_) {
+    collision_ = std::make_shared<CollisionOverlay>();
+    for_each_collision(world_, [&](const Collision& collision, const mat4& transform) {
+      collision_->add(collision, kMetin2Basis * transform);
+    });
+  }
+  collision_->add_to(scene);
+}
+
 void MapDrawable::add_to(Scene& scene, Renderer& renderer) {
   if (!ground_) upload(renderer);
   add_environment(scene);
@@ -156,6 +168,7 @@ void MapDrawable::add_to(Scene& scene, Renderer& renderer) {
   scene.custom.push_back({Phase::BeforeOpaque, [this](DrawContext& context) { ground_->draw(context); }});
   water_->add_to(scene);
   effects_.add_to(scene, renderer);
+  if (scene.style.collision) add_collision(scene);
   if (attributes_shown_) {
     scene.custom.push_back({Phase::BeforeBlended, [this](DrawContext& context) { ground_->draw_attributes(context); }});
   }

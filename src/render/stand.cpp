@@ -3,9 +3,11 @@
 #include <granary_runtime_sky.h>
 
 #include "asset/block_codec.hpp"
+#include "asset/collision.hpp"
 #include "asset/pose.hpp"
 #include "asset/scenery.hpp"
 #include "asset/terrain.hpp"
+#include "render/footing.hpp"
 
 namespace granary::render {
 namespace {
@@ -63,13 +65,18 @@ void add_floors_of(std::vector<vec3>& floors, const Model& model, const mat4& tr
   }
 }
 
+bool has_floors(const World& world, const Prop& prop) {
+  const auto found = world.collisions.find(prop.file);
+  return found != world.collisions.end() && !found->second->floors.empty();
+}
+
 std::vector<vec3> floors_around(const World& world, vec3 feet) {
   const Bounds around{.min = feet - kFloorReach, .max = feet + vec3(kFloorReach, kFloorReach, kHighestStep)};
   std::vector<vec3> floors;
   for (const Sector& sector : world.sectors) {
     for (const Placement& placement : sector.placements) {
       const Prop& prop = sector.props[placement.prop];
-      if (prop.kind != PropKind::DungeonBlock) continue;
+      if (prop.kind != PropKind::DungeonBlock && !has_floors(world, prop)) continue;
       for (const auto& model : models_of(world, prop)) add_floors_of(floors, *model, placement.transform, around);
     }
   }
@@ -82,7 +89,7 @@ Stand::Stand(std::unique_ptr<MapDrawable> map, vec3 feet, float facing)
     : map_(std::move(map)),
       place_(to_matrix({.position = to_display(feet), .orientation = quat(vec3(0, glm::radians(facing), 0))})),
       from_map_(glm::inverse(place_) * kMetin2Basis),
-      floor_(std::min(floor_height(map_->world(), feet).value_or(feet.z) - feet.z, 0.0f) / 100),
+      floor_(std::min(standing_height(map_->world(), feet, 0, feet.z).value_or(feet.z) - feet.z, 0.0f) / 100),
       baked_shade_(baked_shade_at(map_->world(), feet)),
       floors_(floors_around(map_->world(), feet)) {}
 

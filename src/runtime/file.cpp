@@ -63,6 +63,7 @@ bool check_contents(const uint8_t* bytes) {
     case GRANARY_KIND_MAP: return check_map(check);
     case GRANARY_KIND_SECTOR: return check_sector(check);
     case GRANARY_KIND_TREE: return check_tree(check);
+    case GRANARY_KIND_COLLISION: return check_collision(check);
     default: return false;
   }
 }
@@ -78,9 +79,10 @@ bool Checker::all_finite(const void* floats, size_t count) {
   return carried >> 31 == 0;
 }
 
-bool Checker::package(layout::Text name) {
-  if (!text(name)) return false;
-  std::string_view rest(name.in(file_));
+bool Checker::package(layout::Text name) { return text(name) && is_package_name(name.in(file_)); }
+
+bool is_package_name(const char* name) {
+  std::string_view rest(name);
   if (rest.find_first_of("\\:") != std::string_view::npos) return false;
   while (!rest.empty()) {
     std::string_view part = rest;

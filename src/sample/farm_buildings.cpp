@@ -126,8 +126,11 @@ void build_granary(Carpenter& make) {
   make.round({{951, 570}, {950, 0}});
 }
 
+constexpr vec3 kBarnSize{1100, 1700, 480};
+constexpr vec3 kCottageSize{680, 1000, 320};
+
 void build_barn(Carpenter& make) {
-  make.house({1100, 1700, 480}, 900, kRedPlanks, kTiles);
+  make.house(kBarnSize, 900, kRedPlanks, kTiles);
   make.with(kPlanks).box({0, -855, 215}, {420, 30, 400});
   make.box({0, -852, 640}, {130, 20, 130});
   make.with(kPlaster).box({0, -858, 428}, {480, 36, 28});
@@ -138,7 +141,7 @@ void build_barn(Carpenter& make) {
 }
 
 void build_cottage(Carpenter& make) {
-  make.house({680, 1000, 320}, 650, kPlaster, kThatch);
+  make.house(kCottageSize, 650, kPlaster, kThatch);
   make.with(kStone).box({130, 280, 600}, {90, 90, 300});
   make.with(kPlanks).box({-130, -503, 150}, {110, 16, 220});
   make.box({150, -503, 200}, {110, 14, 100});
@@ -161,12 +164,12 @@ void build_mill(Carpenter& make) {
 }
 
 constexpr float kBridgeHalf = 1700;
+constexpr int kSpans = 10;
 
 float deck_height(float x) { return 150 * (1 - x * x / (kBridgeHalf * kBridgeHalf)); }
 
 // It runs along X.
 void build_bridge(Carpenter& make) {
-  constexpr int kSpans = 10;
   make.with(kPlanks);
   for (int i = 0; i <= kSpans; ++i) {
     const float step = 2 * kBridgeHalf / kSpans, x = i * step - kBridgeHalf;
@@ -194,14 +197,61 @@ void build(Kind kind, Carpenter& make) {
   }
 }
 
-metin2::Collision bridge_collision() {
-  metin2::Floor deck{"deck"};
-  for (const float x : {-kBridgeHalf, 0.0f}) {
-    const auto corner = [&](float along, float y) { return vec3(x + along, y, deck_height(x + along)); };
-    deck.corners.insert(deck.corners.end(), {corner(0, 200), corner(0, -200), corner(kBridgeHalf, -200), corner(0, 200),
-                                             corner(kBridgeHalf, -200), corner(kBridgeHalf, 200)});
+// An upright plane that runs along X or along Y. `size` is its length and its height.
+metin2::CollisionShape wall(vec3 centre, vec2 size, bool is_along_x) {
+  constexpr float kHalfRoot = 0.70710678f;
+  return {.kind = metin2::ShapeKind::Plane,
+          .name = "wall",
+          .position = centre,
+          .size = vec3(size, 0),
+          .orientation = is_along_x ? quat(kHalfRoot, kHalfRoot, 0, 0) : quat(0.5f, 0.5f, 0.5f, 0.5f)};
+}
+
+metin2::CollisionFile house_collision(vec3 size) {
+  const vec2 base = vec2(size) + 30.0f;
+  metin2::CollisionFile house;
+  for (const float side : {-0.5f, 0.5f}) {
+    house.shapes.push_back(wall({0, side * base.y, size.z / 2}, {base.x, size.z}, true));
+    house.shapes.push_back(wall({side * base.x, 0, size.z / 2}, {base.y, size.z}, false));
   }
-  return {.floors = {deck}};
+  return house;
+}
+
+metin2::CollisionFile tower_collision(float radius, float height) {
+  return {.shapes = {{.kind = metin2::ShapeKind::Cylinder, .name = "tower", .size = {radius, height, 0}}}};
+}
+
+// Its rails end at the level of the banks, so the way below it is free.
+metin2::CollisionFile bridge_collision() {
+  constexpr float kHalfPlank = 11;
+  constexpr float kRailTop = 270;
+  const auto corner = [](int span, float y) {
+    const float x = span * 2 * kBridgeHalf / kSpans - kBridgeHalf;
+    return vec3(x, y, deck_height(x) + kHalfPlank);
+  };
+  metin2::Floor deck{.name = "deck"};
+  for (int i = 0; i < kSpans; ++i) {
+    deck.corners.insert(deck.corners.end(), {corner(i, 220), corner(i, -220), corner(i + 1, -220), corner(i, 220),
+                                             corner(i + 1, -220), corner(i + 1, 220)});
+  }
+  metin2::CollisionFile bridge{.floors = {deck}};
+  for (const float y : {-210.0f, 210.0f}) {
+    bridge.shapes.push_back(wall({0, y, kRailTop / 2}, {2 * kBridgeHalf, kRailTop}, true));
+  }
+  return bridge;
+}
+
+// One can walk through a haystack.
+std::optional<metin2::CollisionFile> collision_of(Kind kind) {
+  switch (kind) {
+    case kGranary: return tower_collision(490, 1000);
+    case kBarn: return house_collision(kBarnSize);
+    case kCottage: return house_collision(kCottageSize);
+    case kMill: return tower_collision(385, 1100);
+    case kBridge: return bridge_collision();
+    case kFence: return metin2::CollisionFile{.shapes = {wall({0, 0, 62}, {600, 125}, true)}};
+    default: return std::nullopt;
+  }
 }
 
 }  // namespace
@@ -215,10 +265,10 @@ void add_buildings(std::vector<File>& all) {
     Carpenter carpenter(kThings[kind].name);
     build(static_cast<Kind>(kind), carpenter);
     all.push_back({zone_file(kThings[kind].name, ".gr2"), model_file(carpenter.finish())});
+    if (const auto collision = collision_of(static_cast<Kind>(kind))) {
+      all.push_back({zone_file(kThings[kind].name, ".mdatr"), metin2::write_collision(*collision)});
+    }
   }
-  const metin2::CollisionShape tower{metin2::ShapeKind::Cylinder, "tower", vec3(0), {490, 1000, 0}};
-  all.push_back({zone_file("granary", ".mdatr"), metin2::write_collision({.shapes = {tower}})});
-  all.push_back({zone_file("bridge", ".mdatr"), metin2::write_collision(bridge_collision())});
 }
 
 }  // namespace granary::sample::farm

@@ -5,6 +5,7 @@
 #include "base/codes.hpp"
 #include "base/text.hpp"
 #include "client/root_layout.hpp"
+#include "formats/gltf/collision.hpp"
 #include "formats/gltf/effect.hpp"
 #include "formats/gltf/world.hpp"
 #include "formats/image/game_texture.hpp"
@@ -88,8 +89,11 @@ class Exporter {
 
   Result<Outcome> export_one(const client::Input& input, const Destination& destination, Diagnostics& problems) {
     const bool wants_picture = std::ranges::contains(kPictureEndings, extension_of_path(destination.path));
-    const kinds::OpenOptions options{
-        .alpha = request_.alpha, .allow_bare_skeleton = true, .trees = request_.trees, .wants_icon = wants_picture};
+    const kinds::OpenOptions options{.alpha = request_.alpha,
+                                     .allow_bare_skeleton = true,
+                                     .trees = request_.trees,
+                                     .wants_icon = wants_picture,
+                                     .collision = request_.collision};
     GRANARY_TRY(const kinds::Opened opened, opener_.open(input, request_.outfit, options, problems));
     outputs_.protect(source_paths(opened));
     const auto write_it = [&](const auto& content) { return write(opened, content, destination, problems); };
@@ -147,6 +151,7 @@ class Exporter {
     Diagnostics found;
     gltf::Builder builder({.bakes_light = request_.bakes_light});
     gltf::add_actor(builder, actor, animations, request_.animation, found);
+    gltf::add_collision(builder, actor);
     append(problems, std::move(found), opened.library.file_of(opened.package));
     return write_gltf(builder, path);
   }

@@ -11,6 +11,7 @@
 #include "kinds/clip/fit.hpp"
 #include "kinds/clip/lists.hpp"
 #include "kinds/clip/stance.hpp"
+#include "kinds/collision/load.hpp"
 #include "kinds/map/codes.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/table/weapons.hpp"
@@ -111,6 +112,9 @@ Result<Opened> Opener::open_unexplained(const client::Input& input, const kinds:
   Actor* actor = std::get_if<Actor>(&opened.content);
   if (actor == nullptr && kinds::has_numbers(outfit) && !number_of(input)) {
     problems.push_back(kinds::no_figure().in(input.package));
+  }
+  if (actor != nullptr && options.collision && !actor->parts.empty()) {
+    actor->collision = kinds::find_collision(opened.library, actor->parts.front().package, problems);
   }
   if (actor != nullptr) kinds::wear_items(*actor, opened.library, cast, outfit, options, problems);
   if (actor != nullptr && !outfit.weapon.empty()) {

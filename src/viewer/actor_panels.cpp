@@ -108,6 +108,7 @@ void ActorView::show_panels(PanelContext& context) {
     dim_paragraph("A projectile, fired at a point 10 m ahead.");
     return;
   }
+  if (actor().collision) ImGui::Checkbox("Collision (C)", &context.style.collision);
   if (!is_texture_) {
     show_outfit(context);
     show_clips(context);

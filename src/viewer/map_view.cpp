@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "asset/pose.hpp"
-#include "base/virtual_path.hpp"
+#include "kinds/collision/load.hpp"
 #include "viewer/widgets.hpp"
 
 namespace granary::viewer {
@@ -155,7 +155,7 @@ void MapView::inspect(const Ray& ray) {
   };
   add_file(prop.property);
   add_file(prop.file);
-  const std::string collision = std::string(without_extension(prop.file)) + ".mdatr";
+  const std::string collision = kinds::collision_named_after(prop.file);
   if (library_.files->contains(collision)) add_file(collision);
   Bounds box;
   for (const auto& model : models_of(drawable_.world(), prop)) {
@@ -213,7 +213,7 @@ void MapView::show_ground() const {
   }
 }
 
-void MapView::show_panels(PanelContext& /*context*/) {
+void MapView::show_panels(PanelContext& context) {
   const World& world = drawable_.world();
   if (section("Map", std::nullopt)) {
     size_t objects = 0;
@@ -222,6 +222,7 @@ void MapView::show_panels(PanelContext& /*context*/) {
     show_field("Objects", std::to_string(objects));
     if (flight_) show_field("Camera", describe_place(render::to_map(flight_->eye)));
     ImGui::Checkbox("Blocked ground (O)", &attributes_shown_);
+    ImGui::Checkbox("Collision (C)", &context.style.collision);
     if (drawable_.moves()) ImGui::Checkbox("Moving (Space)", &clock_.playing);
     dim_paragraph("Drag to look. Fly with the wheel, the arrows, or WASDQE while the right button is held.");
   }

@@ -89,6 +89,7 @@ Result<OpenedView> open_view(tasks::Opener& opener, const client::Input& input, 
   kinds::OpenOptions options = request.appearance.options;
   options.nearby_clips = true;
   options.allow_bare_skeleton = true;
+  options.collision = true;
   GRANARY_TRY(kinds::Opened opened, opener.open(input, request.appearance.outfit, options, warnings));
   Request shown = request;
   if (shown.appearance.motion.empty()) shown.appearance.motion = pictures::idle_clip_for(opened, request.appearance);

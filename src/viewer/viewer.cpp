@@ -253,6 +253,7 @@ class Viewer {
     if (pressed(ImGuiKey_G)) switch_to(Mode::Groups);
     if (pressed(ImGuiKey_L)) style_.look = style_.look == Look::Studio ? Look::Game : Look::Studio;
     if (pressed(ImGuiKey_B)) style_.skeleton = !style_.skeleton;
+    if (pressed(ImGuiKey_C)) style_.collision = !style_.collision;
     if (pressed(ImGuiKey_H)) panels_ = !panels_;
     if (pressed(ImGuiKey_F)) frame_wanted_ = true;
     if (pressed(ImGuiKey_R)) {

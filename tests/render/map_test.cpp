@@ -102,7 +102,7 @@ TEST(Minimaps, OfTheDungeonShowThatABlocksOwnPlacementIsDropped) {
 
 // In centimetres, seen from above: from the corners of a collision file's floors, or from the centres of its shapes if
 // it has no floor, to the model's nearest vertices.
-float mean_gap(const metin2::Collision& collision, const Model& model) {
+float mean_gap(const metin2::CollisionFile& collision, const Model& model) {
   std::vector<vec2> vertices;
   for (const Mesh& mesh : model.meshes) {
     const std::vector<mat4> skin = skin_matrices(mesh, model.skeleton, rest_pose(model));

@@ -35,7 +35,8 @@ tasks::ExportRequest request_of(const ExportFlags& flags) {
                         .tolerance = flags.tolerance / 1000,
                         .for_godot = flags.godot},
           .bakes_light = !flags.no_baked_light,
-          .trees = !flags.actor.no_trees};
+          .trees = !flags.actor.no_trees,
+          .collision = flags.actor.collision};
 }
 
 Result<tasks::Exported> export_with_progress(const ExportFlags& flags) {

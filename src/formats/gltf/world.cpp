@@ -9,6 +9,7 @@
 #include "asset/terrain.hpp"
 #include "asset/water.hpp"
 #include "base/parallel.hpp"
+#include "formats/gltf/collision.hpp"
 #include "formats/gltf/environment.hpp"
 #include "formats/gltf/mesh.hpp"
 
@@ -17,14 +18,20 @@ namespace {
 
 constexpr uint32_t kBakedSide = 1024;  // Four pixels a metre.
 
-// From a turn and a move in the map's space to the same in display space.
-Trs to_display(const mat4& transform) {
-  constexpr mat3 kTurn{1, 0, 0, 0, 0, -1, 0, 1, 0};
-  return {transform_point(kMetin2Basis, transform[3]), glm::quat_cast(kTurn * mat3(transform) * glm::transpose(kTurn))};
-}
-
 TextureSlot made_texture(const std::string& name, Image image) {
   return {.path = name + ".png", .image = std::make_shared<Texture>(Texture{.levels = {std::move(image)}})};
+}
+
+// A pixel for each tile. Red is blocked, green a safe zone and blue water.
+TextureSlot attribute_picture(const Sector& sector) {
+  Image image{.width = kSectorTiles, .height = kSectorTiles, .data = Bytes(4 * sector.attributes.size(), 255)};
+  for (size_t i = 0; i < sector.attributes.size(); ++i) {
+    const auto channel = [&](uint8_t bit) -> uint8_t { return (sector.attributes[i] & bit) != 0 ? 255 : 0; };
+    image.data[4 * i] = channel(kBlocked);
+    image.data[4 * i + 1] = channel(kSafeZone);
+    image.data[4 * i + 2] = channel(kUnderWater);
+  }
+  return made_texture(sector_name(sector.place) + "_attributes", std::move(image));
 }
 
 struct Ground {
@@ -75,6 +82,9 @@ class WorldBuilder {
           {unique_name(name + "_water", names_), root, corner, add_still_model(builder_, *water, {}, kMetin2Basis)});
     }
     for (const Placement& placement : sector.placements) add_placement(sector.props[placement.prop], placement, root);
+    builder_.set_extras(root, [texture = builder_.add_texture(attribute_picture(sector))](JsonWriter& json) {
+      write_index(json.key("attributes"), texture);
+    });
   }
 
  private:
@@ -111,6 +121,17 @@ class WorldBuilder {
     return known->second;
   }
 
+  void add_collision_of(const Prop& prop, uint32_t parent) {
+    const auto found = world_.collisions.find(prop.file);
+    if (found == world_.collisions.end()) return;
+    const auto [known, is_new] = collisions_.try_emplace(found->second.get());
+    if (is_new) known->second = collision_node(builder_, *found->second);
+    Node node = known->second;
+    node.name = unique_name(node.name, names_);
+    node.parent = parent;
+    builder_.add_node(std::move(node));
+  }
+
   void add_placement(const Prop& prop, const Placement& placement, uint32_t parent) {
     auto models = models_of(world_, prop);
     if (prop.kind == PropKind::Effect) models = {};
@@ -126,6 +147,7 @@ class WorldBuilder {
                                              .pose = to_display(placement.transform),
                                              .mesh = models.size() == 1 ? mesh_of(*models[0]) : Index(),
                                              .extras = extras});
+    add_collision_of(prop, node);
     if (models.size() == 1) return;
     for (const auto& model : models) {
       builder_.add_node({.name = unique_name(model->name, names_), .parent = node, .mesh = mesh_of(*model)});
@@ -135,10 +157,16 @@ class WorldBuilder {
   Builder& builder_;
   const World& world_;
   std::map<const Model*, Index> meshes_;
+  std::map<const Collision*, Node> collisions_;
   std::map<std::string, uint32_t> names_;
 };
 
 }  // namespace
+
+Trs to_display(const mat4& transform) {
+  constexpr mat3 kTurn{1, 0, 0, 0, 0, -1, 0, 1, 0};
+  return {transform_point(kMetin2Basis, transform[3]), glm::quat_cast(kTurn * mat3(transform) * glm::transpose(kTurn))};
+}
 
 void add_world(Builder& builder, const World& world) {
   std::vector<std::optional<Ground>> grounds(world.sectors.size());

@@ -45,15 +45,53 @@ void write_name(ByteWriter& out, std::string_view name) {
   out.zeros(kNameWidth - name.size());
 }
 
+bool is_within_reach(vec3 value) { return glm::all(glm::lessThanEqual(glm::abs(value), vec3(kMaxCollisionReach))); }
+
+// A quaternion of no length is no turn.
+mat3 axes_of(const CollisionShape& shape) {
+  const glm::dquat turn(shape.orientation);
+  if (shape.kind == ShapeKind::AlignedBox || glm::length(turn) < 1e-6) return mat3(1);
+  return {glm::mat3_cast(glm::normalize(turn))};
+}
+
+SolidKind solid_kind(ShapeKind kind) {
+  switch (kind) {
+    case ShapeKind::Plane: return SolidKind::Plane;
+    case ShapeKind::Sphere: return SolidKind::Sphere;
+    case ShapeKind::Cylinder: return SolidKind::Cylinder;
+    default: return SolidKind::Box;
+  }
+}
+
 }  // namespace
 
-Result<Collision> read_collision(ByteView bytes, Diagnostics& /*warnings*/) {
+Collision to_collision(const CollisionFile& file) {
+  Collision collision;
+  for (const CollisionShape& shape : file.shapes) {
+    if (!is_within_reach(shape.position) || !is_within_reach(shape.size)) continue;
+    collision.solids.push_back({.kind = solid_kind(shape.kind),
+                                .position = shape.position,
+                                .size = glm::abs(shape.size),
+                                .axes = axes_of(shape)});
+  }
+  for (const Floor& floor : file.floors) {
+    for (size_t first = 0; first + 3 <= floor.corners.size(); first += 3) {
+      const FloorTriangle triangle{floor.corners[first], floor.corners[first + 1], floor.corners[first + 2]};
+      if (std::ranges::all_of(triangle, is_within_reach)) collision.floors.push_back(triangle);
+    }
+  }
+  return collision;
+}
+
+Result<CollisionFile> read_collision(ByteView bytes, Diagnostics& /*warnings*/) {
   ByteReader reader(bytes);
   if (reader.text(kMagic.size()) != kMagic) return fail(kBadCollision, "it does not start with AttributeData");
   const auto shape_count = reader.read<uint32_t>();
   const auto floor_count = reader.read<uint32_t>();
   if (!reader.ok()) return fail(kBadCollision, "it ends within its header");
-  Collision collision;
+  if (shape_count > kMaxSolids)
+    return fail(kBadCollision, "it has {} shapes; the limit is {}", shape_count, kMaxSolids);
+  CollisionFile collision;
   for (uint32_t i = 0; i < shape_count; ++i) {
     GRANARY_TRY(collision.shapes.emplace_back(), read_shape(reader, i));
   }
@@ -63,7 +101,7 @@ Result<Collision> read_collision(ByteView bytes, Diagnostics& /*warnings*/) {
   return collision;
 }
 
-Bytes write_collision(const Collision& collision) {
+Bytes write_collision(const CollisionFile& collision) {
   ByteWriter out;
   out.text(kMagic);
   out.write(static_cast<uint32_t>(collision.shapes.size()));

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "asset/math.hpp"
+#include "asset/collision.hpp"
 #include "base/bytes.hpp"
 #include "base/result.hpp"
 
@@ -31,17 +31,20 @@ struct Floor {
   bool operator==(const Floor&) const = default;
 };
 
-struct Collision {
+struct CollisionFile {
   std::vector<CollisionShape> shapes;
   std::vector<Floor> floors;
 
-  bool operator==(const Collision&) const = default;
+  bool operator==(const CollisionFile&) const = default;
 };
 
-// Safe on any bytes. Every number in the result is finite.
-Result<Collision> read_collision(ByteView bytes, Diagnostics& warnings);
+// Safe on any bytes. Every number in the result is finite. Fails with over kMaxSolids shapes.
+Result<CollisionFile> read_collision(ByteView bytes, Diagnostics& warnings);
+
+// What the file means. It leaves out a shape or a triangle that goes beyond kMaxCollisionReach.
+Collision to_collision(const CollisionFile& file);
 
 // Names are cut to 31 bytes.
-Bytes write_collision(const Collision& collision);
+Bytes write_collision(const CollisionFile& collision);
 
 }  // namespace granary::metin2

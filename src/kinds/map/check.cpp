@@ -7,7 +7,6 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
-#include "formats/metin2/collision.hpp"
 #include "formats/metin2/map_grids.hpp"
 #include "formats/metin2/map_scripts.hpp"
 #include "formats/metin2/references.hpp"
@@ -260,11 +259,6 @@ Result<> check_environment(Checking& checking, ByteView bytes) {
     checking.follow_all(metin2::named_files(*script), kNeedEnvironmentTexture);
   }
   GRANARY_CHECK(metin2::read_environment(bytes, checking.findings));
-  return {};
-}
-
-Result<> check_collision(Checking& checking, ByteView bytes) {
-  GRANARY_CHECK(metin2::read_collision(bytes, checking.findings));
   return {};
 }
 

@@ -5,7 +5,6 @@
 namespace granary::kinds {
 
 Result<> check_environment(Checking& checking, ByteView bytes);
-Result<> check_collision(Checking& checking, ByteView bytes);
 
 // Every map with its sectors, and every texture set.
 void cross_check_maps(CrossChecking& checking);

@@ -41,10 +41,6 @@ void add_map_kinds(KindTable& table) {
   table.rows.push_back({.name = "environment",
                         .claims = [](std::string_view package) { return package.ends_with(".msenv"); },
                         .check = check_environment});
-  table.rows.push_back({.name = "collision",
-                        .claims = [](std::string_view package) { return package.ends_with(".mdatr"); },
-                        .check = check_collision,
-                        .needs_referrer = true});
 }
 
 }  // namespace granary::kinds

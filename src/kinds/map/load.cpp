@@ -9,6 +9,7 @@
 #include "base/virtual_path.hpp"
 #include "formats/cooked/codes.hpp"
 #include "formats/cooked/map.hpp"
+#include "kinds/collision/load.hpp"
 #include "kinds/cooked_file.hpp"
 #include "kinds/effect/load.hpp"
 #include "kinds/kind.hpp"
@@ -145,6 +146,24 @@ std::map<std::string, std::vector<Model>> load_props(const Library& library, con
   return load_each<std::vector<Model>>(files, Severity::Warning, warnings, load);
 }
 
+// A building blocks even if its model cannot be read, as it does for the runtime.
+void load_collisions(const Library& library, World& world, Diagnostics& warnings) {
+  std::set<std::string> files;
+  for (const Sector& sector : world.sectors) {
+    for (const Placement& placement : sector.placements) {
+      const std::string& file = sector.props[placement.prop].file;
+      if (is_safe_name(file)) files.insert(file);
+    }
+  }
+  const auto load = [&](const std::string& package, Diagnostics& found) {
+    return find_collision(library, package, found);
+  };
+  for (auto& [file, collision] :
+       load_each<std::shared_ptr<const Collision>>(files, Severity::Warning, warnings, load)) {
+    if (collision) world.collisions.emplace(file, std::move(collision));
+  }
+}
+
 void leave_out_trees(World& world) {
   for (Sector& sector : world.sectors) {
     std::erase_if(sector.placements, [&](const Placement& it) { return sector.props[it.prop].kind == PropKind::Tree; });
@@ -238,6 +257,7 @@ Result<World> load_world(const Library& library, std::string_view package, const
   load_scenery(library, world, options, problems);
   if (options.decode_textures) load_sky_and_water(library, world, problems);
   load_effects(library, world, options.effects, problems);
+  if (options.collision) load_collisions(library, world, problems);
   if (world.map.shows_ground && hides_ground(library, world, reader)) world.map.shows_ground = false;
   return world;
 }

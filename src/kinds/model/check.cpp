@@ -5,6 +5,7 @@
 #include "base/hash.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/granny/reader.hpp"
+#include "kinds/collision/load.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/model/lods.hpp"
 #include "kinds/model/untextured.hpp"
@@ -54,7 +55,7 @@ void check_models(Checking& checking, const granny::Document& document, GrannyFa
   if (std::optional<Diagnostic> white = find_untextured(models)) checking.findings.push_back(std::move(*white));
   drop_embedded_warnings(checking.findings);
   for (int lod = 1; lod <= kMaxLod; ++lod) checking.use(lod_name(checking.package, lod));
-  checking.use(std::string(without_extension(checking.package)) + ".mdatr");
+  checking.use(collision_named_after(checking.package));
 }
 
 }  // namespace

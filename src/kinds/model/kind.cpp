@@ -1,6 +1,7 @@
 // Granny files. One may hold models, animations or both.
 
 #include "formats/granny/reader.hpp"
+#include "kinds/collision/load.hpp"
 #include "kinds/model/check.hpp"
 #include "kinds/model/describe.hpp"
 #include "kinds/model/load.hpp"
@@ -22,6 +23,7 @@ void add_model_kinds(KindTable& table) {
                         .cooked_as = GRANARY_KIND_SCENE,
                         .open = open_granny,
                         .models = load_models,
+                        .collision = load_model_collision,
                         .in_batch = unless_lod,
                         .check = check_granny,
                         .needs_referrer = true,

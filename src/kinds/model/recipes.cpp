@@ -16,6 +16,7 @@
 #include "kinds/actor/dress.hpp"
 #include "kinds/clip/fit.hpp"
 #include "kinds/clip/model_search.hpp"
+#include "kinds/collision/load.hpp"
 #include "kinds/cooking.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/model/remaps.hpp"
@@ -154,6 +155,7 @@ Result<> cook_model(cook::Context& context, const Target& target) {
   const Library library = source_library(context, *target.kinds);
   const ModelOptions options{.decode_textures = false, .decoded = document.get()};
   GRANARY_TRY(std::vector<Model> models, load_models(library, context.name(), options, context.diagnostics()));
+  if (!models.empty()) ship_too(context, collision_named_after(context.name()));
   if (target.format == OutputFormat::Gltf) return write_gltf_scene(context, target, std::move(models), document->clips);
   return write_scene(context, target, models, document->clips);
 }
@@ -164,7 +166,7 @@ std::vector<cook::Recipe> model_recipes(const Target& target) {
   // In glTF, embedded textures are written as PNG.
   const std::string libraries = target.format == OutputFormat::Gltf ? image::library_versions() : "";
   return {{.name = "model",
-           .version = 5,
+           .version = 6,
            .libraries = libraries,
            .claims = is_granny_name,
            .cook = [target](cook::Context& context) { return cook_model(context, target); },

@@ -8,9 +8,11 @@
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/cooked/tree.hpp"
+#include "formats/gltf/collision.hpp"
 #include "formats/gltf/mesh.hpp"
 #include "formats/image/libraries.hpp"
 #include "kinds/checking.hpp"
+#include "kinds/collision/describe.hpp"
 #include "kinds/cooking.hpp"
 #include "kinds/model/describe.hpp"
 #include "kinds/model/load.hpp"
@@ -50,22 +52,6 @@ Result<> check_tree(Checking& checking, ByteView bytes) {
   return {};
 }
 
-std::string describe_shape(Description& out, const metin2::CollisionShape& shape) {
-  const std::string position = out.vector("position", shape.position);
-  if (shape.kind == metin2::ShapeKind::Box) {
-    out.json.field("shape", "box");
-    return fmt::format("box at {}: {} cm", position, out.vector("size", shape.size));
-  }
-  out.json.field("radius", shape.size.x);
-  if (shape.kind == metin2::ShapeKind::Sphere) {
-    out.json.field("shape", "sphere");
-    return fmt::format("sphere at {}: radius {:.0f} cm", position, shape.size.x);
-  }
-  out.json.field("shape", "cylinder");
-  out.json.field("height", shape.size.y);
-  return fmt::format("cylinder on {}: radius {:.0f} cm, height {:.0f} cm", position, shape.size.x, shape.size.y);
-}
-
 void describe_grown(Description& out, const Model& model, std::span<const metin2::CollisionShape> collision) {
   const Bounds bounds = posed_bounds(model, {});
   const float height = bounds.empty() ? 0 : bounds.max.z;
@@ -76,8 +62,7 @@ void describe_grown(Description& out, const Model& model, std::span<const metin2
   out.lines.push_back(fmt::format("{:.0f} cm tall, with {}", height, count_of(leaves, "leaf card")));
   describe_meshes(out, {&model});
   for (const std::string_view none : {"skeletons", "animations"}) out.json.key(none).array([] {});
-  out.list("collision", "Collision shapes", collision,
-           [&](const metin2::CollisionShape& shape) { return describe_shape(out, shape); });
+  describe_solids(out, tree_collision(collision).solids);
 }
 
 Result<> describe_tree(Description& out, const Describing& input) {
@@ -112,13 +97,15 @@ Result<> cook_tree(cook::Context& context, const Target& target) {
     return {};
   }
   gltf::Builder builder = linking_builder(context);
-  builder.add_node({.name = tree.model.name, .mesh = gltf::add_still_model(builder, tree.model, {}, kMetin2Basis)});
+  builder.add_node({.name = tree.model.name,
+                    .mesh = gltf::add_still_model(builder, tree.model, {}, kMetin2Basis),
+                    .extras = gltf::describe_solids(tree_collision(tree.collision).solids)});
   return write_glb(context, builder);
 }
 
 std::vector<cook::Recipe> tree_recipes(const Target& target) {
   return {{.name = "tree",
-           .version = 1,
+           .version = 2,
            .libraries = image::library_versions(),
            .claims = is_tree_name,
            .cook = [target](cook::Context& context) { return cook_tree(context, target); },
@@ -133,6 +120,7 @@ void add_tree_kinds(KindTable& table) {
                         .cooked_as = GRANARY_KIND_TREE,
                         .open = open_tree,
                         .models = tree_models,
+                        .collision = load_tree_collision,
                         .in_batch = [](std::string_view) { return InBatch::Always; },
                         .check = check_tree,
                         .needs_referrer = true,

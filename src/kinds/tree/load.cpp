@@ -154,6 +154,22 @@ Result<Tree> load_tree(const Library& library, std::string_view package, bool de
   return tree;
 }
 
+Collision tree_collision(std::span<const metin2::CollisionShape> shapes) {
+  return metin2::to_collision({.shapes = {shapes.begin(), shapes.end()}});
+}
+
+// What is wrong with a tree is said when its model is loaded.
+Result<Collision> load_tree_collision(const Library& library, std::string_view package, Diagnostics& /*warnings*/) {
+  if (library.is_cooked) {
+    const Result<cooked::File> file = open_cooked(library, package, GRANARY_KIND_TREE);
+    return file ? tree_collision(cooked::read_tree_collision(*file)) : Collision();
+  }
+  const Bytes bytes = library.files->read(package).value_or(Bytes());
+  Diagnostics ignored;
+  const Result<TreeValues> values = metin2::read_tree(bytes, ignored);
+  return tree_collision(values ? values->collision : metin2::salvage_tree(bytes).collision);
+}
+
 Reference tree_picture(std::string_view name) {
   const std::string path = package_name(trim(name));
   if (path.empty()) return {};

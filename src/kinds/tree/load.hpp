@@ -17,6 +17,10 @@ struct Tree {
 // A source file that cannot be grown is a warning, and gives its billboard or else a stand-in.
 Result<Tree> load_tree(const Library& library, std::string_view package, bool decode_bark, Diagnostics& warnings);
 
+Collision tree_collision(std::span<const metin2::CollisionShape> shapes);
+// Kind::collision. It does not grow the tree.
+Result<Collision> load_tree_collision(const Library& library, std::string_view package, Diagnostics& warnings);
+
 // Where the game looks for a picture that a tree names: beside the tree, as a DDS file. Empty for an empty name.
 Reference tree_picture(std::string_view name);
 

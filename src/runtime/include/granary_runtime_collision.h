@@ -64,7 +64,17 @@ size_t granary_world_size(const granary_sector* sectors, uint32_t sector_count, 
 granary_world* granary_world_init(void* memory, size_t size, const granary_sector* sectors, uint32_t sector_count,
                                   granary_find_file find, void* user);
 
-/* All that it holds, in the map's space and in no set order: to draw it, or to fill a physics engine. */
+/* A collision at a place of your choice, such as that of a guild's building or of a gate that opens. */
+typedef struct granary_obstacle {
+  granary_collision collision;
+  granary_matrix transform; /* A turn and a move. */
+} granary_obstacle;
+
+/* The same two calls for a world of obstacles alone, with no terrain. Keep it beside the map's, and ask both. */
+size_t granary_obstacles_size(const granary_obstacle* obstacles, uint32_t count);
+granary_world* granary_obstacles_init(void* memory, size_t size, const granary_obstacle* obstacles, uint32_t count);
+
+/* All that a world holds, in the map's space and in no set order: to draw, or to fill a physics engine. */
 granary_collision granary_world_collision(const granary_world* world);
 
 /* What a map is made of. These are bits. */

@@ -39,9 +39,9 @@ Water pond(std::vector<int32_t> levels) {
   return water;
 }
 
-const Collision kCollision{.shapes = {{ShapeKind::Plane, "wall", {1, 2, 3}, {40, 50, 0}, {0, 1, 0, 0}},
-                                      {ShapeKind::Sphere, "ball", {}, {9, 0, 0}}},
-                           .floors = {{"deck", {{0, 0, 1}, {5, 0, 1}, {0, 5, 2}}}}};
+const CollisionFile kCollision{.shapes = {{ShapeKind::Plane, "wall", {1, 2, 3}, {40, 50, 0}, {0, 1, 0, 0}},
+                                          {ShapeKind::Sphere, "ball", {}, {9, 0, 0}}},
+                               .floors = {{"deck", {{0, 0, 1}, {5, 0, 1}, {0, 5, 2}}}}};
 
 TEST_F(MapFiles, ThatAreCutShortFail) {
   expect_every_cut_fails(read_heights, Bytes(34322), kBadGrid);
@@ -91,7 +91,7 @@ TEST_F(MapFiles, ShadowsHaveFiveBitsAChannelWithRedHighest) {
 
 TEST_F(MapFiles, CollisionComesBackAsWritten) {
   EXPECT_EQ(must(read_collision(write_collision(kCollision), warnings)), kCollision);
-  Collision broken = kCollision;
+  CollisionFile broken = kCollision;
   broken.floors[0].corners[1].y = std::nanf("");
   EXPECT_EQ(code_of(read_collision(write_collision(broken), warnings)), kBadCollision.id);
 }

@@ -141,7 +141,7 @@ TEST_F(CookedFarm, AsARootShipsWhatItUsesAndNoMore) {
   EXPECT_EQ(recook(), Names{"farm/000000"});
   // Trees hold their own cells of the atlas, and only the glows of items have stars.
   EXPECT_EQ(report["removed"], (Names{"ymir work/effect/farm/star.dds", "ymir work/tree/farm/foliage.dds",
-                                      "ymir work/zone/farm/mill.gr2"}));
+                                      "ymir work/zone/farm/mill.gr2", "ymir work/zone/farm/mill.mdatr"}));
 }
 
 TEST_F(CookedFarm, LooksLikeItsSourceWithThatGone) {
