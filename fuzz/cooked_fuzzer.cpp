@@ -3,6 +3,7 @@
 // Seeds: *.cooked
 
 #include <granary_runtime_attach.h>
+#include <granary_runtime_table.h>
 
 #include "asset/pose.hpp"
 #include "asset/water.hpp"
@@ -13,6 +14,7 @@
 #include "formats/cooked/scene.hpp"
 #include "formats/cooked/texture.hpp"
 #include "formats/cooked/tree.hpp"
+#include "kinds/table/cooked.hpp"
 #include "support/ask_world.hpp"
 #include "support/fuzz.hpp"
 #include "support/play_effect.hpp"
@@ -74,12 +76,25 @@ void use_projectile(const granary_projectile& view) {
   }
 }
 
+void use_tables(const File& file) {
+  kinds::tables_as_json(file);
+  const granary_tables tables = granary_file_tables(&file.view);
+  for (uint32_t i = 0; i < tables.item_count; ++i) {
+    fuzz::require(std::cmp_equal(granary_tables_find_item(&file.view, granary_tables_item(&file.view, i).vnum), i));
+  }
+  for (uint32_t i = 0; i < tables.mob_count; ++i) {
+    fuzz::require(std::cmp_equal(granary_tables_find_mob(&file.view, granary_tables_mob(&file.view, i).vnum), i));
+  }
+}
+
 void use(Bytes bytes) {
   const Result<File> file = open_file(std::move(bytes));
   if (!file) return;
   switch (file->view.kind) {
     case GRANARY_KIND_SCENE: use_scene(*file); break;
     case GRANARY_KIND_TEXTURE: read_texture(granary_file_texture(&file->view)); break;
+    case GRANARY_KIND_SUB_IMAGE: to_bytes(granary_file_sub_image(&file->view).texture); break;
+    case GRANARY_KIND_TABLES: use_tables(*file); break;
     case GRANARY_KIND_ACTOR: read_actor(granary_file_actor(&file->view)); break;
     case GRANARY_KIND_VARIANT: read_variant(granary_file_variant(&file->view)); break;
     case GRANARY_KIND_EFFECT: fuzz::play_effect(file->view); break;

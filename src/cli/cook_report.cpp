@@ -31,11 +31,39 @@ constexpr std::array<Group, 6> kGroups{{
 // A summary names packages only while there are no more than this in a group.
 constexpr size_t kMaxNamed = 8;
 constexpr size_t kSlowest = 3;
+constexpr size_t kMaxExtensions = 16;
 
 void print_writer(const std::string& platform, const cook::WriterReport& writer) {
   if (!writer.written.empty()) print_line(fmt::format("{}: wrote {}", platform, some_files(writer.written)));
   for (const std::string& remark : writer.remarks) print_line(fmt::format("{}: {}", platform, remark));
   if (!writer.left_out.empty()) print_line(fmt::format("{}: left out {}", platform, some_files(writer.left_out)));
+}
+
+// "26 .msk, 4 .txt, 2 with no extension"
+std::string count_by_extension(std::span<const cook::Unclaimed> groups, size_t (&count)(const cook::Unclaimed&)) {
+  std::vector<std::string> counts;
+  size_t others = 0;
+  for (const cook::Unclaimed& group : groups) {
+    if (count(group) == 0) continue;
+    if (counts.size() == kMaxExtensions) {
+      others += count(group);
+    } else {
+      counts.push_back(
+          fmt::format("{} {}", count(group), group.extension.empty() ? "with no extension" : group.extension));
+    }
+  }
+  if (others != 0) counts.push_back(count_of(others, "other"));
+  return join(counts, ", ");
+}
+
+size_t files_read(const cook::Unclaimed& group) { return group.read; }
+size_t files_left_out(const cook::Unclaimed& group) { return group.files - group.read; }
+
+void print_unclaimed(const PlatformReport& platform) {
+  const std::string read = count_by_extension(platform.unclaimed, files_read);
+  const std::string left_out = count_by_extension(platform.unclaimed, files_left_out);
+  if (!read.empty()) print_line("  read for other packages: " + read);
+  if (!left_out.empty()) print_line("  left out, since no recipe takes them: " + left_out);
 }
 
 void print_platform(const PlatformReport& platform, bool dry_run) {
@@ -53,6 +81,7 @@ void print_platform(const PlatformReport& platform, bool dry_run) {
   const std::string mode =
       platform.full_because.empty() ? "iterative cook" : "full cook, since " + platform.full_because;
   print_line(fmt::format("{}: {} ({})", platform.platform, join(counts, ", "), mode));
+  print_unclaimed(platform);
   if (dry_run || platform.timings.size() < 2) return;
   for (size_t i = 0; i < std::min(kSlowest, platform.timings.size()); ++i) {
     const cook::Timing& timing = platform.timings[i];
@@ -76,6 +105,14 @@ void print_cook_json(const cook::CookReport& report, const Diagnostics& diagnost
     for (const Group& group : kGroups) json.key(group.key).values(platform.*group.names);
     json.field("unchanged", platform.unchanged);
     json.field("skipped", platform.skipped);
+    json.key("unclaimed").object([&] {
+      for (const cook::Unclaimed& group : platform.unclaimed) {
+        json.key(group.extension).object([&] {
+          json.field("files", group.files);
+          json.field("read", group.read);
+        });
+      }
+    });
     if (platform.writer) {
       json.key("written").values(platform.writer->written);
       json.key("left_out").values(platform.writer->left_out);

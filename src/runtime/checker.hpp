@@ -67,6 +67,8 @@ bool check_actor(Checker& check);
 bool check_variant(Checker& check);
 bool check_tree(Checker& check);
 bool check_projectile(Checker& check);
+bool check_tables(Checker& check);
+bool check_sub_image(Checker& check);
 bool check_collision(Checker& check);
 
 // Whether it is empty, or a relative path that cannot climb out of the platform's folder.

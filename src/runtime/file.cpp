@@ -55,6 +55,8 @@ bool check_contents(const uint8_t* bytes) {
   Checker check(bytes, header.size);
   switch (header.kind) {
     case GRANARY_KIND_TEXTURE: return check_texture(check);
+    case GRANARY_KIND_SUB_IMAGE: return check_sub_image(check);
+    case GRANARY_KIND_TABLES: return check_tables(check);
     case GRANARY_KIND_SCENE: return check_scene(check);
     case GRANARY_KIND_ACTOR: return check_actor(check);
     case GRANARY_KIND_VARIANT: return check_variant(check);

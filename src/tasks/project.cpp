@@ -6,6 +6,8 @@
 #include "base/codes.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
+#include "client/keys.hpp"
+#include "kinds/table/recipes.hpp"
 #include "tasks/game_cook.hpp"
 #include "tasks/written_folders.hpp"
 
@@ -86,6 +88,8 @@ Result<OpenProject> open_project(const ProjectOptions& options, std::span<const 
   GRANARY_CHECK(check_apart(client.roots, project, options.cache_folder));
   GRANARY_TRY(opened.client, client::open_client(client, opened.problems));
   project.source = opened.client.get();
+  GRANARY_TRY(const client::Keys keys, client::keys_for(client));
+  if (keys.tables.item || keys.tables.mob) project.config.settings.push_back(kinds::setting_for(keys.tables));
   GRANARY_CHECK(add_pack_writer(project, client));
   return opened;
 }

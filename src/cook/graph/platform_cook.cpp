@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "base/virtual_path.hpp"
 #include "cook/codes.hpp"
+#include "cook/graph/unclaimed.hpp"
 
 namespace granary::cook {
 namespace {
@@ -281,6 +282,10 @@ Result<PlatformReport> PlatformCook::finish() {
   if (publishes) GRANARY_CHECK(ledger_->close(containers_));
   if (publishes && writer_kind_.replaces_client) report_.writer = writer_->report();
   for (const Row& row : rows_) report_row(row);
+  // A writer that replaces the client names what it leaves out.
+  if (run_.writes() && run_.options.only.empty() && !writer_kind_.replaces_client) {
+    report_.unclaimed = count_unclaimed(graph_);
+  }
   if (report_.writer) append(report_.diagnostics, std::move(report_.writer->diagnostics), {});
   std::ranges::stable_sort(report_.timings, std::greater<>(), &Timing::seconds);
   return std::move(report_);

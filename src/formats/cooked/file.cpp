@@ -34,7 +34,7 @@ std::string_view to_string(granary_kind kind) {
     case GRANARY_KIND_MAP: return "map";
     case GRANARY_KIND_SECTOR: return "sector";
     case GRANARY_KIND_TREE: return "tree";
-    case GRANARY_KIND_TABLES: return "set of tables";
+    case GRANARY_KIND_TABLES: return "table";
     case GRANARY_KIND_SUB_IMAGE: return "sub-image";
     case GRANARY_KIND_NONE: break;
   }

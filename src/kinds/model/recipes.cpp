@@ -20,6 +20,7 @@
 #include "kinds/cooking.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/model/remaps.hpp"
+#include "kinds/texture/recipes.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -157,6 +158,11 @@ Result<> cook_model(cook::Context& context, const Target& target) {
   GRANARY_TRY(std::vector<Model> models, load_models(library, context.name(), options, context.diagnostics()));
   if (!models.empty()) ship_too(context, collision_named_after(context.name()));
   if (target.format == OutputFormat::Gltf) return write_gltf_scene(context, target, std::move(models), document->clips);
+  for (Model& model : models) {
+    for (TextureSlot& slot : model.textures) {
+      if (slot.image) slot.image = std::make_shared<const Texture>(usable_by_engines(*slot.image));
+    }
+  }
   return write_scene(context, target, models, document->clips);
 }
 

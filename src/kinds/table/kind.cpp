@@ -2,8 +2,14 @@
 
 #include "kinds/kind.hpp"
 
+#include <granary_runtime_table.h>
+
+#include "base/text.hpp"
 #include "base/virtual_path.hpp"
+#include "formats/cooked/file.hpp"
+#include "kinds/description.hpp"
 #include "kinds/table/check.hpp"
+#include "kinds/table/recipes.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -23,6 +29,13 @@ void cross_check_tables(CrossChecking& checking) {
   }
 }
 
+void describe_cooked_tables(Description& out, const cooked::File& file) {
+  const granary_tables tables = granary_file_tables(&file.view);
+  out.json.field("items", tables.item_count);
+  out.json.field("mobs", tables.mob_count);
+  out.lines.push_back(count_of(tables.item_count, "item") + " and " + count_of(tables.mob_count, "monster"));
+}
+
 }  // namespace
 
 void add_table_kinds(KindTable& table) {
@@ -30,6 +43,10 @@ void add_table_kinds(KindTable& table) {
                         .claims = [](std::string_view package) { return file_name_of(package) == "npclist.txt"; },
                         .check = check_race_list,
                         .cross_check = cross_check_tables});
+  table.rows.push_back({.name = "tables",
+                        .cooked_as = GRANARY_KIND_TABLES,
+                        .describe_cooked = describe_cooked_tables,
+                        .recipes = table_recipes});
 }
 
 }  // namespace granary::kinds

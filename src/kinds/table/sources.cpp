@@ -12,7 +12,6 @@
 namespace granary::kinds {
 namespace {
 
-constexpr std::string_view kLocaleFolder = "locale";
 constexpr std::string_view kLocaleConfig = "locale.cfg";
 
 struct Locale {
@@ -53,6 +52,15 @@ std::vector<std::string> locales_with(std::span<const FileEntry> files, std::ini
   return {names.begin(), names.end()};
 }
 
+std::vector<std::string> locales_among(std::span<const FileEntry> files) {
+  return locales_with(files, {"item_proto", "mob_proto", "item_list", "item_names"});
+}
+
+std::vector<FileEntry> locale_files(const FileSource& files) {
+  Diagnostics ignored;
+  return files.list(kLocaleFolder, ignored).value_or(std::vector<FileEntry>());
+}
+
 metin2::LocaleConfig locale_config_of(const FileSource& files) {
   Diagnostics ignored;
   const Result<Bytes> bytes = files.read(kLocaleConfig);
@@ -60,9 +68,8 @@ metin2::LocaleConfig locale_config_of(const FileSource& files) {
 }
 
 Result<Locale> choose_locale(const FileSource& files, const TableOptions& options, Diagnostics& warnings) {
-  Diagnostics ignored;
-  const std::vector<FileEntry> listing = files.list(kLocaleFolder, ignored).value_or(std::vector<FileEntry>());
-  const std::vector<std::string> all = locales_with(listing, {"item_proto", "mob_proto", "item_list", "item_names"});
+  const std::vector<FileEntry> listing = locale_files(files);
+  const std::vector<std::string> all = locales_among(listing);
   std::vector<std::string> fullest = locales_with(listing, {"item_proto", "mob_proto"});
   if (fullest.empty()) fullest = all;
   const metin2::LocaleConfig config = locale_config_of(files);
@@ -84,11 +91,11 @@ Result<Locale> choose_locale(const FileSource& files, const TableOptions& option
   return Locale{.name = name, .code_page = name == config.folder ? config.code_page : usual_code_page(name)};
 }
 
-// Forks move the lists out of the language's folder.
 std::string find_in_client(const FileSource& files, const Locale& locale, std::string_view name) {
-  const std::string own = locale.name.empty() ? std::string(kLocaleFolder) : join_name(kLocaleFolder, locale.name);
-  for (const std::string& folder :
-       {own, join_name(kLocaleFolder, "common"), std::string(kLocaleFolder), std::string()}) {
+  std::vector<std::string> folders = shared_table_folders();
+  folders.insert(folders.begin(),
+                 locale.name.empty() ? std::string(kLocaleFolder) : join_name(kLocaleFolder, locale.name));
+  for (const std::string& folder : folders) {
     if (std::string package = join_name(folder, name); files.contains(package)) return package;
   }
   return {};
@@ -220,6 +227,12 @@ void read_lists(TableRows& rows, const Finder& find, int code_page, Said& said) 
 }
 
 }  // namespace
+
+std::vector<std::string> list_locales(const FileSource& files) { return locales_among(locale_files(files)); }
+
+std::vector<std::string> shared_table_folders() {
+  return {join_name(kLocaleFolder, "common"), std::string(kLocaleFolder), std::string()};
+}
 
 Result<TableRows> read_table_rows(const FileSource& files, const TableOptions& options, Diagnostics& problems) {
   GRANARY_TRY(const Locale locale, choose_locale(files, options, problems));

@@ -7,6 +7,13 @@
 
 namespace granary::kinds {
 
+inline constexpr std::string_view kLocaleFolder = "locale";
+
+// The folders in that one which have tables, sorted.
+std::vector<std::string> list_locales(const FileSource& files);
+// Where forks move the lists to, out of the language's folder; in the order of the search.
+std::vector<std::string> shared_table_folders();
+
 struct TableRows {
   std::string locale;
   TableFiles files;

@@ -1,6 +1,7 @@
 // Image files, of any format that is read.
 
 #include <fmt/format.h>
+#include <granary_runtime_table.h>
 
 #include "asset/block_codec.hpp"
 #include "base/text.hpp"
@@ -63,18 +64,30 @@ Result<> check_sub_image(Checking& checking, ByteView bytes) {
   return {};
 }
 
+void describe_rectangle(Description& out, const granary_sub_image& sub) {
+  out.json.field("image", sub.texture);
+  out.json.field("left", sub.left);
+  out.json.field("top", sub.top);
+  out.json.field("width", sub.width);
+  out.json.field("height", sub.height);
+  out.lines.push_back(
+      fmt::format("{}x{} pixels of {}, from {},{}", sub.width, sub.height, sub.texture, sub.left, sub.top));
+}
+
 Result<> describe_sub_image(Description& out, const Describing& input) {
   Diagnostics ignored;
   GRANARY_TRY(const metin2::SubImage sub, metin2::read_sub_image(input.bytes, ignored));
   out.json.field("kind", "sub-image");
-  out.json.field("image", sub.image.path);
-  out.json.field("left", sub.left);
-  out.json.field("top", sub.top);
-  out.json.field("width", sub.right - sub.left);
-  out.json.field("height", sub.bottom - sub.top);
-  out.lines.push_back(fmt::format("{}x{} pixels of {}, from {},{}", sub.right - sub.left, sub.bottom - sub.top,
-                                  sub.image.path, sub.left, sub.top));
+  describe_rectangle(out, {.texture = sub.image.path.c_str(),
+                           .left = sub.left,
+                           .top = sub.top,
+                           .width = sub.right - sub.left,
+                           .height = sub.bottom - sub.top});
   return {};
+}
+
+void describe_cooked_sub_image(Description& out, const cooked::File& file) {
+  describe_rectangle(out, granary_file_sub_image(&file.view));
 }
 
 }  // namespace
@@ -93,9 +106,12 @@ void add_texture_kinds(KindTable& table) {
                         .recipes = texture_recipes});
   table.rows.push_back({.name = "sub-image",
                         .claims = is_sub_image_name,
+                        .cooked_as = GRANARY_KIND_SUB_IMAGE,
                         .open = open_texture,
                         .check = check_sub_image,
-                        .describe = describe_sub_image});
+                        .describe = describe_sub_image,
+                        .describe_cooked = describe_cooked_sub_image,
+                        .recipes = sub_image_recipes});
 }
 
 }  // namespace granary::kinds

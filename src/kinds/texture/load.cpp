@@ -36,10 +36,14 @@ bool is_texture_name(std::string_view package) { return image::has_image_extensi
 
 Result<SharedTexture> load_texture(const Library& library, std::string_view package, Diagnostics& warnings) {
   // It is not cached, since its version would not show that its picture has changed.
-  if (is_sub_image_name(package) && !library.is_cooked) {
+  if (is_sub_image_name(package)) {
     GRANARY_TRY(Texture part, load_sub_image(library, package, warnings));
     return std::make_shared<const Texture>(std::move(part));
   }
+  return load_whole_texture(library, package, warnings);
+}
+
+Result<SharedTexture> load_whole_texture(const Library& library, std::string_view package, Diagnostics& warnings) {
   const std::optional<FileVersion> version = library.textures ? library.files->version(package) : std::nullopt;
   if (!version) return decode(library, package, warnings);
   const auto decode_it = [&](Diagnostics& found) { return decode(library, package, found); };

@@ -10,6 +10,9 @@ bool is_texture_name(std::string_view package);
 // Through the library's cache, if it has one. Blocks stay compressed.
 Result<SharedTexture> load_texture(const Library& library, std::string_view package, Diagnostics& warnings);
 
+// The same for a package that is no .sub.
+Result<SharedTexture> load_whole_texture(const Library& library, std::string_view package, Diagnostics& warnings);
+
 // Whether no texel can be told from black.
 bool is_black(const Texture& texture);
 

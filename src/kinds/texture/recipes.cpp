@@ -19,6 +19,13 @@ constexpr std::string_view kBlackPart = "black";
 // Likewise by a PNG with alpha, so that painting a texture cooks no model again.
 constexpr std::string_view kAlphaPart = "alpha";
 
+// Icons and the interface are seen pixel for pixel, and block compression ruins their edges.
+bool is_lossless(cook::Context& context) {
+  if (const std::optional<double> chosen = context.setting(kLossless.key)) return *chosen != 0;
+  const std::string path = '/' + context.name();
+  return path.contains("/icon/") || path.contains("/ui/");
+}
+
 void write_pngs(cook::Context& context, const Texture& texture) {
   using gltf::Channels;
   context.write(png_suffix(Channels::All), gltf::to_png(texture, Channels::All));
@@ -44,19 +51,28 @@ Result<> cook_texture(cook::Context& context, const Target& target) {
 
 std::vector<cook::Recipe> texture_recipes(const Target& target) {
   return {{.name = "texture",
-           .version = 3,
+           .version = 4,
            .libraries = image::library_versions(),
            .claims = is_texture_name,
            .cook = [target](cook::Context& context) { return cook_texture(context, target); },
-           .settings = {kMaxSize}}};
+           .settings = {kMaxSize, kLossless}}};
 }
 
 Texture fit_texture(cook::Context& context, const Target& target, const Texture& source) {
-  const double size = context.setting(kMaxSize.key).value_or(target.max_texture_size);
+  const bool lossless = is_lossless(context);
+  const double size = context.setting(kMaxSize.key).value_or(lossless ? kMaxTextureSize : target.max_texture_size);
   Texture texture = limit_size(source, static_cast<uint32_t>(std::clamp(size, kMaxSize.least, kMaxSize.most)));
   if (target.format == OutputFormat::Gltf) return texture;
-  if (target.keeps_blocks && is_block_format(texture.levels.front().format)) return texture;
+  const Image& top = texture.levels.front();
+  if (target.keeps_blocks && is_block_format(top.format)) return usable_by_engines(std::move(texture));
+  if (lossless || !fills_whole_blocks(top)) return convert_texture(texture, PixelFormat::Rgba8);
   return convert_texture(texture, is_opaque(texture) ? target.opaque_pixels : target.pixels_with_alpha);
+}
+
+Texture usable_by_engines(Texture texture) {
+  const Image& top = texture.levels.front();
+  if (!is_block_format(top.format) || fills_whole_blocks(top)) return texture;
+  return convert_texture(texture, PixelFormat::Rgba8);
 }
 
 bool is_black_texture(cook::Context& context, std::string_view package) {

@@ -11,9 +11,13 @@ std::vector<cook::Recipe> texture_recipes(const Target& target);
 
 inline constexpr cook::SettingSpec kMaxSize{
     .key = "max_texture_size", .least = 1, .most = kMaxTextureSize, .whole = true};
+inline constexpr cook::SettingSpec kLossless{.key = "lossless", .flag = true};
 
-// Within that setting, and for the runtime in the target's pixel format.
+// As those settings ask, and for the runtime in the target's pixel format.
 Texture fit_texture(cook::Context& context, const Target& target, const Texture& source);
+
+// The same texture, or its pixels as RGBA8 if it is made of blocks that it does not fill.
+Texture usable_by_engines(Texture texture);
 
 // As is_black says of that texture. The caller depends on the answer alone, and not on the pixels.
 bool is_black_texture(cook::Context& context, std::string_view package);

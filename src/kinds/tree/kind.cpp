@@ -109,7 +109,7 @@ std::vector<cook::Recipe> tree_recipes(const Target& target) {
            .libraries = image::library_versions(),
            .claims = is_tree_name,
            .cook = [target](cook::Context& context) { return cook_tree(context, target); },
-           .settings = {kMaxSize}}};
+           .settings = {kMaxSize, kLossless}}};
 }
 
 }  // namespace

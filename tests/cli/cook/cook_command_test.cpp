@@ -82,6 +82,14 @@ TEST_F(CookCommand, TheCorpusIsCookedOnceAndThenOnlyWhatChanges) {
   };
   EXPECT_EQ(count_of(".gr2"), files_below(client, ".gr2").size());
   EXPECT_EQ(count_of(".dds"), files_below(client, ".dds").size());
+  EXPECT_THAT(cooked, testing::Contains("locale/hu/tables"));
+  const std::string manual = read_text(project_folder() / "docs/cooking.md");
+  const std::string reasons = manual.substr(manual.find("## What does not ship"));
+  ASSERT_FALSE(first["unclaimed"].empty());
+  for (const auto& unclaimed : first["unclaimed"].items()) {
+    const std::string entry = unclaimed.key().empty() ? "No extension" : '`' + unclaimed.key() + '`';
+    EXPECT_TRUE(reasons.substr(0, reasons.find("\n## ")).contains(entry)) << "the manual does not list " << entry;
+  }
 
   const Json second = cook();
   EXPECT_EQ(second["mode"], "iterative");

@@ -47,7 +47,7 @@ TEST_F(TextureCook, BlocksPassThroughAndTheChainIsCompleted) {
 }
 
 TEST_F(TextureCook, OtherImagesAreEncodedWithAlphaOnlyIfTheyHaveAny) {
-  const Image solid = gradient(30, 17), clear = gradient(30, 17, 100);
+  const Image solid = gradient(28, 20), clear = gradient(28, 20, 100);
   put("photo.dds", image::write_jpeg(solid));
   put("glass.tga", image::write_tga(clear));
   ASSERT_EQ(cook().status, 0);
@@ -60,6 +60,44 @@ TEST_F(TextureCook, OtherImagesAreEncodedWithAlphaOnlyIfTheyHaveAny) {
     EXPECT_EQ(texture.levels[0].format, format) << name;
     EXPECT_LE(max_difference(texture.levels[0], source), 8) << name;
   }
+}
+
+TEST_F(TextureCook, NoBlockTextureHasATopLevelThatIsNoMultipleOfFour) {
+  const Image blocks = encode_image(gradient(10, 8), Bc1);
+  put("blocks.dds", image::write_dds({.levels = {blocks}}));
+  put("odd.tga", image::write_tga(gradient(32, 17)));
+  put("shrunk.dds", image::write_dds({.levels = {encode_image(gradient(24, 24), Bc1)}}));
+  put("granary.toml", as_bytes("[[settings]]\nmatch = 'shrunk.dds'\nmax_texture_size = 8\n"));
+  ASSERT_EQ(cook().status, 0);
+  for (const std::string platform : {"desktop", "mobile"}) {
+    EXPECT_TRUE(cooked(platform + "/blocks.dds").levels[0] == decode_image(blocks));
+    EXPECT_TRUE(cooked(platform + "/odd.tga").levels[0] == gradient(32, 17));
+    const Image shrunk = cooked(platform + "/shrunk.dds").levels[0];
+    EXPECT_EQ(std::pair(shrunk.format, shrunk.width), std::pair(Rgba8, 6U));
+  }
+}
+
+TEST_F(TextureCook, IconsAndTheInterfaceAreLosslessUnlessASettingChooses) {
+  const Image icon = gradient(32, 64, 100);
+  const Image blocks = encode_image(gradient(2048, 8), Bc1);
+  for (const char* name : {"Icon/item/a.tga", "ymir work/ui/a.tga", "gui/a.tga"}) put(name, image::write_tga(icon));
+  put("ymir work/ui/b.dds", image::write_dds({.levels = {blocks}}));
+  ASSERT_EQ(cook().status, 0);
+  for (const std::string platform : {"desktop", "mobile"}) {
+    EXPECT_TRUE(cooked(platform + "/icon/item/a.tga").levels[0] == icon);
+    EXPECT_TRUE(cooked(platform + "/ymir work/ui/a.tga").levels[0] == icon);
+    EXPECT_TRUE(is_block_format(cooked(platform + "/gui/a.tga").levels[0].format));
+  }
+  EXPECT_TRUE(cooked("desktop/ymir work/ui/b.dds").levels[0] == blocks);
+  EXPECT_TRUE(cooked("mobile/ymir work/ui/b.dds").levels[0] == decode_image(blocks));
+
+  put("granary.toml", as_bytes("[[settings]]\nlossless = false\n[[settings]]\nmatch = 'gui'\nlossless = true\n"));
+  ASSERT_EQ(cook().status, 0);
+  EXPECT_EQ(cooked("desktop/icon/item/a.tga").levels[0].format, Bc3);
+  EXPECT_TRUE(cooked("mobile/gui/a.tga").levels[0] == icon);
+
+  put("granary.toml", as_bytes("[[settings]]\nlossless = 1\n"));
+  EXPECT_THAT(cook().err, HasSubstr("'lossless' must be true or false"));
 }
 
 TEST_F(TextureCook, SizeIsCappedOnMobileAndWhereSet) {
