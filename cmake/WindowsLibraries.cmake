@@ -8,7 +8,7 @@ endif()
 # Only these of the Linux environment's headers are in sight, so that none of its others stands in for Windows' own.
 set(borrowed "${CMAKE_BINARY_DIR}/borrowed")
 file(MAKE_DIRECTORY "${borrowed}/include")
-foreach(name CLI fmt glm nlohmann toml++ webgpu.h wgpu.h xxhash.h)
+foreach(name CLI fmt glm httplib.h nlohmann toml++ webgpu.h wgpu.h xxhash.h)
   file(CREATE_LINK "$ENV{CONDA_PREFIX}/include/${name}" "${borrowed}/include/${name}" SYMBOLIC)
 endforeach()
 include_directories(SYSTEM "$ENV{GRANARY_WINDOWS_LIBRARIES}/Library/include" "${borrowed}/include")

@@ -21,6 +21,19 @@ class PollingWatcher final : public Watcher {
 
 }  // namespace
 
+Changes gather_changes(Watcher& watcher) {
+  using namespace std::chrono_literals;
+  Changes all = watcher.wait(100ms);
+  const auto deadline = std::chrono::steady_clock::now() + 1s;
+  for (bool more = all.any(); more && std::chrono::steady_clock::now() < deadline;) {
+    const Changes next = watcher.wait(30ms);
+    more = next.any();
+    all.unknown = all.unknown || next.unknown;
+    all.paths.insert(all.paths.end(), next.paths.begin(), next.paths.end());
+  }
+  return all;
+}
+
 std::unique_ptr<Watcher> open_polling_watcher() { return std::make_unique<PollingWatcher>(); }
 
 #if !defined(__linux__) && !defined(_WIN32)

@@ -25,6 +25,9 @@ class Watcher {
   virtual Changes wait(std::chrono::milliseconds limit) = 0;
 };
 
+// Waits a moment. A save is several events, so they are gathered until there is a pause, or for a second.
+Changes gather_changes(Watcher& watcher);
+
 // This is inotify on Linux and ReadDirectoryChangesW on Windows, and answers `unknown` after ten quiet seconds.
 // Elsewhere, or where the system refuses a watch, it does so each second. Folders that a FolderSource leaves out are
 // not watched. Paths are as to_text gives them.

@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-set(uses tasks sample)
+set(uses tasks sample catalogue)
 set(left_out "/main\\.cpp$")
 if(NOT GRANARY_GRAPHICS)
   string(APPEND left_out "|/(draw_options|commands/render|commands/view|no_viewer/view)\\.")

@@ -8,22 +8,7 @@
 namespace granary::cook {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr size_t kMaxPaths = 2000;  // Beyond this a scan is cheaper than looking at each.
-
-// A save is several events. They are gathered until there is a pause, or for a bounded time if there is none.
-Changes gather(Watcher& watcher) {
-  Changes all = watcher.wait(100ms);
-  const auto deadline = std::chrono::steady_clock::now() + 1s;
-  for (bool more = all.any(); more && std::chrono::steady_clock::now() < deadline;) {
-    const Changes next = watcher.wait(30ms);
-    more = next.any();
-    all.unknown = all.unknown || next.unknown;
-    all.paths.insert(all.paths.end(), next.paths.begin(), next.paths.end());
-  }
-  return all;
-}
 
 // A source may mount subfolders at its root, as a client does those that stand for packs. So each path is tried
 // whole, and without its first one or two parts.
@@ -131,7 +116,7 @@ void watch(WatchHost& host, Watcher& watcher, CookOptions options) {
   const std::atomic<bool>& stop = *options.stop;
   Watch session(host, std::move(options));
   session.start_over();
-  while (!stop) session.follow(gather(watcher));
+  while (!stop) session.follow(gather_changes(watcher));
 }
 
 }  // namespace granary::cook
