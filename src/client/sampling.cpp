@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "client/game_names.hpp"
-#include "formats/granny/reader.hpp"
+#include "formats/granny/texture_paths.hpp"
 
 namespace granary::client {
 namespace {
@@ -50,16 +50,9 @@ bool may_name_assets(std::string_view name) {
 std::string paths_in(const Path& file) {
   if (status_of(file).version.size > kMostBytesOfAFile) return {};
   const Bytes bytes = read_file(file).value_or(Bytes());
-  std::string text;
-  if (!granny::is_granny(bytes)) {
-    text = as_text(bytes);
-    std::erase(text, '\0');  // All that UTF-16 adds to a plain letter.
-    return text;
-  }
-  Diagnostics ignored;
-  if (const Result<granny::Document> document = granny::read_document(bytes, ignored)) {
-    for (const granny::SourceTexture& texture : document->textures) text += texture.path + '\n';
-  }
+  if (granny::is_granny(bytes)) return join(granny::texture_paths(bytes), "\n");
+  std::string text(as_text(bytes));
+  std::erase(text, '\0');  // All that UTF-16 adds to a plain letter.
   return text;
 }
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/encoding.hpp"
+#include "pictures/pixels.hpp"
 #include "pictures/typeface.hpp"
 #include "render/renderer.hpp"
 
@@ -77,8 +78,7 @@ class Lettering {
         const glm::uvec2 at(to.x + x, to.y + y);
         if (at.x >= image.width || at.y >= image.height) continue;
         const float share = static_cast<float>(glyph.coverage[y * glyph.width + x]) / 255;
-        const vec4 paper = glm::unpackUnorm4x8(load<uint32_t>(pixel_at(image, at.x, at.y)));
-        fill(image, at.x, at.y, {1, 1}, glm::mix(paper, kInk, share));
+        set_colour(image, at.x, at.y, glm::mix(colour_at(image, at.x, at.y), kInk, share));
       }
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kinds/game_folders.hpp"
+#include "pictures/pixels.hpp"
 
 namespace granary::pictures {
 namespace {
@@ -10,14 +11,6 @@ namespace {
 constexpr uint32_t kCell = 32;
 constexpr int kMostCells = 3;
 constexpr int kWeaponCells = 2;
-
-vec4 colour_at(const Image& image, uint32_t x, uint32_t y) {
-  return glm::unpackUnorm4x8(load<uint32_t>(&image.data[(size_t{y} * image.width + x) * 4]));
-}
-
-void set_colour(Image& image, uint32_t x, uint32_t y, vec4 colour) {
-  store(&image.data[(size_t{y} * image.width + x) * 4], glm::packUnorm4x8(colour));
-}
 
 Image filled(gpu::Size size, vec4 colour) {
   Image image{.width = size.width, .height = size.height};

@@ -132,9 +132,8 @@ class PackMaker {
 
 Result<CreatedPack> create_pack(const PackRequest& request, Diagnostics& problems) {
   GRANARY_TRY(CreatedPack pack, name_files(request.output));
-  GRANARY_TRY(const metin2::PackKeys keys,
-              client::load_keys(request.keys).transform([](const auto& all) { return all.packs; }));
-  GRANARY_CHECK(in_file(pack.index_path, PackMaker(request, keys, pack, problems).make()));
+  GRANARY_TRY(const client::Keys keys, client::load_keys(request.keys));
+  GRANARY_CHECK(in_file(pack.index_path, PackMaker(request, keys.packs, pack, problems).make()));
   return pack;
 }
 

@@ -62,8 +62,9 @@ Samples data_samples(const std::vector<Path>& packs, const metin2::PackKeys& key
 Samples table_samples(const FileSource& client, const std::string& package) {
   Samples samples;
   if (package.empty()) return samples;
-  if (const Result<Bytes> table = client.read(package))
+  if (const Result<Bytes> table = client.read(package)) {
     add_if_encrypted(samples, package, metin2::wrapper_of_table(*table));
+  }
   return samples;
 }
 
@@ -71,8 +72,9 @@ KeyOutcome find_one(std::string_view name, const Samples& samples, const std::ve
   if (samples.empty()) return {.name = name};
   std::optional<metin2::XteaKey>& key = keys.named(name);
   for (const File& sample : samples) {
-    if (key && metin2::key_fits(sample.bytes, *key))
+    if (key && metin2::key_fits(sample.bytes, *key)) {
       return {.name = name, .state = KeyState::Known, .opens = sample.path};
+    }
   }
   for (const File& sample : samples) {
     for (const File& file : files) {
@@ -121,11 +123,13 @@ std::string text_with(KeyFile old, client::Keys keys) {
   };
   const bool starts_anew = std::ranges::any_of(client::kKeyNames, was_wrong);
   std::string text;
-  for (const std::string_view line : split(trim(old.text), '\n'))
+  for (const std::string_view line : split(trim(old.text), '\n')) {
     text += fmt::format("{}{}\n", starts_anew ? "# " : "", line);
+  }
   for (const std::string_view name : client::kKeyNames) {
-    if (keys.named(name) && (starts_anew || !old.keys.named(name)))
+    if (keys.named(name) && (starts_anew || !old.keys.named(name))) {
       text += client::key_as_line(name, *keys.named(name));
+    }
   }
   return text;
 }
@@ -164,8 +168,9 @@ Result<std::vector<KeyOutcome>> find_keys(const KeySearch& search, Diagnostics& 
   outcomes.push_back(find_one("item", table_samples(*client, tables.items), files, keys));
   outcomes.push_back(find_one("mob", table_samples(*client, tables.mobs), files, keys));
 
-  if (std::ranges::contains(outcomes, KeyState::Found, &KeyOutcome::state))
+  if (std::ranges::contains(outcomes, KeyState::Found, &KeyOutcome::state)) {
     GRANARY_CHECK(save(text_with(old, keys), search.output));
+  }
   const auto is_had = [](const KeyOutcome& key) {
     return key.state == KeyState::Found || key.state == KeyState::Known;
   };

@@ -35,8 +35,9 @@ Result<granny::TextureChanges> moves_to_folder(ByteView gr2, std::string_view fo
   GRANARY_TRY(const granny::Document document, granny::read_document(gr2, repeated));
   granny::TextureChanges changes;
   for (const Model& model : granny::make_models(document, granny::Rules::Metin2, repeated)) {
-    for (const TextureSlot& slot : model.textures)
+    for (const TextureSlot& slot : model.textures) {
       changes.emplace_back(slot.path, kinds::moved_texture(slot.path, folder));
+    }
   }
   return changes;
 }

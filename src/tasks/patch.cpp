@@ -13,6 +13,7 @@
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "client/root_layout.hpp"
+#include "cook/writer.hpp"
 #include "platforms/game/rules.hpp"
 #include "tasks/codes.hpp"
 #include "tasks/outputs.hpp"
@@ -147,7 +148,7 @@ class Patcher {
       std::string path = to_text(origin.lexically_relative(root));
       if (is_for_players(entry, origin)) {
         sources_.push_back({.path = std::move(path), .version = entry.version});
-      } else if (entry.name != "granary.manifest") {
+      } else if (entry.name != cook::kManifestName) {
         report_.left_out.push_back(std::move(path));
       }
     }

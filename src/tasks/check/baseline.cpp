@@ -112,8 +112,9 @@ std::vector<bool> Baseline::knows(const CheckReport& report) const {
         if (finding.severity == Severity::Error && !known.is_error) return false;
         if (report.traces[i].reach == Reach::Used && !known.may_be_used) return false;
         // One finding stands for all the rows that name a path.
-        if (report.traces[i].uses.size() > known.users && std::ranges::contains(report.tables, finding.file))
+        if (report.traces[i].uses.size() > known.users && std::ranges::contains(report.tables, finding.file)) {
           return false;
+        }
         return !on_its_line || known.line == finding.line;
       });
       if (match == alike->second.end()) continue;

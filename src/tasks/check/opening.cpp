@@ -124,8 +124,9 @@ std::string title_of(const CheckReport& report, const Group& group) {
 std::string users_of(const CheckReport& report, const Trace& trace) {
   std::vector<std::string> labels;
   for (const kinds::Use& use : trace.uses | std::views::take(kUsersShown)) labels.push_back(report.label_of(use));
-  if (trace.uses.size() > labels.size())
+  if (trace.uses.size() > labels.size()) {
     labels.push_back(fmt::format("and {} more", trace.uses.size() - labels.size()));
+  }
   return join(labels, "; ");
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/diagnostic_json.hpp"
+#include "base/json_or_null.hpp"
 #include "base/text.hpp"
 #include "tasks/codes.hpp"
 
@@ -14,14 +15,6 @@ namespace {
 
 // One effect may have thousands of users.
 constexpr size_t kMostUsersListed = 100;
-
-void write_text_or_null(JsonWriter& json, std::string_view key, const std::string& text) {
-  if (text.empty()) {
-    json.key(key).null();
-  } else {
-    json.field(key, text);
-  }
-}
 
 void write_total(JsonWriter& json, std::string_view key, FileTotal total) {
   json.key(key).object([&] {
@@ -81,11 +74,12 @@ void write_findings(JsonWriter& json, const CheckReport& report) {
         write_fields(json, report.findings[i]);
         json.field("reach", to_string(trace.reach));
         json.key("used_by").array([&] {
-          for (const kinds::Use& use : trace.uses | std::views::take(kMostUsersListed))
+          for (const kinds::Use& use : trace.uses | std::views::take(kMostUsersListed)) {
             json.value(report.label_of(use));
+          }
         });
         json.field("users", trace.uses.size());
-        write_text_or_null(json, "missing", trace.missing);
+        write_or_null(json.key("missing"), trace.missing);
         if (report.findings[i].is(kUnusedFile) || report.findings[i].is(kIdenticalFile)) json.field("size", trace.size);
       });
     }
@@ -105,7 +99,7 @@ void write_report(JsonWriter& json, const CheckReport& report) {
     json.field("known", report.known);
     json.field("fixed", report.fixed);
     json.field("layout", report.roots.front().layout);
-    write_text_or_null(json, "likely_cause", report.likely_cause);
+    write_or_null(json.key("likely_cause"), report.likely_cause);
   });
 }
 

@@ -74,8 +74,9 @@ size_t count_shown(const Diagnostic& first, size_t size, bool is_brief) {
 
 void add_group(std::vector<std::string>& lines, const CheckReport& report, const Indices& group, size_t shown) {
   lines.push_back(heading_of(report, group));
-  for (const size_t finding : sample_of(report, group, shown))
+  for (const size_t finding : sample_of(report, group, shown)) {
     lines.push_back("  " + line_of(report.findings[finding]));
+  }
   if (shown < group.size()) lines.push_back(fmt::format("  ... and {} more, which --all lists", group.size() - shown));
   lines.push_back("  Remedy: " + report.findings[group.front()].remedy);
   lines.emplace_back();

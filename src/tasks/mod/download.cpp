@@ -41,9 +41,14 @@ Result<> add_pack(std::vector<ModFile>& files, const std::string& name, const Pa
 Result<> add_file(std::vector<ModFile>& files, const std::string& name, const Path& path, uint64_t size,
                   const metin2::PackKeys& keys, Diagnostics& problems) {
   if (is_archive_name(name)) return fail(kModArchive, "it is an archive, and is not looked into");
-  if (name.ends_with(".eix") || client::is_unsupported_pack_name(name))
+  if (name.ends_with(".eix") || client::is_unsupported_pack_name(name)) {
     return add_pack(files, name, path, keys, problems);
-  if (name.ends_with(".epk")) return client::other_half_of_pack(path).transform([](const std::string&) {});
+  }
+  if (name.ends_with(".epk")) {
+    // It is read with its index, so there is only that to look for.
+    GRANARY_CHECK(client::other_half_of_pack(path));
+    return {};
+  }
   files.push_back({.path = name, .size = size, .read = [path] { return read_file(path); }});
   return {};
 }

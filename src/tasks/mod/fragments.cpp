@@ -260,8 +260,9 @@ class Merger {
     const size_t earlier = merges_.fragments.size();
     for (const ListKind& list : kLists) {
       Lines rows = rows_in_notes(list, lines);
-      if (rows.empty() && list.stem == "item_proto")
+      if (rows.empty() && list.stem == "item_proto") {
         std::ranges::copy_if(lines, std::back_inserter(rows), is_xml_row, &TextLine::text);
+      }
       if (rows.empty()) continue;
       const std::string& chosen = tables_.*list.in_client;
       if (list.is_dump) {

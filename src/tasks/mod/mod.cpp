@@ -126,8 +126,9 @@ Result<ModReport> examine_mod(const Path& mod, const client::ClientOptions& clie
   GRANARY_TRY(const client::Keys keys, client::keys_for(client_options));
   Diagnostics own_findings;
   GRANARY_TRY(std::vector<ModFile> files, read_download(mod, keys.packs, own_findings));
-  if (files.empty() && own_findings.empty())
+  if (files.empty() && own_findings.empty()) {
     return Failure(error(kEmptyMod, "there are no files in it").in(to_text(mod)));
+  }
 
   // A download is often unpacked within the client.
   client::ClientOptions without_mod = client_options;

@@ -77,8 +77,9 @@ Result<> ModdedClient::add_dumps(kinds::Tables& tables, std::string_view extensi
 
 Result<kinds::Tables> ModdedClient::load_tables(const kinds::TableOptions& options, Diagnostics& problems) const {
   GRANARY_TRY(kinds::Tables tables, kinds::load_tables(*this, options, problems));
-  for (const std::string_view extension : {".xml", ".txt"})
+  for (const std::string_view extension : {".xml", ".txt"}) {
     GRANARY_CHECK(add_dumps(tables, extension, options, problems));
+  }
   const auto list = merges_.files.find(tables.files.item_list);
   if (list == merges_.files.end() || tables.files.items.empty()) return tables;
   for (kinds::Item& item : tables.items) {

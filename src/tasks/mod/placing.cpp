@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "client/game_names.hpp"
-#include "formats/granny/reader.hpp"
+#include "formats/granny/texture_paths.hpp"
 #include "formats/image/image.hpp"
 #include "formats/metin2/references.hpp"
 #include "kinds/game_folders.hpp"
@@ -89,12 +89,8 @@ Names paths_in(const ModFile& file) {
   if (image::has_image_extension(file.path)) return {};
   const Result<Bytes> bytes = file.read();
   if (!bytes || !granny::is_granny(*bytes)) return paths_in_text(lines_of(bytes));
-  Diagnostics ignored;
-  Names paths;
-  if (const Result<granny::Document> document = granny::read_document(*bytes, ignored)) {
-    for (const granny::SourceTexture& texture : document->textures)
-      paths.push_back(below_assets(package_name(texture.path)));
-  }
+  Names paths = granny::texture_paths(*bytes);
+  for (std::string& path : paths) path = below_assets(package_name(path));
   return paths;
 }
 
