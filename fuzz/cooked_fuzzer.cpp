@@ -2,8 +2,9 @@
 // with its size and checksum mended, so that mutations reach the checks behind them.
 // Seeds: *.cooked
 
-#include <granary_runtime_attach.h>
 #include <granary_runtime_table.h>
+#include <granary_runtime_combat.h>
+#include <granary_runtime_dress.h>
 
 #include "asset/pose.hpp"
 #include "asset/water.hpp"
@@ -37,6 +38,28 @@ void play(const granary_clip& clip, const granary_model& model) {
     const granary_mesh mesh = granary_model_mesh(&model, i);
     std::vector<granary_matrix> skin(mesh.joint_count);
     granary_skin_matrices(&model, &mesh, bones.data(), skin.data());
+    std::vector<float> positions(size_t{3} * mesh.vertex_count);
+    granary_skin_positions(&mesh, skin.data(), positions.data());
+    if (mesh.index_count > 0) fuzz::require(granary_mesh_index(&mesh, mesh.index_count - 1) < mesh.vertex_count);
+  }
+}
+
+// As hair that matches no bone, and as a weapon.
+void wear(const granary_model& model) {
+  const std::vector<int32_t> matches(model.bone_count, GRANARY_NONE);
+  std::vector<granary_matrix> bones(model.bone_count);
+  granary_hair_bones(&model, matches.data(), nullptr, bones.data());
+  granary_weapon_bones(&model, model.basis, bones.data());
+}
+
+void use_actor(const granary_actor& view) {
+  read_actor(view);
+  granary_actor_find_motion(&view, "Wait");
+  const granary_segment before{.to = {0, 0, 100}};
+  const granary_segment after{.to = {0, -100, 0}};
+  for (uint32_t i = 0; i < granary_actor_sphere_count(&view); ++i) {
+    const granary_body_sphere body = granary_actor_sphere(&view, i);
+    granary_swing_hits(&before, &after, &body.sphere);
   }
 }
 
@@ -49,6 +72,8 @@ void name_tracks(const granary_clip& clip) {
 
 void use_scene(const File& file) {
   for (const Model& model : read_models(file)) posed_bounds(model, rest_pose(model));
+  const int32_t body = granary_file_find_body(&file.view);
+  if (body != GRANARY_NONE) wear(granary_file_model(&file.view, body));
   for (uint32_t i = 0; i < file.view.clip_count; ++i) {
     const granary_clip clip = granary_file_clip(&file.view, i);
     for (uint32_t mark = 0; mark < clip.mark_count; ++mark) to_bytes(granary_clip_mark(&clip, mark).text);
@@ -95,7 +120,7 @@ void use(Bytes bytes) {
     case GRANARY_KIND_TEXTURE: read_texture(granary_file_texture(&file->view)); break;
     case GRANARY_KIND_SUB_IMAGE: to_bytes(granary_file_sub_image(&file->view).texture); break;
     case GRANARY_KIND_TABLES: use_tables(*file); break;
-    case GRANARY_KIND_ACTOR: read_actor(granary_file_actor(&file->view)); break;
+    case GRANARY_KIND_ACTOR: use_actor(granary_file_actor(&file->view)); break;
     case GRANARY_KIND_VARIANT: read_variant(granary_file_variant(&file->view)); break;
     case GRANARY_KIND_EFFECT: fuzz::play_effect(file->view); break;
     case GRANARY_KIND_PROJECTILE: use_projectile(granary_file_projectile(&file->view)); break;

@@ -1,5 +1,5 @@
 // Every text format of Metin2 that is no part of a map.
-// Seeds: *.msm *.msa *.msf *.msenv *.prb *.prt motlist.txt
+// Seeds: *.msm *.msa *.msf *.mss *.msenv *.prb *.prt motlist.txt
 
 #include <algorithm>
 #include <cmath>
@@ -12,6 +12,7 @@
 #include "formats/metin2/property.hpp"
 #include "formats/metin2/race_script.hpp"
 #include "formats/metin2/references.hpp"
+#include "formats/metin2/sound_script.hpp"
 #include "formats/metin2/tables.hpp"
 #include "support/fuzz.hpp"
 
@@ -53,6 +54,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   std::ignore = metin2::named_files(*script);
   std::ignore = metin2::read_race_script(bytes, warnings);
   std::ignore = metin2::read_motion_script(bytes, warnings);
+  std::ignore = metin2::read_sound_script(bytes, warnings);
   if (auto projectile = metin2::read_projectile_script(bytes, warnings)) fly(std::move(*projectile));
   std::ignore = metin2::read_property(bytes, warnings);
   std::ignore = metin2::read_motion_list(bytes, warnings);

@@ -1,5 +1,7 @@
 #include "attach_layout.hpp"
 #include "checker.hpp"
+#include "include/granary_runtime_dress.h"
+#include "transform.hpp"
 
 namespace granary::runtime {
 namespace {
@@ -15,21 +17,41 @@ bool check_motion(Checker& check, const layout::Motion& motion) {
 
 bool has_version_2(const uint8_t* bytes) { return read_unaligned<layout::Header>(bytes).version >= 2; }
 
-// The motions have been checked.
-bool check_version_2(Checker& check, const layout::ActorVersion2& root) {
-  const auto is_effect = [&](const layout::AttachedEffect& effect) {
-    return check.package(effect.effect) && check.text(effect.bone) && Checker::finite(effect.position);
-  };
+bool is_sphere(const granary_sphere& sphere) { return Checker::finite(sphere) && sphere.radius >= 0; }
+
+bool is_timing(const granary_timing& timing) {
+  return timing.repeats <= 1 && timing.has_combo <= 1 && timing.has_loop <= 1 && Checker::finite(timing.combo) &&
+         Checker::finite(timing.loop.start) && Checker::finite(timing.loop.end);
+}
+
+bool is_blow(const granary_blow& blow) {
+  return Checker::finite(blow.force) && Checker::finite(blow.stiffen_time) && Checker::finite(blow.invisible_time) &&
+         blow.hit_process <= 1;
+}
+
+bool check_motion_version_2(Checker& check, const layout::MotionVersion2& motion, uint32_t event_count) {
   const auto are_details = [](const granary_event_details& details) {
     return Checker::finite(details.position) && details.follows <= 1 && Checker::finite(details.weapon_length);
   };
-  const layout::Array<layout::Motion> motions = root.actor.motions;
-  if (root.event_details.count != motions.count || !check.holds(root.event_details)) return false;
-  for (uint32_t i = 0; i < motions.count; ++i) {
-    const layout::Array<granary_event_details> details = root.event_details.at(check.file(), i);
-    if (details.count != motions.at(check.file(), i).events.count || !check.each(details, are_details)) return false;
+  const auto is_hit = [&](const layout::Hit& hit) { return is_blow(hit.blow) && check.each(hit.spheres, is_sphere); };
+  return is_timing(motion.timing) && motion.details.count == event_count && motion.hits.count == event_count &&
+         check.each(motion.details, are_details) && check.each(motion.hits, is_hit);
+}
+
+// What version 1 has is checked already.
+bool check_version_2(Checker& check, const layout::ActorVersion2& root) {
+  if (root.motions.count != root.actor.motions.count || !check.holds(root.motions)) return false;
+  for (uint32_t i = 0; i < root.motions.count; ++i) {
+    const uint32_t event_count = root.actor.motions.at(check.file(), i).events.count;
+    if (!check_motion_version_2(check, root.motions.at(check.file(), i), event_count)) return false;
   }
-  return check.each(root.effects, is_effect);
+  const auto is_effect = [&](const layout::AttachedEffect& effect) {
+    return check.package(effect.effect) && check.text(effect.bone) && Checker::finite(effect.position);
+  };
+  const auto is_body_sphere = [&](const layout::BodySphere& body) {
+    return check.text(body.bone) && is_sphere(body.sphere);
+  };
+  return check.each(root.effects, is_effect) && check.each(root.spheres, is_body_sphere);
 }
 
 bool check_version_1(Checker& check, const layout::Actor& actor) {
@@ -37,6 +59,14 @@ bool check_version_1(Checker& check, const layout::Actor& actor) {
   return check.package(actor.model) && check.text(actor.right_hand) && check.text(actor.left_hand) &&
          check.each(actor.shapes, is_choice) && check.each(actor.hair, is_choice) &&
          check.each(actor.motions, [&](const layout::Motion& motion) { return check_motion(check, motion); });
+}
+
+// Null in version 1.
+const layout::MotionVersion2* version_2_of(const granary_motion& motion) {
+  if (!has_version_2(motion.bytes)) return nullptr;
+  const auto& root = layout::root<layout::ActorVersion2>(motion.bytes);
+  const ptrdiff_t place = static_cast<const layout::Motion*>(motion.record) - root.actor.motions.in(motion.bytes);
+  return &root.motions.at(motion.bytes, static_cast<uint32_t>(place));
 }
 
 granary_choice view_choice(const uint8_t* bytes, layout::Array<layout::Choice> choices, uint32_t index) {
@@ -113,31 +143,47 @@ granary_attached_effect granary_actor_effect(const granary_actor* actor, uint32_
   return {record.effect.in(bytes), record.bone.in(bytes), {record.position[0], record.position[1], record.position[2]}};
 }
 
+uint32_t granary_actor_sphere_count(const granary_actor* actor) {
+  return runtime::has_version_2(actor->bytes) ? layout::root<layout::ActorVersion2>(actor->bytes).spheres.count : 0;
+}
+
+granary_body_sphere granary_actor_sphere(const granary_actor* actor, uint32_t index) {
+  assert(index < granary_actor_sphere_count(actor));
+  const uint8_t* bytes = actor->bytes;
+  const layout::BodySphere& record = layout::root<layout::ActorVersion2>(bytes).spheres.at(bytes, index);
+  return {record.type, record.bone.in(bytes), record.sphere};
+}
+
 granary_event_details granary_motion_event_details(const granary_motion* motion, uint32_t index) {
   assert(index < motion->event_count);
-  const uint8_t* bytes = motion->bytes;
-  if (!runtime::has_version_2(bytes)) {
-    granary_event_details plain{};
-    plain.follows = 1;
+  if (const auto* more = runtime::version_2_of(*motion)) return more->details.at(motion->bytes, index);
+  granary_event_details plain{};
+  plain.follows = 1;
+  return plain;
+}
+
+granary_hit granary_motion_event_hit(const granary_motion* motion, uint32_t index) {
+  assert(index < motion->event_count);
+  const auto* more = runtime::version_2_of(*motion);
+  if (more == nullptr) {
+    granary_hit plain{};
+    plain.blow.hit_process = 1;
     return plain;
   }
-  const auto& root = layout::root<layout::ActorVersion2>(bytes);
-  const ptrdiff_t place = static_cast<const layout::Motion*>(motion->record) - root.actor.motions.in(bytes);
-  return root.event_details.at(bytes, static_cast<uint32_t>(place)).at(bytes, index);
+  const layout::Hit& record = more->hits.at(motion->bytes, index);
+  return {record.blow, record.spheres.in(motion->bytes), record.spheres.count};
+}
+
+granary_timing granary_motion_timing(const granary_motion* motion) {
+  const auto* more = runtime::version_2_of(*motion);
+  return more != nullptr ? more->timing : granary_timing{};
 }
 
 granary_matrix granary_attached_matrix(const granary_matrix* actor, const float position[3],
                                        const granary_matrix* bone) {
-  constexpr granary_matrix kIdentity = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
-  granary_matrix moved = bone != nullptr ? *bone : kIdentity;
+  granary_matrix moved = bone != nullptr ? *bone : runtime::kUnitMatrix;
   for (int axis = 0; axis < 3; ++axis) moved.m[12 + axis] += position[axis];
-  granary_matrix product{};
-  for (int column = 0; column < 4; ++column) {
-    for (int row = 0; row < 4; ++row) {
-      for (int k = 0; k < 4; ++k) product.m[4 * column + row] += actor->m[4 * k + row] * moved.m[4 * column + k];
-    }
-  }
-  return product;
+  return granary_multiply(actor, &moved);
 }
 
 granary_variant granary_file_variant(const granary_file* file) {

@@ -2,7 +2,7 @@
 
 // The records that version 2 adds to an actor, and those of a projectile.
 
-#include "include/granary_runtime_attach.h"
+#include "include/granary_runtime_combat.h"
 #include "layout.hpp"
 
 namespace granary::layout {
@@ -13,10 +13,29 @@ struct AttachedEffect {
   float position[3];
 };
 
+struct BodySphere {
+  int32_t type;
+  Text bone;
+  granary_sphere sphere;
+};
+
+struct Hit {
+  granary_blow blow;
+  Array<granary_sphere> spheres;
+};
+
+// More of a motion. Each array has an entry for each of its events.
+struct MotionVersion2 {
+  granary_timing timing;
+  Array<granary_event_details> details;
+  Array<Hit> hits;
+};
+
 struct ActorVersion2 {
   Actor actor;
   Array<AttachedEffect> effects;
-  Array<Array<granary_event_details>> event_details;  // For each event of each motion.
+  Array<MotionVersion2> motions;  // One for each of the actor's.
+  Array<BodySphere> spheres;
 };
 
 struct Payload {

@@ -4,10 +4,14 @@
 
 #include <algorithm>
 #include <cstring>
+#include <string_view>
 
 #include "layout.hpp"
 
 namespace granary::runtime {
+
+// Whether a name is empty, or a relative path that cannot climb out of the platform's folder.
+bool is_package_name(std::string_view name);
 
 class Checker {
  public:
@@ -37,8 +41,7 @@ class Checker {
 
   bool text(layout::Text text) { return holds(text) && text.count > 0 && text.at(file_, text.count - 1) == '\0'; }
 
-  // Text that is empty, or a relative path that cannot climb out of the platform's folder.
-  bool package(layout::Text name);
+  bool package(layout::Text name) { return text(name) && is_package_name(name.in(file_)); }
 
   // An array of values that are made of floats alone, all finite.
   template <class T>
@@ -70,9 +73,6 @@ bool check_projectile(Checker& check);
 bool check_tables(Checker& check);
 bool check_sub_image(Checker& check);
 bool check_collision(Checker& check);
-
-// Whether it is empty, or a relative path that cannot climb out of the platform's folder.
-bool is_package_name(const char* name);
 
 // Opens a texture file that lies inside another file.
 bool open_embedded_texture(const uint8_t* bytes, uint32_t size);

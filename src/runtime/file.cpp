@@ -81,12 +81,9 @@ bool Checker::all_finite(const void* floats, size_t count) {
   return carried >> 31 == 0;
 }
 
-bool Checker::package(layout::Text name) { return text(name) && is_package_name(name.in(file_)); }
-
-bool is_package_name(const char* name) {
-  std::string_view rest(name);
-  if (rest.find_first_of("\\:") != std::string_view::npos) return false;
-  while (!rest.empty()) {
+bool is_package_name(std::string_view name) {
+  if (name.find_first_of(std::string_view("\\:\0", 3)) != std::string_view::npos) return false;
+  for (std::string_view rest = name; !rest.empty();) {
     std::string_view part = rest;
     part.remove_suffix(rest.size() - std::min(rest.find('/'), rest.size()));  // substr could throw.
     if (part.find_first_not_of(". ") == std::string_view::npos) return false;

@@ -81,8 +81,6 @@ inline void store_product(granary_matrix& result, const granary_matrix& parent, 
 
 inline Float4 mix(Float4 from, Float4 to, Float4 weight) { return from + (to - from) * weight; }
 
-constexpr granary_matrix kUnitMatrix = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
-
 }  // namespace
 
 granary_transform compose(const granary_transform& parent, const granary_transform& child) {
@@ -99,6 +97,12 @@ granary_transform compose(const granary_transform& parent, const granary_transfo
     store(result.scale_shear[1], scale.y);
     store(result.scale_shear[2], scale.z);
   }
+  return result;
+}
+
+granary_matrix below(const granary_matrix& parent, const granary_transform& child) {
+  granary_matrix result;
+  store_product(result, parent, linear_part(child), load(child.position));
   return result;
 }
 

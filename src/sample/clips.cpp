@@ -48,13 +48,13 @@ Clip sampled_clip(std::string_view name, const Model& model, float duration, int
   return {std::string(name), duration, 1.0f / 30, {std::move(group)}};
 }
 
-void add_clip(std::vector<File>& all, std::string_view package, const Clip& clip) {
+void add_clip(std::vector<File>& all, std::string_view package, const Clip& clip, std::string_view groups) {
   const std::string stem(without_extension(package));
   const vec3 travel = clip.groups[0].loop_translation;
   const std::string script = fmt::format(
       "ScriptType\t\tMotionData\n\nMotionFileName\t\"{}\"\nMotionDuration\t{:.6f}\nAccumulation\t{:.2f} {:.2f} "
-      "{:.2f}\n",
-      artist_path(package), clip.duration, travel.x, travel.y, travel.z);
+      "{:.2f}\n{}",
+      artist_path(package), clip.duration, travel.x, travel.y, travel.z, groups);
   all.push_back({std::string(package), granny::write_granny({}, {&clip, 1}, artist_path(stem + ".scene")).value()});
   all.push_back({stem + ".msa", to_bytes(script)});
 }

@@ -24,7 +24,7 @@ using LocalPose = std::vector<Transform>;
 Clip sampled_clip(std::string_view name, const Model& model, float duration, int spans,
                   const std::function<LocalPose(float phase)>& pose_at);
 
-// Adds the Granny file of that package name, and an .msa beside it.
-void add_clip(std::vector<File>& all, std::string_view package, const Clip& clip);
+// Adds the Granny file of that package name, and an .msa beside it that ends with `groups`.
+void add_clip(std::vector<File>& all, std::string_view package, const Clip& clip, std::string_view groups = {});
 
 }  // namespace granary::sample

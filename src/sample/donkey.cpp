@@ -5,12 +5,15 @@
 #include "asset/pose.hpp"
 #include "base/virtual_path.hpp"
 #include "sample/clips.hpp"
+#include "sample/fighting.hpp"
 #include "sample/numbered.hpp"
 
 namespace granary::sample {
 namespace {
 
 constexpr std::string_view kDonkeyFolder = "ymir work/npc/donkey";
+constexpr std::string_view kDonkeyScript =
+    "ScriptType\t\t\tRaceDataScript\n\nBaseModelFileName\t\"d:/ymir work/npc/donkey/donkey.gr2\"\n";
 constexpr std::string_view kRoot = "Bip01", kNeck = "Bip01 Neck", kHead = "Bip01 Head", kTail = "Bip01 Tail",
                            kSaddle = "saddle";
 constexpr vec3 kX{1, 0, 0};
@@ -136,8 +139,10 @@ void add_donkey(std::vector<File>& all) {
   const auto add = [&](std::string_view name, Bytes bytes) {
     all.push_back({join_name(kDonkeyFolder, name), std::move(bytes)});
   };
-  add("donkey.msm",
-      to_bytes("ScriptType\t\t\tRaceDataScript\n\nBaseModelFileName\t\"d:/ymir work/npc/donkey/donkey.gr2\"\n"));
+  const std::string root(kRoot);
+  const std::array spheres{BodySphere{.type = kBlockingSphere, .bone = root, .position = {0, -12, 0}, .radius = 55},
+                           BodySphere{.type = kHurtSphere, .bone = root, .position = {0, -12, 0}, .radius = 70}};
+  add("donkey.msm", to_bytes(std::string(kDonkeyScript) + spheres_group(spheres)));
   add("donkey.gr2", model_file(donkey_model()));
   add("donkey.dds", dds_file(donkey_texture(), PixelFormat::Bc1));
   add("motlist.txt", to_bytes("GENERAL WAIT wait.msa 100\nGENERAL RUN run.msa 100\n"));

@@ -84,6 +84,9 @@ Image sphere_map(vec3 tint);
 
 Clip idle_clip();
 Clip walk_clip();
+// Attacks with the pitchfork.
+Clip thrust_clip();
+Clip sweep_clip();
 Clip riding_idle_clip();
 Clip riding_run_clip();
 

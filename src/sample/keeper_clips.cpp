@@ -76,6 +76,44 @@ Stance walk(float phase) {
   return stance;
 }
 
+// He lowers the fork until it is level, by `level` from 0 to 1. `reach` swings that arm from back (-1) to forward (1).
+// `twist` turns his chest to the left, in degrees.
+Stance fight(float level, float reach, float twist) {
+  const Side& left = kSides[0];
+  const Side& right = kSides[1];
+  const float lean = 8 * reach;
+  const float swing = -42 * reach;
+  Stance stance{.shift{0, -11 * reach, -0.9f - 7 * level}};
+  stance.turns = {{kSpine, turned(lean, 0, 0.45f * twist)},
+                  {kChest, turned(0, 0, 0.55f * twist)},
+                  {kHead, turned(-lean, 0, -0.7f * twist)},
+                  {kPonytail, turned(14 * reach)},
+                  {left.upper_arm, turned(30 * reach, -20 * level)},
+                  {left.forearm, turned(-4 - 45 * level)},
+                  {right.upper_arm, turned(swing)},
+                  {right.forearm, turned(58 * level)},
+                  {right.hand, turned(28 * level - swing - lean)}};
+  plant(stance, left, {0, -16 * level, 0}, 0);
+  plant(stance, right, {0, 10 * level, 0}, 0);
+  return stance;
+}
+
+// Rises over one stretch of the phase, and falls over another.
+float hump(float phase, vec2 rising, vec2 falling) {
+  return ramp(rising.x, rising.y, phase) * ramp(falling.y, falling.x, phase);
+}
+
+Stance thrust(float phase) {
+  const float reach = hump(phase, {0.33f, 0.5f}, {0.6f, 0.9f}) - 0.8f * hump(phase, {0.05f, 0.3f}, {0.33f, 0.45f});
+  return fight(hump(phase, {0, 0.25f}, {0.7f, 1}), reach, 22 * reach);
+}
+
+// From his right to his left.
+Stance sweep(float phase) {
+  const float level = hump(phase, {0, 0.25f}, {0.7f, 1});
+  return fight(level, 0.6f * level, level * glm::mix(-55.0f, 65.0f, ramp(0.32f, 0.62f, phase)));
+}
+
 // His root is at the saddle. `jolt` is how hard the mount shakes him.
 Stance ride(float phase, float jolt) {
   const float bounce = wave(2 * phase - 0.2f);
@@ -122,6 +160,10 @@ Clip walk_clip() {
   clip.groups[0].marks = {{0, "left step"}, {0.5f, "right step"}};
   return clip;
 }
+
+Clip thrust_clip() { return make_clip("combo_01", 1, 30, thrust); }
+
+Clip sweep_clip() { return make_clip("combo_02", 1.2f, 30, sweep); }
 
 Clip riding_idle_clip() {
   return make_clip("wait", 4, 16, [](float phase) { return ride(phase, 0); });

@@ -1,8 +1,9 @@
-// The Keeper as a player class, under a name that the tables know: his script, his riding clips and a sash.
+// The Keeper as a player class, under a name that the tables know: his script, his clips and a sash.
 
 #include "asset/pose.hpp"
 #include "base/virtual_path.hpp"
 #include "sample/clips.hpp"
+#include "sample/fighting.hpp"
 #include "sample/numbered.hpp"
 
 namespace granary::sample {
@@ -110,13 +111,17 @@ void add_player(std::vector<File>& all) {
   const auto add_clothes = [&](std::string_view name, const keeper::Outfit& outfit) {
     all.push_back({in_folder(name), dds_file(keeper::body_texture(outfit, 256), PixelFormat::Bc3)});
   };
-  all.push_back({"warrior_m.msm", to_bytes(kScript)});
+  const std::array spheres{BodySphere{.type = kBlockingSphere, .position = {0, 0, 90}, .radius = 40},
+                           BodySphere{.type = kHurtSphere, .position = {0, 0, 90}, .radius = 65}};
+  all.push_back({"warrior_m.msm", to_bytes(std::string(kScript) + spheres_group(spheres))});
   all.push_back({in_folder("warrior.gr2"), model_file(player_model())});
   all.push_back({in_folder("face.dds"), dds_file(keeper::face_texture(256), PixelFormat::Bc1)});
   add_clothes("linen.dds", kLinenClothes);
   add_clothes("miller.dds", kMillersClothes);
   add_clothes("hunter.dds", kHuntersClothes);
   add_clip(all, in_folder("general/wait.gr2"), keeper::idle_clip());
+  add_clip(all, in_folder("general/walk.gr2"), keeper::walk_clip());
+  add_attacks(all, kFolder);
   add_clip(all, in_folder("horse/wait.gr2"), keeper::riding_idle_clip());
   add_clip(all, in_folder("horse/run.gr2"), keeper::riding_run_clip());
   all.push_back({std::string(kSashModel), model_file(sash_model())});

@@ -10,15 +10,17 @@
 #include "base/files.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/archive/codes.hpp"
+#include "runtime/archive_layout.hpp"
 
 namespace granary::archive {
 namespace {
 
-constexpr uint32_t kSkippableFrame = 0x184D2A57;
-constexpr std::string_view kMagic("granary\0", 8);
-constexpr uint32_t kVersion = 1;
+using layout::kArchiveMagic;
+using layout::kArchiveVersion;
+using layout::kSkippableFrame;
+
 constexpr size_t kFrameHeaderSize = 8;
-constexpr size_t kPreambleSize = kFrameHeaderSize + kMagic.size() + sizeof kVersion;
+constexpr size_t kPreambleSize = kFrameHeaderSize + kArchiveMagic.size() + sizeof kArchiveVersion;
 constexpr int kLevel = 6;
 // zstd's best case: a block of 128 KiB from four bytes.
 constexpr uint64_t kMaxRatio = 1 << 15;
@@ -82,8 +84,8 @@ Bytes write_index(std::span<const Entry> entries) {
   ByteWriter out;
   out.write(kSkippableFrame);
   out.write(uint32_t{0});
-  out.text(kMagic);
-  out.write(kVersion);
+  out.text(kArchiveMagic);
+  out.write(kArchiveVersion);
   out.write(packer());
   out.write(static_cast<uint32_t>(entries.size()));
   for (const Entry& entry : entries) {
@@ -117,10 +119,11 @@ Result<> Archive::read_index() {
   ByteReader start(preamble);
   const auto frame = start.read<uint32_t>();
   const uint64_t index_size = kFrameHeaderSize + uint64_t{start.read<uint32_t>()};
-  const std::string_view magic = start.text(kMagic.size());
+  const std::string_view magic = start.text(kArchiveMagic.size());
   const auto version = start.read<uint32_t>();
-  if (frame != kSkippableFrame || magic != kMagic || version == 0) return fail(kArchiveDamaged, "it is not an archive");
-  if (version > kVersion) return fail(kArchiveTooNew, "it has version {}; this release reads {}", version, kVersion);
+  if (frame != kSkippableFrame || magic != kArchiveMagic || version == 0) {
+return fail(kArchiveDamaged, "it is not an archive"); }
+  if (version > kArchiveVersion) { return fail(kArchiveTooNew, "it has version {}; this release reads {}", version, kArchiveVersion); }
   if (index_size < kPreambleSize + sizeof(uint64_t) || index_size > std::min(file_size, kMaxFileSize)) {
     return fail(kArchiveDamaged, "its index claims {} of its {} bytes", index_size, file_size);
   }

@@ -9,11 +9,46 @@ namespace {
 
 static_assert(kHitEvent == GRANARY_EVENT_HIT && kEffectEvent == GRANARY_EVENT_EFFECT &&
               kProjectileEvent == GRANARY_EVENT_PROJECTILE && kTargetEffectEvent == GRANARY_EVENT_TARGET_EFFECT);
+static_assert(kSoundEvent == GRANARY_EVENT_SOUND && kSphereHitEvent == GRANARY_EVENT_SPHERE_HIT);
+static_assert(kBlockingSphere == GRANARY_SPHERE_BLOCKING && kHurtSphere == GRANARY_SPHERE_HURT);
+
+granary_sphere sphere_record(vec3 centre, float radius) {
+  return {.centre = {centre.x, centre.y, centre.z}, .radius = radius};
+}
+
+granary_blow blow_record(const Blow& blow) {
+  return {.hitting_type = blow.hitting_type,
+          .hit_limit = blow.hit_limit,
+          .force = blow.force,
+          .stiffen_time = blow.stiffen_time,
+          .invisible_time = blow.invisible_time,
+          .hit_process = blow.hit_process};
+}
+
+granary_timing timing_record(const ClipEntry& motion) {
+  const ComboWindow combo = motion.combo.value_or(ComboWindow());
+  const InnerLoop loop = motion.loop.value_or(InnerLoop());
+  return {.repeats = clip_repeats(motion.name),
+          .has_combo = motion.combo.has_value(),
+          .combo = {.pre_input = combo.pre_input, .direct_input = combo.direct_input, .input_limit = combo.input_limit},
+          .has_loop = motion.loop.has_value(),
+          .loop = {.count = loop.count, .start = loop.start, .end = loop.end}};
+}
 
 granary_event_details details_record(const ClipEvent& event) {
   return {.position = {event.position.x, event.position.y, event.position.z},
           .follows = event.follows,
           .weapon_length = event.weapon_length};
+}
+
+layout::MotionVersion2 motion_version_2_record(Builder& builder, const ClipEntry& motion) {
+  const auto hit_sphere_record = [](const HitSphere& sphere) { return sphere_record(sphere.position, sphere.radius); };
+  const auto hit_record = [&](const ClipEvent& event) {
+    return layout::Hit{.blow = blow_record(event.blow), .spheres = builder.records(event.spheres, hit_sphere_record)};
+  };
+  return {.timing = timing_record(motion),
+          .details = builder.records(motion.events, details_record),
+          .hits = builder.records(motion.events, hit_record)};
 }
 
 AttachedEffect read_attached_effect(const granary_attached_effect& view) {
@@ -22,21 +57,55 @@ AttachedEffect read_attached_effect(const granary_attached_effect& view) {
 
 Choice read_choice(granary_choice view) { return {view.id, to_utf8(view.package)}; }
 
-ClipEntry read_motion(const granary_motion& view) {
-  ClipEntry motion{
-      to_utf8(view.name), to_utf8(view.clip), view.weight, {view.travel[0], view.travel[1], view.travel[2]}};
-  for (uint32_t i = 0; i < view.event_count; ++i) {
-    const granary_event event = granary_motion_event(&view, i);
-    const granary_event_details details = granary_motion_event_details(&view, i);
-    motion.events.push_back({.type = event.type,
-                             .start = event.start,
-                             .end = event.end,
-                             .bone = to_utf8(event.bone),
-                             .file = to_utf8(event.file),
-                             .position = std::bit_cast<vec3>(details.position),
-                             .follows = details.follows != 0,
-                             .weapon_length = details.weapon_length});
+BodySphere read_body_sphere(const granary_body_sphere& view) {
+  return {.type = view.type,
+          .bone = to_utf8(view.bone),
+          .position = std::bit_cast<vec3>(view.sphere.centre),
+          .radius = view.sphere.radius};
+}
+
+Blow blow_of(const granary_blow& view) {
+  return {.hitting_type = view.hitting_type,
+          .hit_limit = view.hit_limit,
+          .force = view.force,
+          .stiffen_time = view.stiffen_time,
+          .invisible_time = view.invisible_time,
+          .hit_process = view.hit_process != 0};
+}
+
+ClipEvent read_clip_event(const granary_motion& motion, uint32_t index) {
+  const granary_event view = granary_motion_event(&motion, index);
+  const granary_event_details details = granary_motion_event_details(&motion, index);
+  const granary_hit hit = granary_motion_event_hit(&motion, index);
+  ClipEvent event{.type = view.type,
+                  .start = view.start,
+                  .end = view.end,
+                  .bone = to_utf8(view.bone),
+                  .file = to_utf8(view.file),
+                  .position = std::bit_cast<vec3>(details.position),
+                  .follows = details.follows != 0,
+                  .weapon_length = details.weapon_length,
+                  .blow = blow_of(hit.blow)};
+  event.spheres.reserve(hit.sphere_count);
+  for (const granary_sphere& sphere : std::span(hit.spheres, hit.sphere_count)) {
+    event.spheres.push_back({.position = std::bit_cast<vec3>(sphere.centre), .radius = sphere.radius});
   }
+  return event;
+}
+
+ClipEntry read_motion(const granary_motion& view) {
+  ClipEntry motion{.name = to_utf8(view.name),
+                   .package = to_utf8(view.clip),
+                   .weight = view.weight,
+                   .travel = {view.travel[0], view.travel[1], view.travel[2]}};
+  for (uint32_t i = 0; i < view.event_count; ++i) motion.events.push_back(read_clip_event(view, i));
+  const granary_timing timing = granary_motion_timing(&view);
+  if (timing.has_combo != 0) {
+    motion.combo = {.pre_input = timing.combo.pre_input,
+                    .direct_input = timing.combo.direct_input,
+                    .input_limit = timing.combo.input_limit};
+  }
+  if (timing.has_loop != 0) motion.loop = {.count = timing.loop.count, .start = timing.loop.start, .end = timing.loop.end};
   return motion;
 }
 
@@ -62,7 +131,12 @@ Bytes write_actor(const ActorPlan& actor) {
                                   .bone = builder.text(effect.bone),
                                   .position = {effect.position.x, effect.position.y, effect.position.z}};
   };
-  const auto details_of = [&](const ClipEntry& motion) { return builder.records(motion.events, details_record); };
+  const auto more_of = [&](const ClipEntry& motion) { return motion_version_2_record(builder, motion); };
+  const auto body_sphere_record = [&](const BodySphere& sphere) {
+    return layout::BodySphere{.type = sphere.type,
+                              .bone = builder.text(sphere.bone),
+                              .sphere = sphere_record(sphere.position, sphere.radius)};
+  };
   const layout::ActorVersion2 root{.actor = {.model = builder.text(actor.model),
                                              .right_hand = builder.text(actor.right_hand),
                                              .left_hand = builder.text(actor.left_hand),
@@ -70,7 +144,8 @@ Bytes write_actor(const ActorPlan& actor) {
                                              .hair = builder.records(actor.hair, choice_record),
                                              .motions = builder.records(actor.clips, motion_record)},
                                    .effects = builder.records(actor.effects, effect_record),
-                                   .event_details = builder.records(actor.clips, details_of)};
+                                   .motions = builder.records(actor.clips, more_of),
+.spheres = builder.records(actor.spheres, body_sphere_record)};
   return builder.finish(GRANARY_KIND_ACTOR, root);
 }
 
@@ -92,6 +167,9 @@ ActorPlan read_actor(const granary_actor& view) {
   for (uint32_t i = 0; i < view.motion_count; ++i) actor.clips.push_back(read_motion(granary_actor_motion(&view, i)));
   for (uint32_t i = 0; i < granary_actor_effect_count(&view); ++i) {
     actor.effects.push_back(read_attached_effect(granary_actor_effect(&view, i)));
+  }
+  for (uint32_t i = 0; i < granary_actor_sphere_count(&view); ++i) {
+    actor.spheres.push_back(read_body_sphere(granary_actor_sphere(&view, i)));
   }
   return actor;
 }

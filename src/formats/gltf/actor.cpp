@@ -5,6 +5,7 @@
 #include "asset/pose.hpp"
 #include "asset/spline.hpp"
 #include "base/virtual_path.hpp"
+#include "formats/gltf/body_spheres.hpp"
 #include "formats/gltf/codes.hpp"
 #include "formats/gltf/figure.hpp"
 #include "formats/gltf/mesh.hpp"
@@ -350,6 +351,7 @@ void add_actor(Builder& builder, const Actor& actor, std::span<const Animation> 
   assert(!actor.parts.empty() && actor.parts[0].attachment == Attachment::Body);
   const Figure figure = FigureBuilder(builder, actor, warnings).build(animations, options);
   add_animations(builder, figure, animations, options, warnings);
+  add_body_spheres(builder, figure, actor.spheres);
 }
 
 }  // namespace granary::gltf

@@ -20,6 +20,10 @@ void write_script(JsonWriter& json, const metin2::MotionScript& script, float me
     if (!event.file.path.empty()) json.field("file", event.file.path);
     write_vector(json, "position", event.position);
     if (!event.follows) json.field("follows", false);
+    write_objects(json, "spheres", event.spheres, [&](const HitSphere& sphere) {
+      write_vector(json, "position", sphere.position);
+      json.field("radius", sphere.radius * metres);
+    });
   });
   write_objects(json, "hits", script.hits, [&](const metin2::HitWindow& hit) {
     json.field("start", hit.start);
@@ -58,7 +62,10 @@ Fields clip_notes(const Animation& animation, const Body& body, Playback playbac
   std::optional<metin2::MotionScript> script = animation.script;
   if (script) {
     travel = script->travel;
-    for (metin2::MotionEvent& event : script->events) event.position = to_display * event.position;
+    for (metin2::MotionEvent& event : script->events) {
+      event.position = to_display * event.position;
+      for (HitSphere& sphere : event.spheres) sphere.position = to_display * sphere.position + 0.0f;
+    }
   }
   return [=, weight = animation.weight, marks = group ? group->marks : std::vector<TextMark>()](JsonWriter& json) {
     write_vector(json, "travel", to_display * travel + 0.0f);

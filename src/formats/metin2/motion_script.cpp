@@ -1,9 +1,20 @@
 #include "formats/metin2/motion_script.hpp"
 
+#include "asset/actor_plan.hpp"
 #include "formats/metin2/codes.hpp"
+#include "formats/metin2/spheres.hpp"
 
 namespace granary::metin2 {
 namespace {
+
+Blow read_blow(const ScriptBlock& block) {
+  return {.hitting_type = static_cast<int32_t>(block.integer("HittingType")),
+          .hit_limit = static_cast<int32_t>(block.integer("HitLimitCount")),
+          .force = block.real("ExternalForce"),
+          .stiffen_time = block.real("StiffenTime"),
+          .invisible_time = block.real("InvisibleTime"),
+          .hit_process = block.integer("EnableHitProcess", 1) != 0};
+}
 
 HitWindow read_hit(const ScriptBlock& block) {
   HitWindow hit{.start = block.real("AttackingStartTime"),
@@ -23,6 +34,8 @@ std::vector<HitWindow> read_hits(const ScriptBlock& group, Diagnostics& warnings
     hits.push_back(read_hit(*block));
   }
   if (hits.empty() && group.find("AttackingStartTime")) hits.push_back(read_hit(group));
+  const Blow blow = read_blow(group);
+  for (HitWindow& hit : hits) hit.blow = blow;
   return hits;
 }
 
@@ -36,12 +49,16 @@ void read_anchor(const ScriptBlock& block, MotionEvent& event) {
   }
 }
 
-MotionEvent read_event(const ScriptBlock& block) {
+MotionEvent read_event(const ScriptBlock& block, Diagnostics& warnings) {
   MotionEvent event{.type = static_cast<int32_t>(block.integer("MotionEventType")),
                     .time = block.real("StartingTime"),
                     .duration = block.real("DuringTime"),
                     .position = block.vector(block.find("FlyPosition") ? "FlyPosition" : "EffectPosition")};
   read_anchor(block, event);
+  if (event.type == kSphereHitEvent) {
+    event.blow = read_blow(block);
+    event.spheres = read_spheres(block, warnings);
+  }
   for (const std::string_view key : {"EffectFileName", "FlyFileName", "SoundFileName"}) {
     if (event.file.path.empty()) event.file = reference_in(block, key);
   }
@@ -66,7 +83,7 @@ Result<MotionScript> read_motion_script(ByteView bytes, Diagnostics& warnings) {
   if (const ScriptBlock* attack = root.block("AttackingData")) script.hits = read_hits(*attack, warnings);
   if (const ScriptBlock* events = root.block("MotionEventData")) {
     for (const ScriptBlock* block : numbered_blocks(*events, "Event", "MotionEventDataCount", warnings)) {
-      script.events.push_back(read_event(*block));
+      script.events.push_back(read_event(*block, warnings));
     }
   }
   return script;

@@ -8,6 +8,7 @@
 #include "base/virtual_path.hpp"
 #include "formats/metin2/codes.hpp"
 #include "formats/metin2/references.hpp"
+#include "formats/metin2/spheres.hpp"
 
 namespace granary::metin2 {
 namespace {
@@ -96,11 +97,30 @@ class VariantReader {
   std::map<std::pair<int32_t, std::string>, size_t> skins_;  // Of each index and source among that variant's skins.
 };
 
+// The game's editor leaves a bone's name in an entry that is attached to none.
+std::string_view attaching_bone(const ScriptBlock& entry) {
+  return entry.integer("isAttaching") != 0 ? entry.text("AttachingBoneName") : "";
+}
+
+std::vector<BodySphere> read_body_spheres(const ScriptBlock& entry, Diagnostics& warnings) {
+  constexpr int64_t kCollisionType = 1;
+  const std::vector<HitSphere> places = read_spheres(entry, warnings);
+  if (entry.integer("AttachingDataType") != kCollisionType) return {};
+  const auto type = static_cast<int32_t>(entry.integer("CollisionType"));
+  const std::string bone(attaching_bone(entry));
+  std::vector<BodySphere> spheres;
+  spheres.reserve(places.size());
+  for (const HitSphere& place : places) {
+    spheres.push_back({.type = type, .bone = bone, .position = place.position, .radius = place.radius});
+  }
+  return spheres;
+}
+
 std::optional<ScriptEffect> read_effect(const ScriptBlock& entry) {
   constexpr int64_t kEffectType = 2;
   ScriptEffect effect{.file = reference_in(entry, "EffectScriptName"), .position = entry.vector("EffectPosition")};
   if (entry.integer("AttachingDataType") != kEffectType || effect.file.path.empty()) return std::nullopt;
-  if (entry.integer("isAttaching") != 0) effect.bone = entry.text("AttachingBoneName");
+  effect.bone = attaching_bone(entry);
   return effect;
 }
 
@@ -108,7 +128,7 @@ void read_attachments(const ScriptBlock& root, RaceScript& script, Diagnostics& 
   const ScriptBlock* group = root.block("AttachingData");
   if (!group) return;
   for (const ScriptBlock* entry : numbered_blocks(*group, "AttachingData", "AttachingDataCount", warnings)) {
-    numbered_blocks(*entry, "SphereData", "SphereDataCount", warnings);
+    script.spheres.append_range(read_body_spheres(*entry, warnings));
     for (Reference& file : named_files(*entry)) script.extras.push_back(std::move(file));
     if (std::optional<ScriptEffect> effect = read_effect(*entry)) script.effects.push_back(std::move(*effect));
   }

@@ -36,6 +36,17 @@ void describe_effects(Description& out, const std::vector<AttachedEffect>& effec
   });
 }
 
+void describe_spheres(Description& out, const std::vector<BodySphere>& spheres) {
+  out.list("spheres", "Spheres", spheres, [&](const BodySphere& sphere) {
+    out.json.field("type", sphere.type);
+    out.json.field("bone", sphere.bone);
+    out.json.field("radius", sphere.radius);
+    const std::string line =
+        fmt::format("type {}: radius {:g} at {}", sphere.type, sphere.radius, out.vector("position", sphere.position));
+    return sphere.bone.empty() ? line : fmt::format("{} from {}", line, sphere.bone);
+  });
+}
+
 }  // namespace
 
 Result<> describe_actor(Description& out, const Describing& input) {
@@ -55,6 +66,7 @@ Result<> describe_actor(Description& out, const Describing& input) {
   describe_offers(out, "hair", "Hair", wardrobe.hairs);
   describe_clips(out, opened.clips);
   describe_effects(out, std::get<Actor>(opened.content).effects);
+  describe_spheres(out, std::get<Actor>(opened.content).spheres);
   return {};
 }
 
@@ -71,6 +83,7 @@ void describe_cooked_actor(Description& out, const cooked::File& file) {
   out.list("hair", "Hair", actor.hair, describe_choice);
   describe_clips(out, actor.clips);
   describe_effects(out, actor.effects);
+  describe_spheres(out, actor.spheres);
 }
 
 void describe_cooked_variant(Description& out, const cooked::File& file) {

@@ -61,6 +61,7 @@ class Dresser {
 
     dressed_.actor.name = stem_of(figure_.package);
     dressed_.actor.effects = plan.effects;
+    dressed_.actor.spheres = plan.spheres;
     dressed_.wardrobe = {.shapes = figure_.shapes, .hairs = figure_.hairs};
     if (shape != nullptr) GRANARY_CHECK(put_on_shape(*shape));
     if (!dressed_.wardrobe.shape) GRANARY_CHECK(put_on_base_model());

@@ -86,7 +86,8 @@ ActorPlan plan_actor(const FileSource& files, const Race& race, Diagnostics& war
           .shapes = choices_of(race, kShapes),
           .hair = choices_of(race, kHair),
           .clips = race_clips(files, race, warnings),
-          .effects = effects_of(files, race)};
+          .effects = effects_of(files, race),
+          .spheres = race.script.spheres};
 }
 
 VariantPlan plan_variant(const FileSource& files, std::string_view script, const metin2::Variant& variant,

@@ -157,7 +157,7 @@ std::vector<cook::Recipe> actor_recipes(const Target& target) {
   // In glTF, embedded textures are written as PNG.
   const std::string libraries = target.format == OutputFormat::Gltf ? image::library_versions() : "";
   return {{.name = "actor",
-           .version = 4,
+           .version = 5,
            .libraries = libraries,
            .claims = is_script_name,
            .generates = true,

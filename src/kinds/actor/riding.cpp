@@ -124,6 +124,10 @@ void join_actors(Actor& actor, Actor mount, Model joined) {
     actor.effects.push_back(std::move(effect));
   }
   for (AttachedEffect& effect : actor.effects) effect.part = 0;
+  for (BodySphere& sphere : mount.spheres) {
+    sphere.bone = mount_bone(sphere.bone);
+    actor.spheres.push_back(std::move(sphere));
+  }
 }
 
 // Null if it has none. A clip that cannot be read is told of when it is played.

@@ -1,10 +1,10 @@
 #include "kinds/clip/check.hpp"
 
 #include "base/virtual_path.hpp"
+#include "formats/metin2/sound_script.hpp"
 #include "formats/metin2/tables.hpp"
 #include "kinds/clip/fit.hpp"
 #include "kinds/clip/lists.hpp"
-#include "kinds/game_folders.hpp"
 #include "kinds/model/check.hpp"
 
 namespace granary::kinds {
@@ -39,9 +39,13 @@ Result<> check_motion_script(Checking& checking, ByteView bytes) {
   for (const metin2::MotionEvent& event : script.events) {
     checking.follow(event.file, need_by_extension(event.file, kNeedEffect));
   }
-  if (checking.package.starts_with(kAssetFolder)) {
-    checking.use(join_name("sound", without_extension(checking.package).substr(kAssetFolder.size())) + ".mss");
-  }
+  if (const std::string sounds = sound_script_of(checking.package); !sounds.empty()) checking.use(sounds);
+  return {};
+}
+
+Result<> check_sound_script(Checking& checking, ByteView bytes) {
+  GRANARY_TRY(const std::vector<metin2::TimedSound> sounds, metin2::read_sound_script(bytes, checking.findings));
+  for (const metin2::TimedSound& sound : sounds) checking.follow(sound.file, kNeedSound);
   return {};
 }
 

@@ -5,6 +5,7 @@
 namespace granary::kinds {
 
 Result<> check_motion_script(Checking& checking, ByteView bytes);
+Result<> check_sound_script(Checking& checking, ByteView bytes);
 Result<> check_motion_list(Checking& checking, ByteView bytes);
 void cross_check_motion_scripts(CrossChecking& checking);
 

@@ -1,4 +1,4 @@
-// Motion scripts (.msa), and the lists of them. The animations themselves are in Granny files.
+// Motion scripts (.msa), their sounds (.mss), and the lists of them. The animations themselves are in Granny files.
 
 #include "kinds/kind.hpp"
 
@@ -62,6 +62,9 @@ void add_clip_kinds(KindTable& table) {
   table.rows.push_back({.name = "motion list",
                         .claims = [](std::string_view package) { return file_name_of(package) == kMotionListFile; },
                         .check = check_motion_list});
+  table.rows.push_back({.name = "sound script",
+                        .claims = [](std::string_view package) { return package.ends_with(".mss"); },
+                        .check = check_sound_script});
 }
 
 }  // namespace granary::kinds

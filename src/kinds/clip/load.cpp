@@ -9,7 +9,9 @@
 #include "base/virtual_path.hpp"
 #include "formats/cooked/scene.hpp"
 #include "formats/granny/reader.hpp"
+#include "formats/metin2/sound_script.hpp"
 #include "kinds/cooked_file.hpp"
+#include "kinds/game_folders.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -35,6 +37,23 @@ Result<std::vector<LoadedClip>> load_clips(const Library& library, std::string_v
   }
   GRANARY_TRY(granny::Document document, read_with(granny::read_document, *library.files, package, warnings));
   return clips_of(package, std::move(document.clips));
+}
+
+// A script that cannot be read is a warning, and the clip is silent.
+std::vector<ClipEvent> sounds_of(const FileSource& files, std::string_view motion_script, Diagnostics& warnings) {
+  const std::string package = sound_script_of(motion_script);
+  if (package.empty() || !files.contains(package)) return {};
+  const auto sounds = or_warn(read_with(metin2::read_sound_script, files, package, warnings), warnings);
+  if (!sounds) return {};
+  std::vector<ClipEvent> events;
+  events.reserve(sounds->size());
+  for (const metin2::TimedSound& sound : *sounds) {
+    events.push_back({.type = kSoundEvent,
+                      .start = sound.time,
+                      .end = sound.time,
+                      .file = follow_or_keep(files, sound.file, kNeedSound, package, warnings)});
+  }
+  return events;
 }
 
 }  // namespace
@@ -84,6 +103,11 @@ Result<LoadedClip> load_clip(const Library& library, std::string_view package, D
   return std::move(*chosen);
 }
 
+std::string sound_script_of(std::string_view motion_script) {
+  if (!motion_script.starts_with(kAssetFolder)) return {};
+  return join_name("sound", without_extension(motion_script).substr(kAssetFolder.size())) + ".mss";
+}
+
 Result<ClipEntry> read_motion_script(const FileSource& files, ClipEntry entry, Diagnostics& warnings) {
   if (!is_motion_script_name(entry.package)) return entry;
   const std::string package = entry.package;
@@ -91,6 +115,9 @@ Result<ClipEntry> read_motion_script(const FileSource& files, ClipEntry entry, D
   GRANARY_TRY(entry.package, follow(files, script.animation, kNeedAnimation, package));
   entry.travel = script.travel;
   entry.events.append_range(events_of(files, package, script, warnings));
+  entry.events.append_range(sounds_of(files, package, warnings));
+  entry.combo = script.combo;
+  entry.loop = script.loop;
   return entry;
 }
 
@@ -100,7 +127,7 @@ std::vector<ClipEvent> events_of(const FileSource& files, std::string_view packa
   events.reserve(script.hits.size() + script.events.size());
   for (const metin2::HitWindow& hit : script.hits) {
     events.push_back(
-        {.type = kHitEvent, .start = hit.start, .end = hit.end, .bone = hit.bone, .weapon_length = hit.weapon_length});
+        {.type = kHitEvent, .start = hit.start, .end = hit.end, .bone = hit.bone, .weapon_length = hit.weapon_length, .blow = hit.blow});
   }
   for (const metin2::MotionEvent& event : script.events) {
     const Need need = need_by_extension(event.file, kNeedEffect);
@@ -111,7 +138,7 @@ std::vector<ClipEvent> events_of(const FileSource& files, std::string_view packa
                       .bone = event.bone,
                       .file = follow_or_keep(files, event.file, need, package, warnings),
                       .position = event.position,
-                      .follows = event.follows});
+                      .follows = event.follows, .blow = event.blow, .spheres = event.spheres});
   }
   return events;
 }

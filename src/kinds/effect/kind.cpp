@@ -1,4 +1,4 @@
-// Effects, their meshes and their lists of images; and sound scripts, of which `check` only follows the files.
+// Effects, their meshes and their lists of images.
 
 #include "kinds/kind.hpp"
 
@@ -21,12 +21,6 @@ Result<> open_effect(Opened& opened, const Outfit& /*outfit*/, const OpenOptions
 Result<> check_effect(Checking& checking, ByteView bytes) {
   GRANARY_TRY(const metin2::ScriptBlock script, metin2::parse_script(bytes, checking.findings));
   metin2::effect_of(script, checking.findings);
-  checking.follow_all(metin2::named_files(script), kNeedEffect);
-  return {};
-}
-
-Result<> check_script(Checking& checking, ByteView bytes) {
-  GRANARY_TRY(const metin2::ScriptBlock script, metin2::parse_script(bytes, checking.findings));
   checking.follow_all(metin2::named_files(script), kNeedEffect);
   return {};
 }
@@ -68,9 +62,6 @@ void add_effect_kinds(KindTable& table) {
                         .check = check_image_list,
                         .needs_referrer = true,
                         .describe = describe_effect});
-  table.rows.push_back({.name = "sound script",
-                        .claims = [](std::string_view package) { return package.ends_with(".mss"); },
-                        .check = check_script});
 }
 
 }  // namespace granary::kinds

@@ -183,6 +183,12 @@ class CookedVersion2 : public testing::Test {
     actor.clips[1].events[1].position = {1, 2, 3};
     actor.clips[1].events[1].follows = false;
     actor.effects = {{.file = "a/glow.mse", .bone = "hand", .position = {4, 5, 6}}};
+    actor.clips[1].events[0].blow = {.hitting_type = 2, .hit_limit = 6, .force = 8, .stiffen_time = 0.25f, .invisible_time = 0.5f};
+    actor.clips[1].events.push_back({.type = kSphereHitEvent, .blow = {.hit_process = false}, .spheres = {{.position = {0, -200, 100}, .radius = 120}}});
+    actor.clips[1].events.push_back({.type = kSoundEvent, .start = 0.125f, .end = 0.125f, .file = "sound/a.wav"});
+    actor.clips[1].combo = {.pre_input = 0.25f, .direct_input = 0.5f, .input_limit = 0.75f};
+    actor.clips[1].loop = {.count = -1, .start = 0.125f, .end = 0.375f};
+    actor.spheres = {{.type = kHurtSphere, .bone = "hand", .position = {7, 8, 9}, .radius = 70}};
     return actor;
   }
 
@@ -222,13 +228,38 @@ TEST_F(CookedVersion2, BadRecordsAreRefusedEvenUnderARightChecksum) {
     granary_file file;
     return granary_open(bytes.data(), bytes.size(), &file);
   };
-  const size_t detail_count = offsetof(layout::ActorVersion2, event_details) + 4;
-  EXPECT_EQ(status_with("actor.cooked", GRANARY_KIND_ACTOR, detail_count, 2), GRANARY_OK);
-  EXPECT_EQ(status_with("actor.cooked", GRANARY_KIND_ACTOR, detail_count, 1), GRANARY_MALFORMED);
+  const size_t motion_count = offsetof(layout::ActorVersion2, motions) + 4;
+  EXPECT_EQ(status_with("actor.cooked", GRANARY_KIND_ACTOR, motion_count, 2), GRANARY_OK);
+  EXPECT_EQ(status_with("actor.cooked", GRANARY_KIND_ACTOR, motion_count, 1), GRANARY_MALFORMED);
   EXPECT_EQ(status_with("projectile.cooked", GRANARY_KIND_PROJECTILE, 0, std::bit_cast<uint32_t>(NAN)),
             GRANARY_MALFORMED);
   const size_t payload_count = offsetof(layout::Projectile, payloads) + 4;
   EXPECT_EQ(status_with("projectile.cooked", GRANARY_KIND_PROJECTILE, payload_count, 9), GRANARY_MALFORMED);
+}
+
+TEST_F(CookedVersion2, EachBadNumberOfAFightIsRefused) {
+  const Bytes sound = fixture("actor.cooked");
+  const uint8_t* file = sound.data();
+  const auto status_with = [&](const auto& field, auto value) {
+    Bytes bytes = sound;
+    store(&bytes[reinterpret_cast<const uint8_t*>(&field) - file], value);
+    seal(bytes, GRANARY_KIND_ACTOR);
+    granary_file view;
+    return granary_open(bytes.data(), bytes.size(), &view);
+  };
+  const auto& root = layout::root<layout::ActorVersion2>(file);
+  const layout::MotionVersion2& motion = root.motions.at(file, 1);
+  const layout::Hit& hit = motion.hits.at(file, 2);
+  const layout::BodySphere& body = root.spheres.at(file, 0);
+  EXPECT_EQ(status_with(body.sphere.radius, 0.0f), GRANARY_OK);
+  EXPECT_THAT((std::array{status_with(body.sphere.radius, -1.0f), status_with(body.sphere.centre[2], NAN),
+                          status_with(body.bone.count, 2), status_with(root.spheres.count, 1 << 20),
+                          status_with(hit.spheres.at(file, 0).radius, INFINITY), status_with(hit.spheres.offset, -4),
+                          status_with(hit.blow.force, NAN), status_with(hit.blow.hit_process, 2),
+                          status_with(motion.hits.count, 3), status_with(motion.details.count, 3),
+                          status_with(motion.timing.has_combo, 2), status_with(motion.timing.combo.input_limit, NAN),
+                          status_with(motion.timing.loop.end, NAN)}),
+              testing::Each(GRANARY_MALFORMED));
 }
 
 TEST(CookedFile, SaysWhyItIsRefused) {
