@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/image/image.hpp"
+#include "kinds/effect/names.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -70,9 +71,8 @@ bool is_sound_name(std::string_view package) {
 
 Need need_by_extension(const Reference& reference, const Need& otherwise) {
   const std::string name = package_name(reference.path);
-  const std::string_view extension = extension_of(name);
   if (is_sound_name(name)) return kNeedSound;
-  if (extension == ".mse" || extension == ".msf" || extension == ".mde") return kNeedEffect;
+  if (is_effect_script_name(name) || is_projectile_name(name) || is_effect_mesh_name(name)) return kNeedEffect;
   return otherwise;
 }
 

@@ -23,10 +23,10 @@ struct DrawableMaker {
   Diagnostics& warnings;
 
   Result<Posed> operator()(Actor& actor) const {
-    GRANARY_TRY(auto motion, in_file(opened.package, opener.motion(opened, appearance.motion, warnings)));
+    GRANARY_TRY(tasks::Performance performance, tasks::load_performance(opener, opened, appearance.motion, appearance.options, warnings));
+    auto& [motion, cues] = performance;
     if (appearance.one_stride) motion = kinds::one_stride(std::move(motion));
     if (!motion) motion = idle_pose(opener, opened, appearance, warnings);
-    std::vector<Cue> cues = tasks::load_cues(opener, opened, appearance.motion, appearance.options, warnings);
     auto drawable = std::make_unique<render::ActorDrawable>(std::move(actor), std::move(motion));
     drawable->play_effects(std::move(cues), appearance.seed);
     const bool shows_bones = appearance.options.allow_bare_skeleton && drawable->has_bones();

@@ -275,8 +275,9 @@ class DrawLister {
     if (facing == layout::MeshFacing::Upright) return {view_.level_right, cross(kUp, view_.level_right), kUp, origin};
 
     Vector back = kNorth;
-    if (facing == layout::MeshFacing::AlongPath)
+    if (facing == layout::MeshFacing::AlongPath) {
       back = unit_or(place_on_path(file_, block, time - kStep) - place, back);
+}
     const Vector side = unit_or(cross(back, kUp), kEast);
     return {present_.direction(side), present_.direction(back), present_.direction(cross(side, back)), origin};
   }

@@ -4,11 +4,11 @@
 #include <new>
 
 #include "effect.hpp"
+#include "transform.hpp"
 
 namespace granary::runtime::effects {
 namespace {
 
-constexpr granary_matrix kAtOrigin = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1}};
 constexpr size_t kPlayerAlignment = 8;
 
 uint32_t batches_of(const uint8_t* file, const layout::EffectBlock& block) {
@@ -123,7 +123,7 @@ void fly(Flight& flight, const Source& source, uint32_t birth, uint32_t to) {
 }
 
 granary_matrix matrix_at(uint32_t step, granary_effect_placer place, void* user) {
-  granary_matrix matrix = kAtOrigin;
+  granary_matrix matrix = kUnitMatrix;
   if (place != nullptr) place(user, step, &matrix);
   return matrix;
 }
@@ -154,7 +154,7 @@ granary_effect_player* granary_effect_player_init(void* memory, size_t size, con
   player->file = effect->bytes;
   player->seed = seed;
   player->stop = GRANARY_EFFECT_NEVER;
-  player->matrix = kAtOrigin;
+  player->matrix = runtime::kUnitMatrix;
   player->swarms = arena.take<Swarm>(blocks.count);
   for (uint32_t i = 0; i < blocks.count; ++i) {
     const uint32_t count = batches_of(effect->bytes, blocks.at(effect->bytes, i));

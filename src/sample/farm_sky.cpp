@@ -64,8 +64,9 @@ constexpr std::array<Ripple, 9> kRipples{{{{2, 3}, 1},
 // `phase` runs from 0 to 1 over the loop. `bend` keeps the crests from being straight.
 vec3 water_colour(vec2 uv, vec2 bend, float phase) {
   float height = 0;
-  for (const Ripple& ripple : kRipples)
+  for (const Ripple& ripple : kRipples) {
     height += ridges(glm::dot(ripple.crests, uv + bend) - ripple.turns * phase) - 0.5f;
+  }
   const vec3 body = glm::mix(rgb(0x185a90), rgb(0x4a9cd0), 0.5f + 0.13f * height);
   return glm::mix(body, rgb(0xbfe2f5), 0.4f * ramp(0.6f, 3.4f, height));
 }

@@ -24,15 +24,18 @@ std::vector<ClipEvent> events_of(const kinds::Opened& opened, const kinds::Loade
 
 }  // namespace
 
-std::vector<Cue> load_cues(Opener& opener, const kinds::Opened& opened, std::string_view name_or_file,
-                           const kinds::OpenOptions& options, Diagnostics& warnings) {
-  if (name_or_file.empty()) name_or_file = opened.default_clip;
-  if (name_or_file.empty() || options.effects != kinds::EffectUse::Play) return {};
-  Diagnostics told_with_the_motion;
-  const Result<kinds::LoadedClip> clip = opener.clip(opened, name_or_file, told_with_the_motion);
-  if (!clip) return {};
-  const std::string& referrer = clip->script ? clip->script_package : opened.package;
-  return kinds::load_cues(opened.library, referrer, events_of(opened, *clip), warnings);
+Result<Performance> load_performance(Opener& opener, const kinds::Opened& opened, std::string_view name_or_file,
+                                     const kinds::OpenOptions& options, Diagnostics& warnings) {
+  GRANARY_TRY(std::optional<kinds::LoadedClip> clip,
+              in_file(opened.package, opener.clip_to_play(opened, name_or_file, warnings)));
+  Performance performance;
+  if (!clip) return performance;
+  if (options.effects == kinds::EffectUse::Play) {
+    const std::string& referrer = clip->script ? clip->script_package : opened.package;
+    performance.cues = kinds::load_cues(opened.library, referrer, events_of(opened, *clip), warnings);
+  }
+  performance.motion = kinds::motion_of(std::move(*clip));
+  return performance;
 }
 
 }  // namespace granary::tasks

@@ -34,11 +34,10 @@ struct ViewMaker {
   Diagnostics& warnings;
 
   Result<OpenedView> operator()(Actor& actor) const {
-    GRANARY_TRY(auto motion, in_file(opened.package, opener.motion(opened, request.appearance.motion, warnings)));
     const pictures::Appearance& appearance = request.appearance;
-    std::vector<Cue> cues = tasks::load_cues(opener, opened, appearance.motion, appearance.options, warnings);
-    render::ActorDrawable drawable(std::move(actor), std::move(motion));
-    drawable.play_effects(std::move(cues), appearance.seed);
+    GRANARY_TRY(tasks::Performance performance, tasks::load_performance(opener, opened, appearance.motion, appearance.options, warnings));
+    render::ActorDrawable drawable(std::move(actor), std::move(performance.motion));
+    drawable.play_effects(std::move(performance.cues), appearance.seed);
     auto view = ActorView::of_figure(opened, std::move(drawable), request);
     std::vector<std::string> watched = opened.sources->names_asked();
     if (opened.weapon_sources) watched.append_range(opened.weapon_sources->names_asked());

@@ -208,7 +208,7 @@ TEST(Trail, ItsEdgeIsWhereARealScriptSawTheSword) {
   const kinds::Opened opened = must(opener.open(input, {.weapon = "00010"}, options, warnings));
   const kinds::LoadedClip clip = must(opener.clip(opened, opened.default_clip, warnings));
   const auto& actor = std::get<Actor>(opened.content);
-  const std::vector<Cue> cues = tasks::load_cues(opener, opened, "", options, warnings);
+  const std::vector<Cue> cues = must(tasks::load_performance(opener, opened, "", options, warnings)).cues;
   const auto anchors = std::make_shared<render::Anchors>(actor, kinds::motion_of(clip));
   const std::vector<render::Trail> trails = render::trails_of(actor, cues, *anchors);
   ASSERT_EQ(trails.size(), 1u);

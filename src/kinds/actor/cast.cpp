@@ -249,6 +249,13 @@ class Caster {
     return nullptr;
   }
 
+  void leave_off_the_undefined(Worn& worn) {
+    const std::optional<Figure> figure = figure_in(cast_.package);
+    if (!figure) return;
+    if (worn.body) worn.body = if_defined(worn.body, worn.body->shape, figure->plan.shapes, kShapes.noun);
+    if (worn.hair) worn.hair = if_defined(worn.hair, worn.hair->hair, figure->plan.hair, kHair.noun);
+  }
+
   Result<Cast> dressed() && {
     Numbered& numbered = cast_.numbered;
     if (const Item* item = forbidden_to(numbered.race)) {
@@ -267,10 +274,7 @@ class Caster {
             kItemNotShown, "left off {}: a lone model has no shapes or hair; open its race's .msm", label_of(*item)));
       }
     }
-    if (const std::optional<Figure> figure = worn.body || worn.hair ? figure_in(cast_.package) : std::nullopt) {
-      if (worn.body) worn.body = if_defined(worn.body, worn.body->shape, figure->plan.shapes, kShapes.noun);
-      if (worn.hair) worn.hair = if_defined(worn.hair, worn.hair->hair, figure->plan.hair, kHair.noun);
-    }
+    if (worn.body || worn.hair) leave_off_the_undefined(worn);
     if (worn.body) {
       cast_.outfit.shape = worn.body->shape;
       cast_.outfit.shine = shine_of(*worn.body, outfit_);

@@ -33,7 +33,8 @@ Result<const Choice*> choose(std::span<const Choice> choices, std::optional<int>
 // A script with no base model wears its first shape.
 Result<const Choice*> choose_shape(const ActorPlan& plan, std::optional<int> wanted) {
   GRANARY_TRY(const Choice* shape, choose(plan.shapes, wanted, kShapes));
-  return shape == nullptr && plan.model.empty() && !plan.shapes.empty() ? plan.shapes.data() : shape;
+  if (shape == nullptr && plan.model.empty() && !plan.shapes.empty()) return &plan.shapes.front();
+  return shape;
 }
 
 // Hair and weapons follow an actor's first part, so that must be the model with most bones and not a prop beside it.

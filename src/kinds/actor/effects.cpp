@@ -72,11 +72,9 @@ std::vector<Cue> load_cues(const Library& library, std::string_view referrer, st
 }
 
 Result<std::string> choose_bone(const Actor& actor, std::string_view name) {
-  const std::vector<std::string> bones = bone_names(actor.parts[0].model->skeleton);
-  if (std::ranges::contains(bones, name)) return std::string(name);
-  for (const std::string& bone : bones) {
-    if (equal_ignoring_case(bone, name)) return bone;
-  }
+  const Skeleton& skeleton = actor.parts[0].model->skeleton;
+  if (const int32_t bone = find_bone_in_any_case(skeleton, name); bone != kNoBone) return skeleton.bones[bone].name;
+  const std::vector<std::string> bones = bone_names(skeleton);
   if (bones.empty()) return fail(kUnknownBone, "it has no bone {}, nor any other to choose", name);
   const std::string_view match = nearest_match(name, std::vector<std::string_view>(bones.begin(), bones.end()));
   return fail(kUnknownBone, "it has no bone {}; it has {}{}", name, join(bones, ", "), did_you_mean(match));

@@ -9,6 +9,7 @@
 #include "formats/metin2/references.hpp"
 #include "kinds/library.hpp"
 #include "kinds/resolver.hpp"
+#include "kinds/effect/names.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -109,7 +110,7 @@ class EffectCompiler {
   // One texture, or those of an .ifl.
   Numbers frames_named(const Reference& reference, const std::string& referrer) {
     if (reference.path.empty()) return {};
-    if (!package_name(reference.path).ends_with(".ifl")) return {texture_named(reference, referrer)};
+    if (!is_image_list_name(package_name(reference.path))) return {texture_named(reference, referrer)};
     const std::string& list = package_of(reference, kNeedEffect, referrer);
     const auto [entry, is_first] = image_lists_.try_emplace(list);
     if (is_first && !list.empty()) entry->second = or_warn(read_frames(list), warnings_).value_or(Numbers());
@@ -183,8 +184,8 @@ class EffectCompiler {
 
 Result<Bytes> compile_effect(const FileSource& files, std::string_view package, Diagnostics& warnings) {
   EffectCompiler compiler(files, package, warnings);
-  if (package.ends_with(".mde")) return compiler.compile_meshes();
-  if (package.ends_with(".ifl")) return compiler.compile_image_list();
+  if (is_effect_mesh_name(package)) return compiler.compile_meshes();
+  if (is_image_list_name(package)) return compiler.compile_image_list();
   return compiler.compile_script();
 }
 

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "formats/metin2/effect_mesh.hpp"
 #include "kinds/effect/compile.hpp"
+#include "kinds/effect/names.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -53,7 +54,7 @@ Result<> describe_effect(Description& out, const Describing& input) {
   GRANARY_TRY(const LibraryFile source, input.locate());
   GRANARY_TRY(Bytes bytes, compile_effect(*source.library.files, source.package, input.warnings));
   GRANARY_TRY(const cooked::File file, cooked::open_file(std::move(bytes)));
-  const bool is_list = source.package.ends_with(".ifl");
+  const bool is_list = is_image_list_name(source.package);
   out.json.field("kind", is_list ? "image list" : "effect");
   out.lines.push_back(fmt::format("{}; {} bytes", is_list ? "Image list" : "Effect script", input.bytes.size()));
   describe_cooked_effect(out, file);

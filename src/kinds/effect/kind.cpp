@@ -41,7 +41,7 @@ Result<> check_image_list(Checking& checking, ByteView bytes) {
 
 void add_effect_kinds(KindTable& table) {
   table.rows.push_back({.name = "effect",
-                        .claims = [](std::string_view package) { return package.ends_with(".mse"); },
+                        .claims = is_effect_script_name,
                         .cooked_as = GRANARY_KIND_EFFECT,
                         .open = open_effect,
                         .in_batch = [](std::string_view) { return InBatch::Besides; },
@@ -51,13 +51,13 @@ void add_effect_kinds(KindTable& table) {
                         .describe_cooked = describe_cooked_effect,
                         .recipes = effect_recipes});
   table.rows.push_back({.name = "effect mesh",
-                        .claims = [](std::string_view package) { return package.ends_with(".mde"); },
+                        .claims = is_effect_mesh_name,
                         .open = open_effect,
                         .check = check_mesh,
                         .needs_referrer = true,
                         .describe = describe_effect_meshes});
   table.rows.push_back({.name = "image list",
-                        .claims = [](std::string_view package) { return package.ends_with(".ifl"); },
+                        .claims = is_image_list_name,
                         .open = open_effect,
                         .check = check_image_list,
                         .needs_referrer = true,

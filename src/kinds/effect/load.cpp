@@ -20,10 +20,6 @@ Result<cooked::File> open_effect(const Library& library, std::string_view packag
 
 }  // namespace
 
-bool is_effect_name(std::string_view package) {
-  return package.ends_with(".mse") || package.ends_with(".mde") || package.ends_with(".ifl");
-}
-
 Result<SharedEffect> load_effect(const Library& library, std::string_view package, Diagnostics& warnings) {
   GRANARY_TRY(const cooked::File file, open_effect(library, package, warnings));
   const granary_effect view = granary_file_effect(&file.view);

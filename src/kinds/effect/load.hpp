@@ -2,11 +2,9 @@
 
 #include "asset/effect.hpp"
 #include "kinds/library.hpp"
+#include "kinds/effect/names.hpp"
 
 namespace granary::kinds {
-
-// Whether a package name ends in .mse, .mde or .ifl.
-bool is_effect_name(std::string_view package);
 
 // An effect with its textures, from a library of sources or of cooked files. A mesh or a texture that is missing or
 // cannot be read is a warning, and the rest plays. Fails if the package itself cannot be read. Any thread may call it.

@@ -2,10 +2,9 @@
 
 #include "asset/projectile.hpp"
 #include "kinds/library.hpp"
+#include "kinds/effect/names.hpp"
 
 namespace granary::kinds {
-
-inline bool is_projectile_name(std::string_view package) { return package.ends_with(".msf"); }
 
 // The cooked form of a script. An effect that is missing is a warning, and keeps its name.
 Result<Bytes> compile_projectile(const FileSource& files, std::string_view package, Diagnostics& warnings);

@@ -9,6 +9,7 @@
 #include "formats/metin2/race_script.hpp"
 #include "formats/metin2/rows.hpp"
 #include "kinds/library.hpp"
+#include "kinds/game_folders.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -165,13 +166,12 @@ std::string_view to_string(WeaponKind kind) {
 }
 
 std::vector<std::string> glows_of(const Item& item) {
-  constexpr std::string_view kFolder = "ymir work/pc/common/effect";
   constexpr int kFirstGlowing = 7;
   std::vector<std::string> effects;
   if (const int level = std::min(item.level.value_or(0), kHighestLevel); level >= kFirstGlowing) {
     effects.push_back(item.role == ItemRole::Armour
-                          ? fmt::format("{}/armor/armor_{}.mse", kFolder, level)
-                          : fmt::format("{}/sword/sword_{}{}.mse", kFolder, level, glow_suffix(item.weapon)));
+                          ? fmt::format("{}armor/armor_{}.mse", kGlowFolder, level)
+                          : fmt::format("{}sword/sword_{}{}.mse", kGlowFolder, level, glow_suffix(item.weapon)));
   }
   for (const metin2::Reference& glow : item.glows) {
     if (std::string package = package_name(glow.path); is_safe_name(package)) effects.push_back(std::move(package));

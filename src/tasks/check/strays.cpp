@@ -9,6 +9,7 @@
 #include "kinds/kind.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/model/lods.hpp"
+#include "kinds/effect/names.hpp"
 
 namespace granary::tasks {
 namespace {
@@ -22,7 +23,7 @@ bool is_loaded_by_name(std::string_view package) {
          package.starts_with(kinds::kSpecialFolder);
 }
 
-bool is_effect_script(std::string_view package) { return package.ends_with(".mse") || package.ends_with(".msf"); }
+bool is_effect_script(std::string_view package) { return kinds::is_effect_script_name(package) || kinds::is_projectile_name(package); }
 
 // The code puts together the names of players' clips, of a guild's buildings and of trees' textures.
 bool has_a_composed_name(std::string_view asset) {
@@ -63,8 +64,9 @@ bool is_found_by_place(const kinds::NameIndex& files, std::string_view package) 
 bool may_be_loaded_by_code(std::string_view package, bool has_python) {
   if (is_loaded_by_name(package)) return true;
   if (has_a_composed_name(package)) return !package.ends_with(".spt");
-  // The executable's own: numbers of damage, marks of a click, the glows of upgrades, and the sun's flares.
-  for (const std::string_view start : {"effect/affect/", "effect/etc/", "pc/common/effect/", "environment/flare"}) {
+  // The executable's own: the glows of upgrades, numbers of damage, marks of a click, and the sun's flares.
+  if (package.starts_with(kinds::kGlowFolder)) return true;
+  for (const std::string_view start : {"effect/affect/", "effect/etc/", "environment/flare"}) {
     if (package.substr(kinds::kAssetFolder.size()).starts_with(start)) return true;
   }
   return is_effect_script(package) && !has_python;
