@@ -2,9 +2,9 @@
 // with its size and checksum mended, so that mutations reach the checks behind them.
 // Seeds: *.cooked
 
-#include <granary_runtime_table.h>
 #include <granary_runtime_combat.h>
 #include <granary_runtime_dress.h>
+#include <granary_runtime_table.h>
 
 #include "asset/pose.hpp"
 #include "asset/water.hpp"

@@ -23,7 +23,8 @@ struct DrawableMaker {
   Diagnostics& warnings;
 
   Result<Posed> operator()(Actor& actor) const {
-    GRANARY_TRY(tasks::Performance performance, tasks::load_performance(opener, opened, appearance.motion, appearance.options, warnings));
+    GRANARY_TRY(tasks::Performance performance,
+                tasks::load_performance(opener, opened, appearance.motion, appearance.options, warnings));
     auto& [motion, cues] = performance;
     if (appearance.one_stride) motion = kinds::one_stride(std::move(motion));
     if (!motion) motion = idle_pose(opener, opened, appearance, warnings);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "effect_math.hpp"
 #include "include/granary_runtime_combat.h"
 #include "include/granary_runtime_dress.h"
-#include "effect_math.hpp"
 
 namespace granary::runtime {
 namespace {

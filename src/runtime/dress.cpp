@@ -81,7 +81,8 @@ int32_t granary_actor_find_hair(const granary_actor* actor, int32_t id) {
 }
 
 int32_t granary_actor_find_sphere(const granary_actor* actor, int32_t type) {
-  return first_index(granary_actor_sphere_count(actor), [&](uint32_t i) { return granary_actor_sphere(actor, i).type == type; });
+  return first_index(granary_actor_sphere_count(actor),
+                     [&](uint32_t i) { return granary_actor_sphere(actor, i).type == type; });
 }
 
 int32_t granary_file_find_clip(const granary_file* file, const char* name) {

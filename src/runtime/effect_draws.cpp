@@ -277,7 +277,7 @@ class DrawLister {
     Vector back = kNorth;
     if (facing == layout::MeshFacing::AlongPath) {
       back = unit_or(place_on_path(file_, block, time - kStep) - place, back);
-}
+    }
     const Vector side = unit_or(cross(back, kUp), kEast);
     return {present_.direction(side), present_.direction(back), present_.direction(cross(side, back)), origin};
   }

@@ -35,7 +35,8 @@ struct ViewMaker {
 
   Result<OpenedView> operator()(Actor& actor) const {
     const pictures::Appearance& appearance = request.appearance;
-    GRANARY_TRY(tasks::Performance performance, tasks::load_performance(opener, opened, appearance.motion, appearance.options, warnings));
+    GRANARY_TRY(tasks::Performance performance,
+                tasks::load_performance(opener, opened, appearance.motion, appearance.options, warnings));
     render::ActorDrawable drawable(std::move(actor), std::move(performance.motion));
     drawable.play_effects(std::move(performance.cues), appearance.seed);
     auto view = ActorView::of_figure(opened, std::move(drawable), request);

@@ -203,7 +203,8 @@ class Served : public test::SampleClient {
     server.sin_port = htons(static_cast<uint16_t>(port_));
     server.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     EXPECT_EQ(connect(connection, reinterpret_cast<const sockaddr*>(&server), sizeof server), 0);
-    const std::string sent = fmt::format("{} HTTP/1.1\r\n{}Content-Length: 0\r\nConnection: close\r\n\r\n", request, headers);
+    const std::string sent =
+        fmt::format("{} HTTP/1.1\r\n{}Content-Length: 0\r\nConnection: close\r\n\r\n", request, headers);
     EXPECT_EQ(write(connection, sent.data(), sent.size()), std::ssize(sent));
     std::string answer;
     std::array<char, 4096> piece{};

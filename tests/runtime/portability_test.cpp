@@ -12,22 +12,36 @@ using Words = std::vector<std::string>;
 
 Path scene() { return project_folder() / "tests/formats/cooked/fixtures/v1/scene.cooked"; }
 
-Path effect() { return project_folder() / "tests/kinds/effect/fixtures/v2/effect.cooked"; }
-
 std::string output_of(const Words& command) {
   const Outcome outcome = run(command);
   EXPECT_EQ(outcome.status, 0) << join(command, " ") << "\n" << outcome.err;
   return outcome.out;
 }
 
+// `command` ends with a build of exercise.c.
+std::string exercise(Words command) {
+  const Path tests = project_folder() / "tests";
+  command.insert(command.end(),
+                 {scene(), tests / "kinds/effect/fixtures/v2/effect.cooked",
+                  tests / "formats/cooked/fixtures/v2/actor.cooked", tests / "formats/archive/fixtures/v1.archive"});
+  return output_of(command);
+}
+
 // What the build that the other tests check gives.
 std::string native_digest() {
-  const std::string line = output_of({build_folder() / "tests/runtime_exercise", scene(), effect()});
+  const std::string line = exercise({build_folder() / "tests/runtime_exercise"});
   return line.substr(line.find(' '));
 }
 
+struct Compilers {
+  std::string c;
+  std::string cpp;
+};
+
+Compilers gcc(const std::string& prefix = "") { return {.c = prefix + "gcc", .cpp = prefix + "g++"}; }
+
 // Links with the C driver, so any use of the C++ library fails.
-Path build_exercise(const TempFolder& folder, const std::string& prefix, const Words& flags) {
+Path build_exercise(const TempFolder& folder, const Compilers& compilers, const Words& flags) {
   const Path runtime = project_folder() / "src/runtime";
   std::string all;
   for (const Path& source : files_below(runtime, ".cpp")) all += "#include \"" + source.string() + "\"\n";
@@ -38,25 +52,24 @@ Path build_exercise(const TempFolder& folder, const std::string& prefix, const W
     command.insert(command.end(), flags.begin(), flags.end());
     return command;
   };
-  output_of(with_flags({prefix + "g++", "-std=c++17", "-fno-exceptions", "-fno-rtti", "-c", folder / "all.cpp", "-o",
-                        folder / "all.o"}));
+  output_of(with_flags(
+      {compilers.cpp, "-std=c++17", "-fno-exceptions", "-fno-rtti", "-c", folder / "all.cpp", "-o", folder / "all.o"}));
   output_of(
-      with_flags({prefix + "gcc", "-std=c99", "-I", runtime / "include", project_folder() / "tests/runtime/exercise.c",
+      with_flags({compilers.c, "-std=c99", "-I", runtime / "include", project_folder() / "tests/runtime/exercise.c",
                   folder / "all.o", "-lm", "-o", folder / "exercise.exe"}));
   return folder / "exercise.exe";
 }
 
 TEST(RuntimeBuild, ThePortablePathGivesTheSameBits) {
   const TempFolder folder;
-  EXPECT_EQ(output_of({build_exercise(folder, "", {"-DGRANARY_PORTABLE"}), scene(), effect()}),
-            "portable" + native_digest());
+  EXPECT_EQ(exercise({build_exercise(folder, gcc(), {"-DGRANARY_PORTABLE"})}), "portable" + native_digest());
 }
 
 #if defined(__x86_64__) && defined(__linux__)
 TEST(RuntimeBuild, Avx2GivesTheSameBits) {
   if (!__builtin_cpu_supports("avx2")) GTEST_SKIP() << "this processor has no AVX2";
   const TempFolder folder;
-  EXPECT_EQ(output_of({build_exercise(folder, "", {"-mavx2"}), scene(), effect()}), "avx2" + native_digest());
+  EXPECT_EQ(exercise({build_exercise(folder, gcc(), {"-mavx2"})}), "avx2" + native_digest());
 }
 
 TEST(RuntimeBuild, NeonGivesTheSameBitsUnderQemu) {
@@ -64,14 +77,26 @@ TEST(RuntimeBuild, NeonGivesTheSameBitsUnderQemu) {
     GTEST_SKIP() << "needs Debian's g++-aarch64-linux-gnu and qemu-user";
   }
   const TempFolder folder;
-  EXPECT_EQ(output_of({"qemu-aarch64", build_exercise(folder, "aarch64-linux-gnu-", {"-static"}), scene(), effect()}),
+  EXPECT_EQ(exercise({"qemu-aarch64", build_exercise(folder, gcc("aarch64-linux-gnu-"), {"-static"})}),
             "neon" + native_digest());
+}
+
+// Its pointers and sizes have 32 bits.
+TEST(RuntimeBuild, WebAssemblyGivesTheSameBitsUnderNode) {
+  if (!has_program("clang++-14") || !has_program("wasm-ld-14") ||
+      !std::filesystem::exists("/usr/include/wasm32-wasi/c++")) {
+    GTEST_SKIP() << "needs Debian's clang-14, lld-14 and the packages for wasm32 that .ci/run lists";
+  }
+  const TempFolder folder;
+  const Path program = build_exercise(folder, {.c = "clang-14", .cpp = "clang++-14"}, {"--target=wasm32-wasi"});
+  EXPECT_EQ(exercise({"node", project_folder() / "tests/runtime/run_wasi.mjs", project_folder() / "tests", program}),
+            "portable" + native_digest());
 }
 
 TEST(RuntimeBuild, LinksForWindows) {
   if (!has_program("x86_64-w64-mingw32-g++")) GTEST_SKIP() << "needs Debian's g++-mingw-w64-x86-64-posix";
   const TempFolder folder;
-  EXPECT_THAT(read_text(build_exercise(folder, "x86_64-w64-mingw32-", {})), testing::StartsWith("MZ"));
+  EXPECT_THAT(read_text(build_exercise(folder, gcc("x86_64-w64-mingw32-"), {})), testing::StartsWith("MZ"));
 }
 
 // Whatever it calls is in every C library, those of iOS and Android too. None of it allocates.

@@ -52,12 +52,13 @@ TEST_F(Check, NamesEachDeletedOrMisspelledFileAndItsReferrer) {
   };
   // Nothing names these: the game's code loads them, or they are optional.
   const auto is_unnamed = [&](const std::string& path) {
-    return is_among(path, {"*.msm", "*_lod_0?.gr2", "ymir work/special/**", "ymir work/pc/warrior/*/*.msa", "locale/**",
-                           "npclist.txt", "granary.toml", "mapproperty.txt", "*/00*/*", "setting.txt", "*.mdatr"});
+    return is_among(path,
+                    {"*.msm", "*_lod_0?.gr2", "ymir work/special/**", "ymir work/pc/warrior/*/*.msa", "locale/**",
+                     "npclist.txt", "granary.toml", "mapproperty.txt", "*/00*/*", "setting.txt", "*.mdatr", "*.mss"});
   };
   const auto only_warns = [&](const std::string& path) {
     return is_among(path, {"*_feast.dds", "ponytail.gr2", "beard.gr2", "hunter.dds", "miller.dds", "motlist.txt",
-                           "*.msenv", "icon/**", "**/effect/**"});
+                           "*.msenv", "icon/**", "**/effect/**", "*.wav"});
   };
   size_t tried = 0;
   for (const sample::File& file : sample::files()) {

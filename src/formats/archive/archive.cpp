@@ -122,8 +122,11 @@ Result<> Archive::read_index() {
   const std::string_view magic = start.text(kArchiveMagic.size());
   const auto version = start.read<uint32_t>();
   if (frame != kSkippableFrame || magic != kArchiveMagic || version == 0) {
-return fail(kArchiveDamaged, "it is not an archive"); }
-  if (version > kArchiveVersion) { return fail(kArchiveTooNew, "it has version {}; this release reads {}", version, kArchiveVersion); }
+    return fail(kArchiveDamaged, "it is not an archive");
+  }
+  if (version > kArchiveVersion) {
+    return fail(kArchiveTooNew, "it has version {}; this release reads {}", version, kArchiveVersion);
+  }
   if (index_size < kPreambleSize + sizeof(uint64_t) || index_size > std::min(file_size, kMaxFileSize)) {
     return fail(kArchiveDamaged, "its index claims {} of its {} bytes", index_size, file_size);
   }

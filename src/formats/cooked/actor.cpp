@@ -105,7 +105,9 @@ ClipEntry read_motion(const granary_motion& view) {
                     .direct_input = timing.combo.direct_input,
                     .input_limit = timing.combo.input_limit};
   }
-  if (timing.has_loop != 0) motion.loop = {.count = timing.loop.count, .start = timing.loop.start, .end = timing.loop.end};
+  if (timing.has_loop != 0) {
+    motion.loop = {.count = timing.loop.count, .start = timing.loop.start, .end = timing.loop.end};
+  }
   return motion;
 }
 
@@ -145,7 +147,7 @@ Bytes write_actor(const ActorPlan& actor) {
                                              .motions = builder.records(actor.clips, motion_record)},
                                    .effects = builder.records(actor.effects, effect_record),
                                    .motions = builder.records(actor.clips, more_of),
-.spheres = builder.records(actor.spheres, body_sphere_record)};
+                                   .spheres = builder.records(actor.spheres, body_sphere_record)};
   return builder.finish(GRANARY_KIND_ACTOR, root);
 }
 

@@ -28,9 +28,9 @@ Result<std::vector<TimedSound>> read_sound_script(ByteView bytes, Diagnostics& w
     }
   }
   if (!bad_lines.empty()) {
-    warnings.push_back(
-        warning(kIncomplete, "a SoundData row needs a time and then a file; {} left out", count_of(bad_lines.size(), "row"))
-            .at_line(bad_lines.front()));
+    warnings.push_back(warning(kIncomplete, "a SoundData row needs a time and then a file; {} left out",
+                               count_of(bad_lines.size(), "row"))
+                           .at_line(bad_lines.front()));
   }
   const size_t rows = sounds.size() + bad_lines.size();
   if (const ScriptLine* count = root.find("SoundDataCount"); count && count->integer() != static_cast<int64_t>(rows)) {

@@ -5,6 +5,7 @@
 #include "formats/metin2/tables.hpp"
 #include "kinds/clip/fit.hpp"
 #include "kinds/clip/lists.hpp"
+#include "kinds/game_folders.hpp"
 #include "kinds/model/check.hpp"
 
 namespace granary::kinds {

@@ -126,8 +126,12 @@ std::vector<ClipEvent> events_of(const FileSource& files, std::string_view packa
   std::vector<ClipEvent> events;
   events.reserve(script.hits.size() + script.events.size());
   for (const metin2::HitWindow& hit : script.hits) {
-    events.push_back(
-        {.type = kHitEvent, .start = hit.start, .end = hit.end, .bone = hit.bone, .weapon_length = hit.weapon_length, .blow = hit.blow});
+    events.push_back({.type = kHitEvent,
+                      .start = hit.start,
+                      .end = hit.end,
+                      .bone = hit.bone,
+                      .weapon_length = hit.weapon_length,
+                      .blow = hit.blow});
   }
   for (const metin2::MotionEvent& event : script.events) {
     const Need need = need_by_extension(event.file, kNeedEffect);
@@ -138,7 +142,9 @@ std::vector<ClipEvent> events_of(const FileSource& files, std::string_view packa
                       .bone = event.bone,
                       .file = follow_or_keep(files, event.file, need, package, warnings),
                       .position = event.position,
-                      .follows = event.follows, .blow = event.blow, .spheres = event.spheres});
+                      .follows = event.follows,
+                      .blow = event.blow,
+                      .spheres = event.spheres});
   }
   return events;
 }

@@ -7,9 +7,9 @@
 #include "formats/cooked/effect.hpp"
 #include "formats/metin2/codes.hpp"
 #include "formats/metin2/references.hpp"
+#include "kinds/effect/names.hpp"
 #include "kinds/library.hpp"
 #include "kinds/resolver.hpp"
-#include "kinds/effect/names.hpp"
 
 namespace granary::kinds {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "asset/effect.hpp"
-#include "kinds/library.hpp"
 #include "kinds/effect/names.hpp"
+#include "kinds/library.hpp"
 
 namespace granary::kinds {
 

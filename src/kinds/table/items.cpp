@@ -8,8 +8,8 @@
 #include "base/virtual_path.hpp"
 #include "formats/metin2/race_script.hpp"
 #include "formats/metin2/rows.hpp"
-#include "kinds/library.hpp"
 #include "kinds/game_folders.hpp"
+#include "kinds/library.hpp"
 
 namespace granary::kinds {
 namespace {

@@ -50,7 +50,8 @@ void granary_transform_point(const granary_matrix* matrix, const float point[3],
 
 /* ---- Meshes without a GPU: to pick, to measure or to draw by yourself. They read every platform's formats. ---- */
 
-/* `skin` is from granary_skin_matrices. Writes x, y and z for each vertex. */
+/* `skin` is from granary_skin_matrices. Writes x, y and z for each vertex. A mesh with no joints follows skin[0],
+ * which every mesh has, a tree's too. */
 void granary_skin_positions(const granary_mesh* mesh, const granary_matrix* skin, float* positions);
 /* The vertex at a place below index_count. */
 uint32_t granary_mesh_index(const granary_mesh* mesh, uint32_t place);

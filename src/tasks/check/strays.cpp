@@ -5,11 +5,11 @@
 #include "base/virtual_path.hpp"
 #include "client/game_names.hpp"
 #include "kinds/clip/lists.hpp"
+#include "kinds/effect/names.hpp"
 #include "kinds/game_folders.hpp"
 #include "kinds/kind.hpp"
 #include "kinds/model/load.hpp"
 #include "kinds/model/lods.hpp"
-#include "kinds/effect/names.hpp"
 
 namespace granary::tasks {
 namespace {
@@ -23,7 +23,9 @@ bool is_loaded_by_name(std::string_view package) {
          package.starts_with(kinds::kSpecialFolder);
 }
 
-bool is_effect_script(std::string_view package) { return kinds::is_effect_script_name(package) || kinds::is_projectile_name(package); }
+bool is_effect_script(std::string_view package) {
+  return kinds::is_effect_script_name(package) || kinds::is_projectile_name(package);
+}
 
 // The code puts together the names of players' clips, of a guild's buildings and of trees' textures.
 bool has_a_composed_name(std::string_view asset) {

@@ -75,6 +75,24 @@ TEST_F(Export, OnlyAnAttachedEventHasABoneAndItsOffsetIsInTheFiguresAxes) {
   for (const json& event : events) EXPECT_LT(glm::distance(to_vec3(event["position"]), vec3(0, 2, 1)), 1e-5f);
 }
 
+TEST_F(Export, SpheresAreInMetresAndInTheFiguresAxes) {
+  must_export(client / "warrior_m.msm", outputs / "warrior.glb", {"--motion", "onehand_sword/combo_02"});
+  const json warrior = json_of_glb(outputs / "warrior.glb");
+  const json wind = warrior["animations"][0]["extras"]["events"].at(0)["spheres"].at(0);
+  EXPECT_LT(glm::distance(to_vec3(wind["position"]), vec3(0, 0.7f, 1.1f)), 1e-5f);
+  EXPECT_NEAR(wind["radius"], 0.8, 1e-5);
+  const json& extras = warrior["nodes"][0]["extras"];
+  EXPECT_TRUE(extras.contains("clips"));
+  EXPECT_FALSE(extras["spheres"].at(0).contains("bone"));
+
+  must_export(client / "ymir work/npc/donkey/donkey.msm", outputs / "donkey.glb", {"--no-motions"});
+  const json hurt = json_of_glb(outputs / "donkey.glb")["nodes"][0]["extras"]["spheres"].at(1);
+  EXPECT_EQ(hurt["type"], 3);
+  EXPECT_EQ(hurt["bone"], "Bip01");
+  EXPECT_LT(glm::distance(to_vec3(hurt["position"]), vec3(0, 0, 0.12f)), 1e-5f);
+  EXPECT_NEAR(hurt["radius"], 0.7, 1e-5);
+}
+
 TEST_F(Export, AnEffectIsAnEmptyNodeOnItsBoneOrAtItsPlace) {
   write_text(keeper, read_text(keeper) +
                          "Group AttachingData\n{\nAttachingDataCount 1\nGroup AttachingData00\n{\nAttachingDataType 2\n"

@@ -183,8 +183,11 @@ class CookedVersion2 : public testing::Test {
     actor.clips[1].events[1].position = {1, 2, 3};
     actor.clips[1].events[1].follows = false;
     actor.effects = {{.file = "a/glow.mse", .bone = "hand", .position = {4, 5, 6}}};
-    actor.clips[1].events[0].blow = {.hitting_type = 2, .hit_limit = 6, .force = 8, .stiffen_time = 0.25f, .invisible_time = 0.5f};
-    actor.clips[1].events.push_back({.type = kSphereHitEvent, .blow = {.hit_process = false}, .spheres = {{.position = {0, -200, 100}, .radius = 120}}});
+    actor.clips[1].events[0].blow = {
+        .hitting_type = 2, .hit_limit = 6, .force = 8, .stiffen_time = 0.25f, .invisible_time = 0.5f};
+    actor.clips[1].events.push_back({.type = kSphereHitEvent,
+                                     .blow = {.hit_process = false},
+                                     .spheres = {{.position = {0, -200, 100}, .radius = 120}}});
     actor.clips[1].events.push_back({.type = kSoundEvent, .start = 0.125f, .end = 0.125f, .file = "sound/a.wav"});
     actor.clips[1].combo = {.pre_input = 0.25f, .direct_input = 0.5f, .input_limit = 0.75f};
     actor.clips[1].loop = {.count = -1, .start = 0.125f, .end = 0.375f};

@@ -6,11 +6,11 @@
 #include "formats/metin2/codes.hpp"
 #include "formats/metin2/effect_mesh.hpp"
 #include "formats/metin2/motion_script.hpp"
-#include "formats/metin2/sound_script.hpp"
 #include "formats/metin2/projectile_script.hpp"
 #include "formats/metin2/property.hpp"
 #include "formats/metin2/race_script.hpp"
 #include "formats/metin2/references.hpp"
+#include "formats/metin2/sound_script.hpp"
 #include "formats/metin2/tables.hpp"
 #include "support/checks.hpp"
 #include "support/paths.hpp"
@@ -151,7 +151,8 @@ TEST_F(Scripts, ReadASkillsSpheresAndWhatEachHitDoes) {
   const std::string text =
       "MotionFileName a.gr2\nGroup AttackingData\n{\nHittingType 1\nExternalForce 10\nHitLimitCount 18\n"
       "Group HitData00\n{\nWeaponLength 130\n}\n}\nGroup MotionEventData\n{\nGroup Event00\n{\nMotionEventType 4\n"
-      "EnableHitProcess 0.000000\nInvisibleTime 0.5\nStiffenTime 2\nGroup SphereData00\n{\nRadius 120\nPosition 0 -200 100\n}\n"
+      "EnableHitProcess 0.000000\nInvisibleTime 0.5\nStiffenTime 2\nGroup SphereData00\n{\nRadius 120\nPosition 0 -200 "
+      "100\n}\n"
       "Group SphereData01\n{\nRadius -3\n}\n}\n}";
   const MotionScript script = must(read_motion_script(as_bytes(text), warnings));
   EXPECT_EQ(script.hits.at(0).blow, (Blow{.hitting_type = 1, .hit_limit = 18, .force = 10}));
@@ -163,7 +164,8 @@ TEST_F(Scripts, ABodySphereHasItsBoneOnlyIfItIsAttaching) {
   std::string text = "BaseModelFileName a.gr2\nGroup AttachingData\n{\n";
   for (const std::string entry : {"00\n{\nAttachingDataType 1\nisAttaching 1\nCollisionType 3",
                                   "01\n{\nAttachingDataType 1\nCollisionType 1", "02\n{\nAttachingDataType 2"}) {
-    text += "Group AttachingData" + entry + "\nAttachingBoneName b\nGroup SphereData00\n{\nRadius 4\nPosition 1 2 3\n}\n}\n";
+    text += "Group AttachingData" + entry +
+            "\nAttachingBoneName b\nGroup SphereData00\n{\nRadius 4\nPosition 1 2 3\n}\n}\n";
   }
   EXPECT_THAT(must(read_race_script(as_bytes(text + "}"), warnings)).spheres,
               ElementsAre(BodySphere{.type = kHurtSphere, .bone = "b", .position = {1, 2, 3}, .radius = 4},
@@ -171,7 +173,8 @@ TEST_F(Scripts, ABodySphereHasItsBoneOnlyIfItIsAttaching) {
 }
 
 TEST_F(Scripts, ReadAClipsSoundsAndWarnOfRowsThatAreNone) {
-  const std::string text = "SoundDataCount 2\nSoundData00 0.25 \"sound/a b.wav\"\nSoundData01 b.wav\nsounddata02 1 c.wav";
+  const std::string text =
+      "SoundDataCount 2\nSoundData00 0.25 \"sound/a b.wav\"\nSoundData01 b.wav\nsounddata02 1 c.wav";
   EXPECT_THAT(must(read_sound_script(as_bytes(text), warnings)),
               ElementsAre(TimedSound{0.25f, {"sound/a b.wav", 2}}, TimedSound{1, {"c.wav", 4}}));
   EXPECT_THAT(test::codes_of(warnings), ElementsAre(kIncomplete.id, kWrongCount.id));
