@@ -34,6 +34,16 @@ inline Bytes with_padding(ByteView payload) {
   return padded;
 }
 
+// `value < limit ? below : otherwise`, for a test that cannot be predicted. Left to itself, GCC makes a branch of it.
+GRANARY_INLINE uint32_t if_below(uint32_t value, uint32_t limit, uint32_t below, uint32_t otherwise) {
+#if defined(__x86_64__) && defined(__GNUC__)
+  asm("cmpl %2, %1; cmovb %3, %0" : "+r"(otherwise) : "r"(value), "ri"(limit), "r"(below) : "cc");
+  return otherwise;
+#else
+  return value < limit ? below : otherwise;
+#endif
+}
+
 // Repeats the bytes that lie `distance` before `to`. May scribble past the match, but never past `limit`.
 GRANARY_INLINE void copy_match(uint8_t* to, size_t length, size_t distance, const uint8_t* limit) {
   const uint8_t* from = to - distance;
