@@ -1,6 +1,6 @@
 #pragma once
 
-// Inner loops that the two codecs share. Each vector routine has a portable twin that gives the same result.
+// The inner loops of the two codecs. Each vector routine has a portable twin that gives the same result.
 
 #include <algorithm>
 #include <bit>
@@ -66,17 +66,16 @@ GRANARY_INLINE void copy_match(uint8_t* to, size_t length, size_t distance, cons
   }
 }
 
-// How many of N rising edges are at most `value`. All are below 2^15.
-template <size_t N>
-uint32_t count_edges_portably(const uint16_t* edges, uint32_t value) {
+inline constexpr uint32_t kSearchWidth = 32;
+
+// How many of kSearchWidth rising edges are at most `value`. All are below 2^15.
+inline uint32_t count_edges_portably(const uint16_t* edges, uint32_t value) {
   uint16_t count = 0;
-  for (size_t i = 0; i < N; ++i) count += edges[i] <= static_cast<uint16_t>(value) ? 1 : 0;
+  for (size_t i = 0; i < kSearchWidth; ++i) count += edges[i] <= static_cast<uint16_t>(value) ? 1 : 0;
   return count;
 }
 
-template <size_t N>
 GRANARY_INLINE uint32_t count_edges(const uint16_t* edges, uint32_t value) {
-  static_assert(N == 16 || N == 32 || N == 64);
 #ifdef GRANARY_GRANNY_SSE2
   const __m128i wanted = _mm_set1_epi16(static_cast<int16_t>(value));
   const auto above = [&](size_t first) {
@@ -85,11 +84,9 @@ GRANARY_INLINE uint32_t count_edges(const uint16_t* edges, uint32_t value) {
     const __m128i high = _mm_cmpgt_epi16(_mm_loadu_si128(vectors + 1), wanted);
     return uint64_t{static_cast<uint32_t>(_mm_movemask_epi8(_mm_packs_epi16(low, high)))} << first;
   };
-  if constexpr (N == 16) return std::countr_zero(above(0) | uint64_t{1} << 16);
-  if constexpr (N == 32) return std::countr_zero(above(0) | above(16) | uint64_t{1} << 32);
-  if constexpr (N == 64) return std::countr_zero((above(0) | above(16)) | (above(32) | above(48)));
+  return std::countr_zero(above(0) | above(16) | uint64_t{1} << kSearchWidth);
 #else
-  return count_edges_portably<N>(edges, value);
+  return count_edges_portably(edges, value);
 #endif
 }
 

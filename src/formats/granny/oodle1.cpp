@@ -60,8 +60,8 @@ class BlockDecoder {
   }
 
   // Fills [first, last) of `out`. Gives null, or what is wrong with the stream.
-  GRANARY_NOINLINE const char* decode(RangeDecoder& shared_coder, const uint8_t* input_end, std::span<uint8_t> out, size_t first,
-                     size_t last) {
+  GRANARY_NOINLINE const char* decode(RangeDecoder& shared_coder, const uint8_t* input_end, std::span<uint8_t> out,
+                                      size_t first, size_t last) {
     RangeDecoder coder = shared_coder;
     uint8_t* const bytes = out.data();
     LengthModel* length_model = lengths_.data();
@@ -136,17 +136,13 @@ class BlockDecoder {
   DistanceModel high_;
   std::array<LengthModel, kLengthCodes> lengths_;  // Chosen by the code before.
   std::array<LiteralModel, 4> literals_;           // Chosen by the position.
-  std::unique_ptr<DistanceModel[]> middles_;           // Chosen by the high part of the distance.
+  std::unique_ptr<DistanceModel[]> middles_;       // Chosen by the high part of the distance.
   std::unique_ptr<uint16_t[]> storage_;
 };
 
 Failure damaged(const char* cause) { return fail(kCorrupt, "the Oodle1 stream is damaged: {}", cause); }
 
-}  // namespace
-}  // namespace oodle1
-
-Result<> decode_oodle1(ByteView payload, uint32_t stop0, uint32_t stop1, std::endian order, std::span<uint8_t> out) {
-  using namespace oodle1;
+Result<> decode(ByteView payload, uint32_t stop0, uint32_t stop1, std::endian order, std::span<uint8_t> out) {
   if (payload.size() < kBlockCount * kHeaderSize) return damaged("it has no header");
   if (stop0 > stop1 || stop1 > out.size()) return damaged("its blocks are out of order");
 
@@ -163,6 +159,13 @@ Result<> decode_oodle1(ByteView payload, uint32_t stop0, uint32_t stop1, std::en
     if (const char* cause = block.decode(coder, input_end, out, stops[i], stops[i + 1])) return damaged(cause);
   }
   return {};
+}
+
+}  // namespace
+}  // namespace oodle1
+
+Result<> decode_oodle1(ByteView payload, uint32_t stop0, uint32_t stop1, std::endian order, std::span<uint8_t> out) {
+  return oodle1::decode(payload, stop0, stop1, order, out);
 }
 
 }  // namespace granary::granny

@@ -9,8 +9,6 @@
 
 namespace granary::granny::oodle1 {
 
-inline constexpr uint32_t kSearchWidth = 32;  // A search may read this many edges past a model's last.
-
 // Slot 0 is the escape, and the others hold the values seen so far. The edges lag behind the weights: they are
 // rebuilt at growing intervals, and slots admitted since then are reached through the escape.
 struct AdaptiveModel {
@@ -26,6 +24,7 @@ struct AdaptiveModel {
   uint32_t max_step;
   uint32_t thinning_limit;
 
+  // In words. A search may read kSearchWidth edges past the last.
   static size_t storage_for(uint32_t max_values) { return 3 * (max_values + 2) + kSearchWidth; }
 
   void start(uint32_t alphabet, uint32_t value_limit, uint16_t*& storage) {
@@ -105,7 +104,7 @@ struct AdaptiveModel {
   }
 
   GRANARY_INLINE uint32_t search(uint32_t target) const {
-    const uint32_t slot = count_edges<kSearchWidth>(edges + 1, target);
+    const uint32_t slot = count_edges(edges + 1, target);
     if (slot == kSearchWidth) [[unlikely]]
       return search_slowly(target);
     return slot;

@@ -6,6 +6,7 @@
 #include "fixtures.hpp"
 #include "formats/granny/codec_tools.hpp"
 #include "formats/granny/codes.hpp"
+#include "formats/granny/oodle1_coder.hpp"
 #include "support/checks.hpp"
 
 namespace granary::granny {
@@ -69,6 +70,43 @@ TEST(Oodle1, DecodesALongBlockWithFarMatches) {
   EXPECT_TRUE(from_oodle1(encode_oodle1({Tokens(), tokens, {}}), 0, 900'000, 900'000) == expand(tokens));
 }
 
+// So many short tokens that the models of literals and distances grow old enough to have tables.
+Tokens dense_tokens() {
+  std::mt19937 random(12);
+  Tokens tokens = literals_of(Bytes(4, 1));
+  for (uint32_t done = 4; done < 4000; done += 4) {
+    tokens.push_back({0, static_cast<uint32_t>(random() % 256 >> done / 4 % 3)});
+    tokens.push_back({2, static_cast<uint32_t>(1 + random() % done)});
+    tokens.push_back({0, static_cast<uint32_t>(random() % 40)});
+  }
+  return tokens;
+}
+
+TEST(Oodle1, DecodesDenseTokensAndNoticesAChangeToAnyByte) {
+  const Bytes expected = expand(dense_tokens());
+  const Bytes payload = encode_oodle1({dense_tokens(), {}, {}});
+  EXPECT_EQ(from_oodle1(payload, 4000, 4000, 4000), expected);
+  expect_fixture("oodle1_dense.section", section_seed({1000, 1000, 1000}, payload));
+
+  // The codec has no checksum, so damage may give other bytes. The headers and the last bytes hold slack.
+  for (size_t at = 36; at + 8 < payload.size(); ++at) {
+    Bytes changed = payload;
+    changed[at] ^= 0x80 >> at % 4;
+    const Result<Bytes> result = from_oodle1(changed, 4000, 4000, 4000);
+    EXPECT_TRUE(result ? *result != expected : code_of(result) == kCorrupt.id) << at;
+  }
+}
+
+TEST(Oodle1, RealignsStreamsOfEveryLength) {
+  for (size_t size = 1; size <= 17; ++size) {
+    Bytes expected(size + 9);
+    std::fill_n(expected.begin(), size + 1, 0xC0);
+    expected.front() = 0x40;
+    expected[size] = 0x80;
+    EXPECT_EQ(to_bytes(ByteView(oodle1::realigned(Bytes(size, 0x81))).first(expected.size())), expected) << size;
+  }
+}
+
 TEST(Oodle1, RefusesDamage) {
   const Tokens tokens = random_tokens(5, 3000);
   const Bytes payload = encode_oodle1({tokens, {}, {}});
@@ -112,12 +150,11 @@ TEST(BitKnit, RefusesEveryCutAndABadMatch) {
 TEST(CodecTools, VectorSearchAgreesWithThePortableOne) {
   std::mt19937 random(11);
   for (int trial = 0; trial < 2000; ++trial) {
-    std::array<uint16_t, 64> edges{};
+    std::array<uint16_t, kSearchWidth> edges{};
     for (uint16_t& edge : edges) edge = random() % 0x8000 >> (trial % 12);
     std::ranges::sort(edges);
-    const uint32_t value = trial % 2 == 0 ? edges[random() % 64] : random() % 0x8000;
-    EXPECT_EQ(count_edges<16>(edges.data(), value), count_edges_portably<16>(edges.data(), value));
-    EXPECT_EQ(count_edges<64>(edges.data(), value), count_edges_portably<64>(edges.data(), value));
+    const uint32_t value = trial % 2 == 0 ? edges[random() % kSearchWidth] : random() % 0x8000;
+    EXPECT_EQ(count_edges(edges.data(), value), count_edges_portably(edges.data(), value));
   }
 }
 
