@@ -14,20 +14,25 @@ using namespace blocks;
 struct Codec {
   std::string_view name;
   Decoder* decode = nullptr;
-  Encoder* encode = nullptr;
+  RunEncoder* encode = nullptr;
   Decoder* decode_signed = nullptr;
 };
+
+template <Encoder* Encode, size_t BlockSize>
+void one_by_one(std::span<const Texels> run, uint8_t* blocks) {
+  for (size_t i = 0; i < run.size(); ++i) Encode(run[i], blocks + i * BlockSize);
+}
 
 const Codec& codec_of(PixelFormat format) {
   static constexpr std::array<Codec, 10> kCodecs{{
       {"RGBA8"},
-      {"BC1", decode_bc1, encode_bc1},
-      {"BC2", decode_bc2, encode_bc2},
-      {"BC3", decode_bc3, encode_bc3},
-      {"BC4", decode_bc4, encode_bc4, decode_bc4_signed},
-      {"BC5", decode_bc5, encode_bc5, decode_bc5_signed},
-      {"BC6H", decode_bc6h, encode_bc6h, decode_bc6h_signed},
-      {"BC7", decode_bc7, encode_bc7},
+      {"BC1", decode_bc1, one_by_one<encode_bc1, 8>},
+      {"BC2", decode_bc2, one_by_one<encode_bc2, 16>},
+      {"BC3", decode_bc3, one_by_one<encode_bc3, 16>},
+      {"BC4", decode_bc4, one_by_one<encode_bc4, 8>, decode_bc4_signed},
+      {"BC5", decode_bc5, one_by_one<encode_bc5, 16>, decode_bc5_signed},
+      {"BC6H", decode_bc6h, one_by_one<encode_bc6h, 16>, decode_bc6h_signed},
+      {"BC7", decode_bc7, one_by_one<encode_bc7, 16>},
       {"ETC2 RGB", decode_etc2_rgb, encode_etc2_rgb},
       {"ETC2 RGBA", decode_etc2_rgba, encode_etc2_rgba},
   }};
@@ -75,20 +80,21 @@ Image encode_blocks(const Image& pixels, PixelFormat format) {
   Image image{format, pixels.width, pixels.height, Bytes(image_size(format, pixels.width, pixels.height))};
   const size_t block_size = image_size(format, 4, 4), count = image.data.size() / block_size;
   const size_t columns = (pixels.width + 3) / 4;
-  Encoder* const encode = codec_of(format).encode;
   parallel_for((count + kBlocksPerTask - 1) / kBlocksPerTask, [&](size_t task) {
-    const size_t first = task * kBlocksPerTask;
-    Texels previous{};
-    for (size_t i = first; i < std::min(count, first + kBlocksPerTask); ++i) {
-      const Texels texels = gather(pixels, i % columns * 4, i / columns * 4);
-      uint8_t* block = &image.data[i * block_size];
-      // The unused parts of an atlas are long runs of one block.
-      if (i > first && texels == previous) {
-        std::memcpy(block, block - block_size, block_size);
-      } else {
-        encode(texels, block);
-      }
-      previous = texels;
+    const size_t first = task * kBlocksPerTask, size = std::min(count - first, kBlocksPerTask);
+    // The unused parts of an atlas repeat one block, which is encoded once.
+    std::vector<Texels> run;
+    run.reserve(size);
+    std::vector<size_t> place_in_run(size);
+    for (size_t i = 0; i < size; ++i) {
+      const Texels texels = gather(pixels, (first + i) % columns * 4, (first + i) / columns * 4);
+      if (run.empty() || texels != run.back()) run.push_back(texels);
+      place_in_run[i] = run.size() - 1;
+    }
+    Bytes encoded(run.size() * block_size);
+    codec_of(format).encode(run, encoded.data());
+    for (size_t i = 0; i < size; ++i) {
+      std::memcpy(&image.data[(first + i) * block_size], &encoded[place_in_run[i] * block_size], block_size);
     }
   });
   return image;

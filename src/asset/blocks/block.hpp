@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 
 namespace granary::blocks {
 
@@ -13,6 +14,8 @@ using Texels = std::array<Texel, 16>;  // Row by row.
 
 using Decoder = void(const uint8_t* block, Texels& texels);
 using Encoder = void(const Texels& texels, uint8_t* block);
+// Writes one block after another. Each depends on its own texels alone.
+using RunEncoder = void(std::span<const Texels> run, uint8_t* blocks);
 
 Decoder decode_bc1, decode_bc2, decode_bc3, decode_bc4, decode_bc5, decode_bc6h, decode_bc7;
 Decoder decode_etc2_rgb, decode_etc2_rgba;
@@ -21,7 +24,7 @@ Decoder decode_etc2_rgb, decode_etc2_rgba;
 Decoder decode_bc4_signed, decode_bc5_signed, decode_bc6h_signed;
 
 Encoder encode_bc1, encode_bc2, encode_bc3, encode_bc4, encode_bc5;
-Encoder encode_etc2_rgb, encode_etc2_rgba;
+RunEncoder encode_etc2_rgb, encode_etc2_rgba;
 
 // These use one mode each, with a single line of colours. That is enough for the smallest mip levels.
 Encoder encode_bc6h, encode_bc7;

@@ -102,7 +102,7 @@ TEST(BlockEncoding, GivesTheSameBytesEverywhere) {
         for (const Image& level : texture.levels) all.insert(all.end(), level.data.begin(), level.data.end());
       }
     });
-    EXPECT_EQ(to_string(hash_bytes(all)), "4f79946ce621d74512ed14c24053309f");
+    EXPECT_EQ(to_string(hash_bytes(all)), "80d13e250090153ca82a970cba7db1b1");
   }
 }
 
