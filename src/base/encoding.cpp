@@ -1,11 +1,14 @@
 #include "base/encoding.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <optional>
 
 #include <iconv.h>
 
+#include "base/code_page.hpp"
 #include "base/unicode.hpp"
 
 namespace granary {
@@ -19,14 +22,7 @@ std::string from_windows_1252(std::string_view bytes) {
   std::string text;
   for (const char signed_byte : bytes) {
     const auto byte = static_cast<uint8_t>(signed_byte);
-    const char32_t c = byte >= 0x80 && byte < 0xA0 ? kWindows1252[byte - 0x80] : byte;
-    if (c >= 0x800) {
-      text += static_cast<char>(0xE0 | c >> 12);
-      text += static_cast<char>(0x80 | (c >> 6 & 0x3F));
-    } else if (c >= 0x80) {
-      text += static_cast<char>(0xC0 | c >> 6);
-    }
-    text += static_cast<char>(c >= 0x80 ? 0x80 | (c & 0x3F) : c);
+    append_utf8(text, byte >= 0x80 && byte < 0xA0 ? kWindows1252[byte - 0x80] : byte);
   }
   return text;
 }
@@ -77,15 +73,15 @@ Utf8Character first_character(std::string_view text) {
   if (text.empty()) return {};
   const auto lead = static_cast<uint8_t>(text[0]);
   if (lead < 0x80) return {lead, 1};
-  const size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC0 || lead > 0xF4 || text.size() < length) return {};
+  const size_t length = std::countl_one(lead);
+  if (length == 1 || lead > 0xF4 || text.size() < length) return {};
   char32_t c = lead & (0x7F >> length);
   for (const char next : text.substr(1, length - 1)) {
     if ((next & 0xC0) != 0x80) return {};
     c = c << 6 | (next & 0x3F);
   }
-  const char32_t least = length == 2 ? 0x80 : length == 3 ? 0x800 : 0x10000;
-  if (c < least || c > 0x10FFFF || (c >= 0xD800 && c < 0xE000)) return {};
+  constexpr std::array<char32_t, 5> kLeastOfLength{0, 0, 0x80, 0x800, 0x10000};
+  if (c < kLeastOfLength[length] || c > 0x10FFFF || (c >= 0xD800 && c < 0xE000)) return {};
   return {c, length};
 }
 

@@ -23,6 +23,11 @@ bool is_safe_part(std::string_view part) {
   return std::ranges::none_of(part, [](char c) { return c == '\\' || c == ':' || (c >= 0 && c < ' '); });
 }
 
+std::string_view first_glob_token(std::string_view pattern) {
+  if (pattern.starts_with("**/")) return "**/";
+  return pattern.substr(0, pattern.starts_with("**") ? 2 : 1);
+}
+
 }  // namespace
 
 std::string package_name(std::string_view path) {
@@ -77,9 +82,8 @@ bool matches_glob(std::string_view pattern, std::string_view name) {
   std::vector<char> reached(name.size() + 1), next(name.size() + 1);
   reached[0] = 1;
   while (!pattern.empty()) {
-    const size_t token_size = pattern.starts_with("**/") ? 3 : pattern.starts_with("**") ? 2 : 1;
-    const std::string_view token = pattern.substr(0, token_size);
-    pattern.remove_prefix(token_size);
+    const std::string_view token = first_glob_token(pattern);
+    pattern.remove_prefix(token.size());
     std::ranges::fill(next, 0);
     bool open = false;  // Whether a star that began earlier can still take this position.
     for (size_t n = 0; n <= name.size(); ++n) {

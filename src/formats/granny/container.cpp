@@ -70,7 +70,12 @@ Failure in_section(size_t index, Diagnostic problem) {
 
 Result<SectionRecord> read_record(ByteView file, size_t offset, std::endian order) {
   const auto field = [&](size_t index) { return word_at(file, offset + 4 * index, order); };
-  SectionRecord record{Codec{field(0)}, {}, field(3), field(5), field(6), field(7), field(8)};
+  SectionRecord record{.codec = Codec{field(0)},
+                       .size = field(3),
+                       .stop0 = field(5),
+                       .stop1 = field(6),
+                       .relocation_offset = field(7),
+                       .relocation_count = field(8)};
   if (record.size == 0) return SectionRecord{record.codec};
   if (!fits(field(1), field(2), file.size())) {
     return fail(kCorrupt, "its {} bytes at offset {} lie outside the file", field(2), field(1));
@@ -138,7 +143,12 @@ Result<Header> read_header(ByteView file) {
     return fail(kTruncated, "the file is truncated: it ends at byte {}, inside its header", file.size());
   }
   const auto word = [&](size_t offset) { return word_at(file, offset, magic->order); };
-  Header header{word(32), magic->pointer_size, magic->order, word(68), {word(52), word(56)}, {word(60), word(64)}, {}};
+  Header header{.version = word(32),
+                .pointer_size = magic->pointer_size,
+                .order = magic->order,
+                .type_tag = word(68),
+                .root_type = {word(52), word(56)},
+                .root_object = {word(60), word(64)}};
   if (word(20) != 0) return fail(kUnsupportedVersion, "header format {} is not supported", word(20));
   if (header.version != 6 && header.version != 7) {
     return fail(kUnsupportedVersion, "file version {} is not supported; 6 and 7 are", header.version);

@@ -94,7 +94,9 @@ Result<Texture> read_image(Tree& tree, const Object& source, const Array& levels
     if (!tree.spend(std::min<uint64_t>(image_size(format, image.width, image.height), 4 * pixels_of(level).size()))) {
       break;
     }
-    if (!(is_block_format(format) ? read_block_level(level, image) : read_raw_level(level, layout, image))) break;
+    const bool is_whole =
+        is_block_format(format) ? read_block_level(level, image) : read_raw_level(level, layout, image);
+    if (!is_whole) break;
     texture.levels.push_back(std::move(image));
   }
   if (texture.levels.empty()) return fail(kEmbeddedTexture, "it has too few bytes for {}x{} pixels", width, height);

@@ -20,32 +20,6 @@ constexpr uint64_t budget_for(uint64_t file_size) {
   return std::min<uint64_t>((128 << 20) + 512 * file_size, uint64_t{4} << 30);
 }
 
-uint32_t size_of(Kind kind, uint32_t pointer_size) {
-  switch (kind) {
-    case Kind::Reference:
-    case Kind::String:
-    case Kind::EmptyReference: return pointer_size;
-    case Kind::Array:
-    case Kind::ReferenceArray: return 4 + pointer_size;
-    case Kind::Variant: return 2 * pointer_size;
-    case Kind::VariantArray: return 4 + 2 * pointer_size;
-    case Kind::Transform: return 68;
-    case Kind::Real32:
-    case Kind::Int32:
-    case Kind::UInt32: return 4;
-    case Kind::Int16:
-    case Kind::UInt16:
-    case Kind::SignedNormal16:
-    case Kind::Normal16:
-    case Kind::Real16: return 2;
-    case Kind::Int8:
-    case Kind::UInt8:
-    case Kind::SignedNormal8:
-    case Kind::Normal8: return 1;
-    default: return 0;
-  }
-}
-
 std::string_view without_prefix(std::string_view name) {
   for (const std::string_view prefix : {"Fxs", "The Divinity Engine"}) {
     if (name.starts_with(prefix)) return name.substr(prefix.size());
@@ -81,6 +55,32 @@ std::vector<T> read_all(const Column& column, Tree* tree) {
 }
 
 }  // namespace
+
+uint32_t size_of(Kind kind, uint32_t pointer_size) {
+  switch (kind) {
+    case Kind::Reference:
+    case Kind::String:
+    case Kind::EmptyReference: return pointer_size;
+    case Kind::Array:
+    case Kind::ReferenceArray: return 4 + pointer_size;
+    case Kind::Variant: return 2 * pointer_size;
+    case Kind::VariantArray: return 4 + 2 * pointer_size;
+    case Kind::Transform: return 68;
+    case Kind::Real32:
+    case Kind::Int32:
+    case Kind::UInt32: return 4;
+    case Kind::Int16:
+    case Kind::UInt16:
+    case Kind::SignedNormal16:
+    case Kind::Normal16:
+    case Kind::Real16: return 2;
+    case Kind::Int8:
+    case Kind::UInt8:
+    case Kind::SignedNormal8:
+    case Kind::Normal8: return 1;
+    default: return 0;
+  }
+}
 
 const Member* Type::find(std::string_view name) const {
   const auto member = std::ranges::find(members, name, &Member::name);
@@ -186,9 +186,9 @@ Transform Object::transform(const Member* member, uint32_t repeat) const {
   const uint32_t in_use = tree_->word(place);
   std::array<float, 16> v{};
   Column{tree_->data(place + 4), 1, 0, v.size(), Kind::Real32, tree_->swapped_}.read(v.data(), v.size());
-  if (in_use & 1) transform.position = {v[0], v[1], v[2]};
-  if (in_use & 2) transform.orientation = {v[6], v[3], v[4], v[5]};
-  if (in_use & 4) transform.scale_shear = {v[7], v[10], v[13], v[8], v[11], v[14], v[9], v[12], v[15]};
+  if (in_use & kHasPosition) transform.position = {v[0], v[1], v[2]};
+  if (in_use & kHasOrientation) transform.orientation = {v[6], v[3], v[4], v[5]};
+  if (in_use & kHasScaleShear) transform.scale_shear = {v[7], v[10], v[13], v[8], v[11], v[14], v[9], v[12], v[15]};
   return transform;
 }
 

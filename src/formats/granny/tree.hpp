@@ -47,6 +47,12 @@ constexpr bool is_array(Kind kind) {
   return kind == Kind::Array || kind == Kind::ReferenceArray || kind == Kind::VariantArray;
 }
 
+// In bytes; 0 for an inline member, which is as large as its type.
+uint32_t size_of(Kind kind, uint32_t pointer_size);
+
+// A transform's first word says which of its parts are in use.
+inline constexpr uint32_t kHasPosition = 1, kHasOrientation = 2, kHasScaleShear = 4;
+
 struct Type;
 
 struct Member {

@@ -15,8 +15,6 @@ namespace granary::granny {
 namespace writing {
 namespace {
 
-constexpr uint32_t kHasPosition = 1, kHasOrientation = 2, kHasScaleShear = 4;
-
 struct StoredTransform {
   uint32_t parts_in_use;
   vec3 position;

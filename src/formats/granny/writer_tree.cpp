@@ -33,22 +33,11 @@ struct SectionEntry {
 
 uint32_t size_of(const Type& type);
 
-uint32_t size_of_one(const Member& member) {
-  switch (member.kind) {
-    case Kind::Inline: return size_of(*member.element);
-    case Kind::UInt8:
-    case Kind::Normal8: return 1;
-    case Kind::Int16: return 2;
-    case Kind::Array:
-    case Kind::ReferenceArray:
-    case Kind::Variant: return 8;
-    case Kind::VariantArray: return 12;
-    case Kind::Transform: return 68;
-    default: return 4;
-  }
+uint32_t size_of(const Member& member) {
+  const bool is_inline = member.kind == Kind::Inline;
+  const uint32_t one = is_inline ? size_of(*member.element) : granny::size_of(member.kind, kPointerSize);
+  return one * std::max(member.width, 1u);
 }
-
-uint32_t size_of(const Member& member) { return size_of_one(member) * std::max(member.width, 1u); }
 
 uint32_t size_of(const Type& type) {
   uint32_t size = 0;

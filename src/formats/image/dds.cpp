@@ -19,7 +19,7 @@ constexpr uint32_t code(std::string_view letters) {
 }
 
 struct Header {
-  uint32_t magic = code("DDS ");
+  uint32_t magic = code(kDdsSignature);
   uint32_t size = 124;
   uint32_t flags = 0x1007;  // Capabilities, height, width and pixel format are filled in.
   uint32_t height = 0, width = 0, pitch = 0, depth = 0, levels = 0;

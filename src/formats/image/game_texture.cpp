@@ -8,6 +8,7 @@
 #include "asset/texture_alpha.hpp"
 #include "formats/image/codes.hpp"
 #include "formats/image/image.hpp"
+#include "formats/image/pixels.hpp"
 
 namespace granary::image {
 namespace {
@@ -29,9 +30,7 @@ Texture resized(Texture texture, uint32_t width, uint32_t height) {
 
 Texture without_alpha(const Texture& texture) {
   Texture opaque = convert_texture(texture, PixelFormat::Rgba8);
-  for (Image& level : opaque.levels) {
-    for (size_t alpha = 3; alpha < level.data.size(); alpha += 4) level.data[alpha] = 255;
-  }
+  for (Image& level : opaque.levels) make_opaque(level);
   return opaque;
 }
 

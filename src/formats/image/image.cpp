@@ -24,7 +24,7 @@ Result<Texture> read_one_level(ByteView bytes, Diagnostics& /*warnings*/) {
 }
 
 constexpr Container kTga{"", describe_tga, read_one_level<read_tga>};
-constexpr std::array<Container, 4> kSignedContainers{{{"DDS ", describe_dds, read_dds},
+constexpr std::array<Container, 4> kSignedContainers{{{kDdsSignature, describe_dds, read_dds},
                                                       {"\x89PNG", describe_png, read_one_level<read_png>},
                                                       {"\xff\xd8\xff", describe_jpeg, read_one_level<read_jpeg>},
                                                       {"BM", describe_bmp, read_one_level<read_bmp>}}};

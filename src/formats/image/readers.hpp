@@ -7,6 +7,7 @@
 
 namespace granary::image {
 
+inline constexpr std::string_view kDdsSignature = "DDS ";
 Result<Description> describe_dds(ByteView bytes);
 Result<Texture> read_dds(ByteView bytes, Diagnostics& warnings);
 

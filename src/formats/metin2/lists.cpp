@@ -10,8 +10,6 @@
 namespace granary::metin2 {
 namespace {
 
-constexpr std::string_view kNoVnum = "it does not start with a number and a tab";
-
 Reference path_in(const Row& row, size_t column) { return {.path = to_utf8(row[column]), .line = row.line}; }
 
 uint32_t pixel_at(const ScriptBlock& script, std::string_view key) {
@@ -92,7 +90,7 @@ Result<SubImage> read_sub_image(ByteView bytes, Diagnostics& warnings) {
                .bottom = pixel_at(script, "bottom")};
   if (sub.image.path.empty()) return fail(kIncomplete, "it names no image");
   if (sub.right <= sub.left || sub.bottom <= sub.top) {
-    return fail(kIncomplete, "its rectangle is empty: `right` must be above `left`, and `bottom` above `top`");
+    return fail(kIncomplete, "its rectangle is empty: `right` must be greater than `left`, and `bottom` than `top`");
   }
   if (script.real("version") < 2 && !sub.image.path.contains(':')) sub.image.path.insert(0, "d:/ymir work/ui/");
   return sub;

@@ -92,7 +92,7 @@ std::string add_item(const ItemFields& fields, ItemRecord item, std::vector<Item
   const size_t tilde = fields.vnum.find('~');
   const std::optional<uint32_t> first = vnum_from(strip(fields.vnum.substr(0, tilde)));
   const std::optional<uint32_t> last = vnum_from(strip(fields.vnum.substr(tilde + 1)));
-  if (!first || !last || *last < *first) return "it does not start with a number and a tab";
+  if (!first || !last || *last < *first) return std::string(kNoVnum);
   item.vnum = *first;
   item.range = std::max(item.range, *last - *first);
   for (size_t i = 0; i < item.values.size(); ++i) {
@@ -115,7 +115,7 @@ std::string add_item(const ItemFields& fields, ItemRecord item, std::vector<Item
 
 std::string add_mob(const MobFields& fields, MobRecord mob, std::vector<MobRecord>& mobs) {
   const std::optional<uint32_t> vnum = vnum_from(fields.vnum);
-  if (!vnum) return "it does not start with a number and a tab";
+  if (!vnum) return std::string(kNoVnum);
   mob.vnum = *vnum;
   mob.level = number_of(fields.level, {});
   if (!mob.level) return fmt::format("the level of monster {} is no number", mob.vnum);

@@ -25,6 +25,8 @@ struct Row {
   std::string_view operator[](size_t column) const { return column < cells.size() ? cells[column] : ""; }
 };
 
+inline constexpr std::string_view kNoVnum = "it does not start with a number and a tab";
+
 // Calls `read` for each row. What it gives back is why it could not read that row, which becomes a warning; or is
 // empty. A first row that does not start with a digit is a heading, and is passed over. Fails if every row is skipped.
 Result<> for_each_row(ByteView bytes, Diagnostics& warnings, const std::function<std::string(const Row&)>& read);
