@@ -21,7 +21,7 @@ struct AlphaFit {
   Lanes multiplier{};
   Lanes table{};
   std::array<Lanes, 4> steps{};  // That table's row of kAlphaSteps.
-  Errors error = worst();
+  Errors error = kAllWorst;
 
   std::array<Lanes, 8> values() const {
     std::array<Lanes, 8> values;

@@ -13,7 +13,7 @@ using Palettes = std::array<Colours, 4>;
 // A sum of squared differences, which stops at kWorst.
 using Errors = Unsigned;
 inline constexpr uint16_t kWorst = 0xFFFF;
-inline Errors worst() { return ~Errors{}; }
+inline constexpr Errors kAllWorst = ~Errors{};
 
 struct Batch {
   std::array<Colours, 16> texels;  // Column by column.
@@ -65,7 +65,7 @@ struct Words {
 
 struct Candidate {
   Words words;
-  Errors error = worst();
+  Errors error = kAllWorst;
 
   void keep_better(const Words& other, Errors other_error) {
     words.quarters = select(other_error < error, other.quarters, words.quarters);

@@ -58,7 +58,7 @@ inline Errors error_of(const Levels& levels, Lanes centre, const Steps& steps) {
 struct RankedTable {
   Lanes table{};
   Lanes centre{};
-  Errors error = worst();
+  Errors error = kAllWorst;
 };
 
 inline RankedTable select(Mask mask, const RankedTable& yes, const RankedTable& no) {
@@ -117,7 +117,7 @@ inline Half make_half(const Batch& batch, bool stacked, int which) {
 struct HalfFit {
   Colours base{};
   Guess guess;
-  Errors error = worst();
+  Errors error = kAllWorst;
 };
 
 inline HalfFit select(Mask mask, const HalfFit& yes, const HalfFit& no) {
@@ -132,7 +132,7 @@ inline Palettes half_palettes(const Colours& wide_base, const Steps& steps) {
 // The base colours that a half may take.
 struct Range {
   Colours low{};
-  Colours high{all(31), all(31), all(31)};
+  Colours high{Lanes{} + 31, Lanes{} + 31, Lanes{} + 31};
 };
 
 inline Range range_around(const Colours& base, int below, int above) {
@@ -221,7 +221,7 @@ inline void try_halves(const Batch& batch, bool stacked, Candidate& best) {
     const HalvesFit individual{fit_half(batch, halves[0], 4), fit_half(batch, halves[1], 4), all(-1)};
     fit = select(apart, better_of(better_of(second_moved, first_moved), individual), fit);
   }
-  if (any(wanted)) best.keep_better(pack_halves(halves, fit, stacked), select(wanted, fit.error(), worst()));
+  if (any(wanted)) best.keep_better(pack_halves(halves, fit, stacked), select(wanted, fit.error(), kAllWorst));
 }
 
 }  // namespace granary::blocks::etc2::GRANARY_ETC2_PATH

@@ -2,6 +2,9 @@
 
 // Vectors of 16-bit numbers, with one block in each lane. They are the compiler's own, so arithmetic and comparisons
 // are written as usual. On ARM they become NEON.
+//
+// Vectors are passed in registers, so every function that takes or gives one must be compiled for the same instruction
+// set. Those of the standard library are not, and nor are implicit constructors: a member's default calls nothing.
 
 #include <array>
 #include <cstddef>

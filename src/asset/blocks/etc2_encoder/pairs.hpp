@@ -12,7 +12,7 @@ struct PairFit {
   Colours first{};
   Colours second{};
   Lanes distance{};
-  Errors error = worst();
+  Errors error = kAllWorst;
 
   void keep_better(const PairFit& other) {
     const Mask better = other.error < error;
@@ -103,8 +103,8 @@ inline void try_split(const Batch& batch, const TexelMasks& in_first, PairFits& 
 // Where the texels lie along one direction among colours.
 struct Axis {
   std::array<Lanes, 16> positions;
-  Lanes low = all(INT16_MAX);
-  Lanes high = all(INT16_MIN);
+  Lanes low;
+  Lanes high;
 
   TexelMasks upper_half() const {
     TexelMasks upper;
@@ -115,6 +115,8 @@ struct Axis {
 
 inline Axis project(const Batch& batch, const std::array<int, 3>& direction) {
   Axis axis;
+  axis.low = all(INT16_MAX);
+  axis.high = all(INT16_MIN);
   for (int i = 0; i < 16; ++i) {
     const Colours& texel = batch.texels[i];
     axis.positions[i] = texel[0] * all(direction[0]) + texel[1] * all(direction[1]) + texel[2] * all(direction[2]);
