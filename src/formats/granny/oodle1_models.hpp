@@ -168,7 +168,7 @@ struct TableModel : AdaptiveModel {
     uint32_t entry = 0;
     for (uint32_t slot = 0; entry < kUsed; ++slot) {
       const uint32_t end = std::min((high_edges[slot] + kTargetsEach / 2) / kTargetsEach, kUsed);
-      const uint64_t pattern = std::min(slot, 255U) * 0x0101010101010101;
+      const uint64_t pattern = std::min(slot, 255U) * uint64_t{0x0101010101010101};
       do {
         store(&guesses[entry], std::array{pattern, pattern});
         entry += 16;

@@ -1,11 +1,13 @@
-// The encoder again, for AVX2. What it shares with other files is included first: the linker keeps one copy of an
-// inline function, and that must run on any processor.
+// The encoder again, for AVX2. Every header that it shares with other files is included before the pragma. The linker
+// keeps one copy of an inline function or a template, and those that are defined there stay fit for any processor.
 
 #ifdef __x86_64__
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 #include <immintrin.h>

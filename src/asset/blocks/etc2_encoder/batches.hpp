@@ -4,7 +4,6 @@
 // no lane is idle.
 
 #include <algorithm>
-#include <numeric>
 #include <span>
 #include <vector>
 
