@@ -13,7 +13,7 @@
 #include "formats/cooked/builder.hpp"
 #include "formats/cooked/scene.hpp"
 #include "support/checks.hpp"
-#include "support/paths.hpp"
+#include "support/process.hpp"
 
 namespace granary::test {
 namespace {
@@ -189,8 +189,7 @@ TEST(RuntimeFights, ASwingHitsWhatAFineSearchComesNear) {
 
 Bytes frozen_archive() { return read_bytes(project_folder() / "tests/formats/archive/fixtures/v1.archive"); }
 
-TEST(RuntimeArchive, FindsEachEntryFromTheIndexAlone) {
-  const Bytes bytes = frozen_archive();
+void expect_to_find_each_entry(const Bytes& bytes) {
   size_t index_size = 0;
   ASSERT_EQ(granary_archive_index_size(bytes.data(), GRANARY_ARCHIVE_START, &index_size), GRANARY_OK);
   const Bytes index = to_bytes(ByteView(bytes).first(index_size));
@@ -215,6 +214,15 @@ TEST(RuntimeArchive, FindsEachEntryFromTheIndexAlone) {
     EXPECT_EQ(find(expected.name.substr(0, expected.name.size() - 1)), nullptr);
   }
   EXPECT_EQ(find("\xFF"), nullptr);
+}
+
+TEST(RuntimeArchive, FindsEachEntryFromTheIndexAlone) { expect_to_find_each_entry(frozen_archive()); }
+
+TEST(RuntimeArchive, OpensWhatTheReleaseCooked) {
+  const TempFolder folder;
+  const Path stored = project_folder() / "tests/cli/release/fixtures/0.1.0/stored.tar.xz";
+  ASSERT_EQ(run({"cmake", "-E", "chdir", folder.path(), "cmake", "-E", "tar", "xf", stored}).status, 0);
+  expect_to_find_each_entry(read_bytes(folder / "packed/mobile/granary.archive"));
 }
 
 granary_status archive_status(ByteView bytes, uint64_t archive_size) {

@@ -88,6 +88,7 @@ TEST_F(Check, NamesEachDeletedOrMisspelledFileAndItsReferrer) {
 TEST_F(Check, GivesTheLineAndSuggestsAFileThatHasMoved) {
   test::write_text(at(keeper("motlist.txt")), "GENERAL WAIT wait.msa 100\r\n\r\nGENERAL WALK walk.msa 100");
   fs::rename(at(keeper("walk.msa")), at("ymir work/walk.msa"));
+  fs::remove(at("ymir work/pc/warrior/general/walk.msa"));  // It would be suggested first.
   const Diagnostics found = findings();
   ASSERT_THAT(codes_of(found), ElementsAre(kMissingClip.id));
   EXPECT_EQ(std::pair(found[0].file, found[0].line), std::pair(keeper("motlist.txt"), 3U));
