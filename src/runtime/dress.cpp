@@ -64,11 +64,12 @@ using namespace granary::runtime;
 
 int32_t granary_actor_find_motion(const granary_actor* actor, const char* name) {
   const auto name_at = [&](uint32_t i) { return std::string_view(granary_actor_motion(actor, i).name); };
+  const auto find_below = [&](std::string_view folder) {
+    return first_index(actor->motion_count, [&](uint32_t i) { return is_spelled_like(name_at(i), folder, name); });
+  };
   int32_t found = first_index(actor->motion_count, [&](uint32_t i) { return name_at(i) == name; });
-  for (const char* folder : {"", "general/"}) {
-    if (found != GRANARY_NONE) break;
-    found = first_index(actor->motion_count, [&](uint32_t i) { return is_spelled_like(name_at(i), folder, name); });
-  }
+  if (found == GRANARY_NONE) found = find_below("");
+  if (found == GRANARY_NONE) found = find_below("general/");
   return found;
 }
 
