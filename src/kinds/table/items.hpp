@@ -10,7 +10,7 @@ namespace granary::kinds {
 // number, name and model are set already, and so are the tables' monsters.
 void interpret(Item& item, const metin2::ItemRecord* record, std::string_view listed_kind, const Tables& tables);
 
-// Whether most of its armours name a shape that a script of their wearers has: proof that value 3 was read rightly.
+// Whether most of its armours name a shape that a script of their wearers has: proof that value 3 was read correctly.
 bool names_real_shapes(const metin2::ItemTable& table, const FileSource& files);
 
 }  // namespace granary::kinds

@@ -35,7 +35,7 @@ std::string first_numbered_file(const FileSource& files, std::span<const std::st
 }
 
 Result<> generate_tables(cook::Context& context) {
-  // The file's own work is done once it is found: with no part it would be reported as skipped.
+  // This file writes nothing itself. With no published part either, the cook would report it as skipped.
   context.publish(kJoinedName, {});
   bool has_languages = false;
   for (const std::string& locale : list_locales(context)) {

@@ -207,7 +207,7 @@ std::string icon_of(const FileSource& files, const Item& item) {
 
 std::string numbered_icon(uint32_t vnum) { return fmt::format("icon/item/{:05}.tga", vnum); }
 
-// Some forks call every script shape.msm, or add folders beside monster/ and npc/. Only the last needs a listing.
+// Some forks call every script shape.msm, or add folders beside monster/ and npc/. Only the second needs a listing.
 std::string script_of(const FileSource& files, const Mob& mob) {
   std::vector<std::string> scripts = mob.scripts;
   for (const std::string& script : mob.scripts) scripts.push_back(join_name(folder_of(script), "shape.msm"));
