@@ -26,13 +26,5 @@ foreach(package cli11 fmt glm nlohmann_json tomlplusplus)
   file(WRITE "${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${package}-config.cmake" "")
 endforeach()
 
-# fmt's header holds the whole library. It is compiled once, where FMT_HEADER_ONLY would do so in every file.
-file(CONFIGURE OUTPUT fmt.cpp CONTENT [[
-#include <fmt/format-inl.h>
-template auto fmt::detail::dragonbox::to_decimal(float) noexcept -> decimal_fp<float>;
-template auto fmt::detail::dragonbox::to_decimal(double) noexcept -> decimal_fp<double>;
-template auto fmt::detail::thousands_sep_impl(locale_ref) -> thousands_sep_result<char>;
-template auto fmt::detail::decimal_point_impl(locale_ref) -> char;
-]])
-add_library(granary_fmt STATIC "${CMAKE_BINARY_DIR}/fmt.cpp")
+include(cmake/CompiledFmt.cmake)
 add_library(fmt::fmt ALIAS granary_fmt)

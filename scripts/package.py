@@ -27,9 +27,11 @@ COMPLETIONS = {
 }
 
 
-def libraries_for(program: Path) -> list[Path]:
+def libraries_for(program: Path, build: Path) -> list[Path]:
     """The environment's libraries that the program needs, directly or not."""
-    late = [ENVIRONMENT / "lib" / name for name in LOADED_LATE]
+    behind_stubs = build / "late-libraries.txt"  # See cmake/LateLibraries.cmake.
+    late_names = LOADED_LATE + (behind_stubs.read_text().split() if behind_stubs.exists() else [])
+    late = [ENVIRONMENT / "lib" / name for name in late_names]
     found = re.findall(r"=> (.+) \(0x", output_of("ldd", program, *late))
     names = {Path(path).name for path in found if Path(path).resolve().is_relative_to(ENVIRONMENT.resolve())}
     return sorted({*late, *(ENVIRONMENT / "lib" / name for name in names)})
@@ -50,7 +52,8 @@ def add_licences_for(package: Path, libraries: list[Path]) -> None:
     shipped = [record for record in records if record["name"] in compiled_in or not files.isdisjoint(record["files"])]
     preface = (
         "Built with these packages, unmodified: three.js from npm, and the rest from conda-forge. Those under the GPL\n"
-        "or the LGPL are shared libraries in lib/, and you may replace them with builds of your own."
+        "or the LGPL are shared libraries in lib/, and you may replace them with builds of your own. GCC's\n"
+        "libraries are also linked into the program, as their exception allows."
     )
     add_licences(package / "share/granary/licences", preface, shipped, records)
 
@@ -69,7 +72,7 @@ def fill(package: Path, build: Path) -> None:
     copy(built, program)
     output_of("strip", program)
     output_of("patchelf", "--force-rpath", "--set-rpath", "$ORIGIN/../lib", program)
-    libraries = libraries_for(built)
+    libraries = libraries_for(built, build)
     for library in libraries:
         copy(library, package / "lib" / library.name)
     add_software_driver(package)

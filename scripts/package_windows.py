@@ -77,7 +77,7 @@ def fill(package: Path, build: Path, wgpu: Path | None) -> None:
     compiler = records_of(MINGW)
     shipped = [owner_of(library, records) for library in libraries]
     shipped += [record for record in compiler if record["name"] in LINKED_IN]
-    shipped += [record for record in records_of(ENVIRONMENT) if record["name"] in COMPILED_IN | {"fmt", "wgpu-native"}]
+    shipped += [record for record in records_of(ENVIRONMENT) if record["name"] in COMPILED_IN | {"wgpu-native"}]
     by_name = {record["name"]: record for record in reversed(shipped)}
     add_licences(package / "licences", PREFACE, [by_name[name] for name in sorted(by_name)], compiler)
     add_manual(package)

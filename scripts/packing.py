@@ -11,8 +11,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = Path(os.environ["CONDA_PREFIX"])
-# Headers alone, so no shipped library speaks for them.
-COMPILED_IN = {"cli11", "cpp-httplib", "glm", "nlohmann_json", "tomlplusplus", "webgpu-headers", "xxhash"}
+# Compiled into the program, so no shipped library speaks for them.
+COMPILED_IN = {"cli11", "cpp-httplib", "fmt", "glm", "nlohmann_json", "tomlplusplus", "webgpu-headers", "xxhash"}
 
 
 def output_of(*command: str | Path) -> str:

@@ -5,6 +5,7 @@
 
 #include <fmt/ranges.h>
 #include <libdeflate.h>
+#define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/sha.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -32,7 +33,11 @@ uint32_t crc32(ByteView bytes) { return libdeflate_crc32(0, bytes.data(), bytes.
 
 std::string sha256(ByteView bytes) {
   std::array<uint8_t, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(bytes.data(), bytes.size(), digest.data());
+  // SHA256() would first set up all of OpenSSL's algorithms, which takes a millisecond.
+  SHA256_CTX state;
+  SHA256_Init(&state);
+  SHA256_Update(&state, bytes.data(), bytes.size());
+  SHA256_Final(digest.data(), &state);
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 

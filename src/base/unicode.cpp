@@ -1,6 +1,7 @@
 #include "base/unicode.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <new>
 #include <span>
@@ -52,13 +53,31 @@ std::u16string normalised(const std::u16string& units, const UNormalizer2* (*for
   });
 }
 
+// Characters that composing never changes, moves or joins to the one before. They make up nearly all names in clients,
+// whether read rightly or as Windows-1252, and for those ICU need not be loaded.
+bool is_surely_composed(std::string_view text) {
+  constexpr auto kRanges = std::to_array<std::pair<char32_t, char32_t>>({
+      {0x0000, 0x02FF},  // Latin
+      {0x2010, 0x20AC},  // Punctuation, up to the euro sign
+      {0x2122, 0x2122},  // The trade mark sign
+      {0x4E00, 0x9FFF},  // Chinese
+      {0xAC00, 0xD7A3},  // Whole Korean syllables
+  });
+  while (!text.empty()) {
+    const Utf8Character next = first_character(text);
+    const auto holds_it = [&](const auto& range) {
+      return next.code_point >= range.first && next.code_point <= range.second;
+    };
+    if (next.length == 0 || std::ranges::none_of(kRanges, holds_it)) return false;
+    text.remove_prefix(next.length);
+  }
+  return true;
+}
+
 }  // namespace
 
 std::string to_composed(std::string_view text) {
-  // Nothing before U+0300 composes, and in UTF-8 that starts with this byte.
-  constexpr uint8_t kFirstCombining = 0xCC;
-  const bool is_plain = std::ranges::all_of(text, [](char c) { return static_cast<uint8_t>(c) < kFirstCombining; });
-  if (is_plain || !is_utf8(text)) return std::string(text);
+  if (is_surely_composed(text) || !is_utf8(text)) return std::string(text);
   return from_units(normalised(to_units(text), unorm2_getNFCInstance));
 }
 

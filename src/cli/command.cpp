@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 #include <sstream>
 
 #include <CLI/CLI.hpp>
@@ -56,7 +57,8 @@ void describe(CLI::App& app, const Option& option) {
   if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
 }
 
-void describe(CLI::App& app, const Command& command, Choice& choice) {
+// Describing all commands would take longer than the rest of starting, so one that no argument names gets only a name.
+void describe(CLI::App& app, const Command& command, std::span<const std::string> arguments, Choice& choice) {
   for (const Option& option : command.options) describe(app, option);
   if (!command.examples.empty()) app.footer("EXAMPLES:\n  " + join(command.examples, "\n  "));
   if (command.run) {
@@ -72,7 +74,8 @@ void describe(CLI::App& app, const Command& command, Choice& choice) {
     app.require_subcommand(1);
   }
   for (const Command& subcommand : command.subcommands) {
-    describe(*app.add_subcommand(subcommand.name, subcommand.summary), subcommand, choice);
+    CLI::App& inner = *app.add_subcommand(subcommand.name, subcommand.summary);
+    if (std::ranges::contains(arguments, subcommand.name)) describe(inner, subcommand, arguments, choice);
   }
 }
 
@@ -111,8 +114,8 @@ Exit run_program(const Command& program, const std::string& version, int argc, c
   app.allow_windows_style_options(false);  // It would take //server/share for a flag.
   app.get_formatter()->enable_footer_formatting(false);
   Choice choice;
-  describe(app, program, choice);
   const std::vector<std::string> arguments = os::arguments(argc, argv);
+  describe(app, program, arguments, choice);
   if (arguments.empty()) {
     os::print(os::Stream::Errors, app.help());
     return Exit::Usage;

@@ -128,7 +128,8 @@ class Viewer {
     window_.begin_frame();
     // Moving the pointer about changes only the panels, which are far cheaper to draw than the scene.
     const auto is_action = [](const ImGuiInputEvent& event) { return event.Type != ImGuiInputEventType_MousePos; };
-    const bool has_action = ImGui::IsAnyMouseDown() || std::ranges::any_of(GImGui->InputEventsTrail, is_action);
+    const bool has_action =
+        ImGui::IsAnyMouseDown() || std::ranges::any_of(ImGui::GetCurrentContext()->InputEventsTrail, is_action);
     if (moving_ || has_action) stale_frames_ = 2;
     const bool draws_scene = stale_frames_ > 0;
 

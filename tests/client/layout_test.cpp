@@ -218,6 +218,11 @@ TEST_F(Layouts, GiveDecomposedNamesTheirComposedSpelling) {
   EXPECT_EQ(client->provenance("ymir work/전사/a.dds").spelling, "ymir work/전사/a.dds");
 }
 
+TEST_F(Layouts, ComposeAWholeSyllableWithTheLetterAfterIt) {
+  put("ymir work/\uC800\u11AB\uC0AC.dds");
+  EXPECT_THAT(names(*open()), ElementsAre("ymir work/전사.dds"));
+}
+
 TEST_F(Layouts, KeepTheOrderOfManyPackFoldersAndSeeAFileThatArrives) {
   for (int i = 0; i < 9; ++i) put(fmt::format("p{}/ymir work/{}.txt", i, i / 3), std::to_string(i));
   const auto client = open();

@@ -10,11 +10,12 @@ namespace granary::os {
 
 #ifdef _WIN32
 
-std::expected<Library, std::string> Library::load(const std::string& name) {
+std::expected<Library, std::string> Library::load(const std::string& name) { return load_file(name + ".dll"); }
+
+std::expected<Library, std::string> Library::load_file(const std::string& file) {
   // Never from the current folder, which may be a client that somebody else made.
   constexpr DWORD kPlaces = LOAD_LIBRARY_SEARCH_APPLICATION_DIR | LOAD_LIBRARY_SEARCH_SYSTEM32;
   SetDllDirectoryW(L"");  // Nor what the library loads later, such as a driver.
-  const std::string file = name + ".dll";
   // Otherwise a damaged file brings up a message box.
   SetThreadErrorMode(SEM_FAILCRITICALERRORS, nullptr);
   if (HMODULE handle = LoadLibraryExW(widen(file).c_str(), nullptr, kPlaces)) return Library(handle);
@@ -30,10 +31,13 @@ void* Library::find(const char* function) const {
 
 std::expected<Library, std::string> Library::load(const std::string& name) {
 #ifdef __APPLE__
-  const std::string file = "@rpath/lib" + name + ".dylib";
+  return load_file("@rpath/lib" + name + ".dylib");
 #else
-  const std::string file = "lib" + name + ".so";
+  return load_file("lib" + name + ".so");
 #endif
+}
+
+std::expected<Library, std::string> Library::load_file(const std::string& file) {
   if (void* handle = dlopen(file.c_str(), RTLD_NOW)) return Library(handle);
   return std::unexpected(dlerror());
 }

@@ -13,6 +13,8 @@ class Library {
   // "name" is libname.so, sought as the program's other libraries are, or name.dll beside the program. The error is a
   // sentence that names the file.
   static std::expected<Library, std::string> load(const std::string& name);
+  // The same by the whole name of the file, such as libname.so.1.
+  static std::expected<Library, std::string> load_file(const std::string& file);
 
   // Null if it has no such function.
   void* find(const char* function) const;

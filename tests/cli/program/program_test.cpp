@@ -15,6 +15,39 @@ TEST(Program, PrintsItsVersion) {
   EXPECT_THAT(run_granary({"--version"}).out, testing::MatchesRegex("granary [0-9]+\\.[0-9]+\\.[0-9]+\n"));
 }
 
+#if defined(__linux__) && defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+
+TEST(Program, LoadsALibraryOnlyForACommandThatUsesIt) {
+  const TempFolder folder;
+  ASSERT_EQ(run_granary({"sample", folder / "client"}).status, 0);
+  const std::string at_start = run({"env", "LD_DEBUG=files", granary_program(), "--version"}).err;
+  const std::string to_cook =
+      run({"env", "LD_DEBUG=files", granary_program(), "cook", folder / "client", "-o", folder / "out"}).err;
+  for (const char* library : {"libcurl", "libglfw", "libimgui", "libsqlite"}) {
+    EXPECT_FALSE(at_start.contains(library) || to_cook.contains(library)) << library;
+  }
+  for (const char* library : {"libcrypto", "libdeflate", "libiconv", "libicu", "libjpeg", "libpng", "libzstd"}) {
+    EXPECT_FALSE(at_start.contains(library)) << library;
+  }
+  EXPECT_TRUE(to_cook.contains("libcrypto"));
+}
+
+TEST(Program, ABrokenLibraryIsNamedWhenItIsNeeded) {
+  const TempFolder folder;
+  const std::string program = folder / "granary";
+  std::filesystem::copy_file(granary_program(), program);
+  const std::string places = to_text(folder.path()) + ":" + run({"patchelf", "--print-rpath", program}).out;
+  ASSERT_EQ(run({"patchelf", "--force-rpath", "--set-rpath", std::string(trim(places)), program}).status, 0);
+  write_text(folder / "libcrypto.so.3", "broken");
+  write_text(folder / "client/a.dds", "anything");
+  EXPECT_EQ(run({program, "--version"}).status, 0);
+  const Outcome outcome = run({program, "cook", folder / "client", "-o", folder / "out"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("libcrypto.so.3"));
+}
+
+#endif
+
 TEST(Program, EveryCommandHasHelpWithExamples) {
   for (const std::string_view command : {"sample", "info", "pose", "render", "view", "export", "check", "mod", "cook",
                                          "diff", "why", "pack list", "pack extract", "completions"}) {
