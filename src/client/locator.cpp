@@ -55,7 +55,8 @@ class PinnedFolder final : public FileSource {
       : rest_(std::move(rest)), name_(std::move(name)), own_(std::move(own)) {}
 
   Result<std::vector<FileEntry>> list(std::string_view folder, Diagnostics& problems) const override {
-    return (folder == name_ ? own_ : rest_)->list(folder, problems);
+    const FileSource& lister = folder == name_ ? *own_ : *rest_;
+    return lister.list(folder, problems);
   }
 
   std::optional<FileVersion> version(std::string_view name) const override { return holder(name).version(name); }
@@ -131,9 +132,7 @@ void report_briefly(Diagnostics found, Diagnostics& problems) {
   for (Diagnostic& problem : found) problems.push_back(std::move(problem).as(Severity::Warning));
 }
 
-FileKind kind_of(const Path& path) {
-  return is_archive(path) ? FileKind::Folder : real_disk().status(to_text(path)).kind;
-}
+FileKind kind_of(const Path& path) { return is_archive(path) ? FileKind::Folder : status_of(path).kind; }
 
 bool has_files_below(const FileSource& files, std::string_view folder) {
   Diagnostics ignored;
@@ -332,6 +331,6 @@ Path path_of(const Input& near, const std::string& package) {
   return is_loose ? to_path(origin) : near.root / to_path(package);
 }
 
-bool is_file_on_disk(const Path& path) { return real_disk().status(to_text(path)).kind == FileKind::File; }
+bool is_file_on_disk(const Path& path) { return status_of(path).kind == FileKind::File; }
 
 }  // namespace granary::client

@@ -38,9 +38,9 @@ const SettingValue* Config::setting(std::string_view platform, std::string_view 
 }
 
 std::string hint_among(std::string_view word, std::span<const std::string_view> choices) {
-  const std::string_view near = nearest_match(word, choices);
-  if (near.empty()) return fmt::format("; the choices are {}", fmt::join(choices, ", "));
-  return did_you_mean(fmt::format("'{}'", near));
+  const std::string_view nearest = nearest_match(word, choices);
+  if (nearest.empty()) return fmt::format("; the choices are {}", fmt::join(choices, ", "));
+  return did_you_mean(fmt::format("'{}'", nearest));
 }
 
 }  // namespace granary::cook

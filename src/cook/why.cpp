@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "base/cook_folders.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "cook/codes.hpp"
@@ -130,7 +131,7 @@ std::string describe_shipping(const Explanation& explanation) {
 
 Result<Explanation> explain(Disk& disk, const std::string& output, std::string_view platform,
                             std::string_view package) {
-  const std::string state_folder = output + "/.granary";
+  const std::string state_folder = join_name(output, kCookStateName);
   GRANARY_TRY(const auto lock, lock_output(disk, state_folder, false));
   Registry registry(disk, state_folder, platform, false);
   if (registry.records().empty()) {
@@ -139,8 +140,8 @@ Result<Explanation> explain(Disk& disk, const std::string& output, std::string_v
   const std::string name = package.starts_with(kScriptPrefix) ? std::string(package) : package_name(package);
   const Record* record = find_package(registry, name);
   if (record == nullptr) {
-    const std::string_view near = nearest_package(registry, name);
-    const std::string hint = near.empty() ? "" : did_you_mean(fmt::format("'{}'", near));
+    const std::string_view nearest = nearest_package(registry, name);
+    const std::string hint = nearest.empty() ? "" : did_you_mean(fmt::format("'{}'", nearest));
     return Failure(error(kNotCooked, "the last cook saw no such package{}", hint).in(name));
   }
 
@@ -182,8 +183,9 @@ std::vector<std::string> describe(const Explanation& explanation) {
         std::array{"kept", "cooked", "taken from the cache", "restored"}[static_cast<size_t>(step.outcome)];
     const std::string clause = fmt::format(fmt::runtime(kCauses[static_cast<size_t>(step.cause)].clause), step.subject);
     std::string who = fmt::format("'{}'", step.package);
-    if (&step == &explanation.steps.front())
+    if (&step == &explanation.steps.front()) {
       who = explanation.cooks_ago == 0 ? "In the last cook it" : "Before that it";
+    }
     lines.push_back(fmt::format("{} was {} because {}.", who, done, clause));
   }
   lines.push_back(describe_shipping(explanation));

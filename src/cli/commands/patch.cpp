@@ -48,8 +48,9 @@ void print_as_json(const PatchFlags& flags, const tasks::PatchReport& patch, con
 void print_some(std::string_view word, const std::vector<std::string>& names) {
   constexpr size_t kMaxNamed = 12;
   for (size_t i = 0; i < std::min(names.size(), kMaxNamed); ++i) print_line(fmt::format("{} {}", word, names[i]));
-  if (names.size() > kMaxNamed)
+  if (names.size() > kMaxNamed) {
     print_line(fmt::format("{} {} more, which --json lists", word, names.size() - kMaxNamed));
+  }
 }
 
 void print_as_text(const tasks::PatchReport& patch) {
