@@ -26,8 +26,10 @@ Changes gather_changes(Watcher& watcher) {
   Changes all = watcher.wait(100ms);
   const auto deadline = std::chrono::steady_clock::now() + 1s;
   for (bool more = all.any(); more && std::chrono::steady_clock::now() < deadline;) {
-    const Changes next = watcher.wait(30ms);
+    // After the end of a save the pause need only show that no other file is being saved with it.
+    const Changes next = watcher.wait(all.ends_a_save ? 2ms : 30ms);
     more = next.any();
+    all.ends_a_save = next.ends_a_save;
     all.unknown = all.unknown || next.unknown;
     all.paths.insert(all.paths.end(), next.paths.begin(), next.paths.end());
   }

@@ -12,6 +12,9 @@ struct Changes {
   // it. A folder stands for all that is below it.
   std::vector<std::string> paths;
   bool unknown = false;  // Anything may have changed.
+  // Whether the last that happened was the end of a save: a written file was closed, or was then renamed into place.
+  // Only inotify tells.
+  bool ends_a_save = false;
 
   bool any() const { return unknown || !paths.empty(); }
 };

@@ -198,6 +198,28 @@ TEST_F(Links, AnEditShowsUnderEveryNameOfAFile) {
 
 #endif
 
+#ifdef __linux__
+
+TEST(Inotify, TellsTheEndOfASaveFromItsMiddle) {
+  const TempFolder folder;
+  write_text(folder / "a", "old");
+  const auto watcher = open_watcher({to_text(folder.path())}, {});
+  const auto has_ended = [&] { return watcher->wait(std::chrono::seconds(5)).ends_a_save; };
+  fs::rename(folder / "a", folder / "a.backup");
+  EXPECT_FALSE(has_ended());
+  std::ofstream file(folder / "a.tmp");
+  file << "half" << std::flush;
+  EXPECT_FALSE(has_ended());
+  file.close();
+  EXPECT_TRUE(has_ended());
+  fs::rename(folder / "a.tmp", folder / "a");
+  EXPECT_TRUE(has_ended());
+  fs::remove(folder / "a");
+  EXPECT_FALSE(has_ended());
+}
+
+#endif
+
 TEST_F(WatchScenario, AnOverflowLeadsToAScan) {
   write_text(src / "a.tex", "1");
   int queue = 16384;

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <map>
+#include <utility>
 
 #include <poll.h>
 #include <sys/inotify.h>
@@ -185,10 +186,20 @@ class InotifyWatcher final : public Watcher {
            has_other_names(path_of(place));
   }
 
+  // Renaming another file than the one just written is often the start of a save, which keeps the old one as a backup.
+  bool ends_a_save(const inotify_event& event, std::string_view name) {
+    const std::pair file(event.wd, std::string(name));
+    if ((event.mask & IN_CLOSE_WRITE) != 0) last_written_ = file;
+    if ((event.mask & IN_MOVED_FROM) != 0) renames_written_ = file == std::exchange(last_written_, {});
+    return (event.mask & IN_CLOSE_WRITE) != 0 ||
+           ((event.mask & IN_MOVED_TO) != 0 && std::exchange(renames_written_, false));
+  }
+
   void take(const inotify_event& event, std::string_view name, Changes& changes) {
     if ((event.mask & IN_Q_OVERFLOW) != 0) changes.unknown = true;
     const auto watched = places_.find(event.wd);
     if (watched == places_.end()) return;
+    changes.ends_a_save = ends_a_save(event, name);
     for (Place place : std::vector(watched->second)) {
       if (!name.empty()) place.path = join_name(place.path, name);
       if (place.path.empty()) {
@@ -208,6 +219,8 @@ class InotifyWatcher final : public Watcher {
   Clock::time_point links_tried_at_ = Clock::now();
   std::chrono::milliseconds quiet_{0};
   bool met_hard_link_ = false;
+  std::pair<int, std::string> last_written_;  // Its folder's watch, and its name.
+  bool renames_written_ = false;
   std::unique_ptr<Watcher> fallback_;
 };
 
