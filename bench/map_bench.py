@@ -15,20 +15,24 @@ from support.programs import GRANARY, Run, corpus_client, race, report, require,
 TOWN = "metin2_map_a1"
 SECTOR = f"{TOWN}/001001"
 ITS_FIRST_X = "48686.042969"
+ROUNDS = 21
 
 
 def seconds_when_watching(command: list[str | Path], edit: Callable[[], None]) -> float:
-    """By the cook's own clock, which leaves out the 30 ms for which it gathers the events of one save."""
+    """From the start of the save to the report, so the wait that gathers the save's events counts."""
     with subprocess.Popen([*command, "--watch"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as cook:
         assert cook.stdout is not None
         cook.stdout.readline()
-        reports = []
-        for _ in range(9):
+        lines, seconds = [], []
+        for _ in range(ROUNDS):
+            start = time.perf_counter()
             edit()
-            reports.append(json.loads(cook.stdout.readline()))
+            lines.append(cook.stdout.readline())
+            seconds.append(time.perf_counter() - start)
         cook.terminate()
-    require(all(one["platforms"]["desktop"]["cooked"] == [SECTOR] for one in reports), "the watch cooked more")
-    return float(statistics.median(one["seconds"] for one in reports))
+    cooked = [json.loads(line)["platforms"]["desktop"]["cooked"] for line in lines]
+    require(all(packages == [SECTOR] for packages in cooked), "the watch cooked more")
+    return statistics.median(seconds)
 
 
 def main() -> None:
@@ -55,17 +59,14 @@ def main() -> None:
 
         def moved() -> Run:
             move()
-            time.sleep(0.03)
             return run(*command)
 
         [whole] = race([clean], 5)
-        [again] = race([moved], 9)
+        [again] = race([moved], ROUNDS)
         watching = seconds_when_watching(command, move)
-    [start] = race([lambda: run(GRANARY, "--version")], 9)
     require(again.cook_report("desktop")["cooked"] == [SECTOR], "not just the one sector was cooked")
     rival = f"a clean cook of {len(whole.cook_report('desktop')['cooked'])} packages"
     report("one building moved", again.wall * 1e3, rival, whole.wall * 1e3, "ms", most=1 / 20)
-    report("  of which starting the program", start.wall * 1e3, "all", again.wall * 1e3, "ms")
     report("the same under --watch", watching * 1e3, rival, whole.wall * 1e3, "ms", most=1 / 20)
 
 

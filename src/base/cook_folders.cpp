@@ -17,7 +17,7 @@ bool is_bookkeeping(std::string_view name) {
 bool is_cook_output(const Disk& disk, const std::string& output, std::string_view name) {
   const std::string state = fmt::format("{}/{}/{}", output, kCookStateName, name);
   const std::array proofs{fmt::format("{}/{}/granary.manifest", output, name), state + ".journal", state + ".files",
-                          state + ".sqlite"};
+                          state + ".registry", state + ".sqlite"};
   return std::ranges::any_of(proofs, [&](const std::string& path) { return disk.status(path).kind == FileKind::File; });
 }
 

@@ -24,7 +24,7 @@ std::string DiskFolder::name() const { return name_of(path_); }
 std::vector<Path> DiskFolder::subfolders() const {
   std::vector<Path> paths = subfolders_in(path_);
   std::erase_if(paths, [](const Path& path) { return is_system_folder_name(name_of(path)); });
-  std::ranges::sort(paths);
+  std::ranges::sort(paths, {}, &Path::native);
   return paths;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <mutex>
 #include <numeric>
+#include <ranges>
 
 #include "base/codes.hpp"
 #include "base/encoding.hpp"
@@ -27,6 +28,14 @@ std::optional<std::string_view> rest_below(std::string_view folder, std::string_
 bool is_about_stray(const Diagnostic& problem) {
   if (problem.is(kNameClash)) return !is_game_file_name(problem.file);
   return problem.is(kFileUnreadable) && is_system_folder_name(file_name_of(problem.file));
+}
+
+std::vector<FileEntry> merge_two(std::vector<FileEntry> first, std::vector<FileEntry> second) {
+  std::vector<FileEntry> both;
+  both.reserve(first.size() + second.size());
+  std::ranges::set_union(first | std::views::as_rvalue, second | std::views::as_rvalue, std::back_inserter(both), {},
+                         &FileEntry::name, &FileEntry::name);
+  return both;
 }
 
 // A folder or an archive, under the names that its mount gives.
@@ -262,12 +271,14 @@ Failure not_found(std::string_view name) { return Failure(error(kFileNotFound, "
 
 std::vector<FileEntry> merge_listings(std::vector<std::vector<FileEntry>> listings) {
   std::erase_if(listings, [](const std::vector<FileEntry>& listing) { return listing.empty(); });
-  if (listings.size() == 1) return std::move(listings[0]);
-  std::vector<FileEntry> all;
-  for (std::vector<FileEntry>& listing : listings) std::ranges::move(listing, std::back_inserter(all));
-  std::ranges::stable_sort(all, {}, &FileEntry::name);
-  all.erase(std::ranges::unique(all, {}, &FileEntry::name).begin(), all.end());
-  return all;
+  if (listings.empty()) return {};
+  // Neighbours merge in rounds, so that a thousand lists take ten passes.
+  for (size_t step = 1; step < listings.size(); step *= 2) {
+    for (size_t i = 0; i + step < listings.size(); i += 2 * step) {
+      listings[i] = merge_two(std::move(listings[i]), std::move(listings[i + step]));
+    }
+  }
+  return std::move(listings[0]);
 }
 
 std::unique_ptr<Layer> folder_layer(const Mount& mount, const std::vector<Path>& excluded, std::string label) {

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "base/codes.hpp"
+#include "base/os/memory.hpp"
 #include "base/parallel.hpp"
 #include "base/virtual_path.hpp"
 #include "cook/codes.hpp"
@@ -40,6 +41,7 @@ Result<> check_no_links(const Disk& disk, const std::string& state_folder) {
 Result<> open_start(const Project& project, const CookOptions& options, Start& start) {
   Disk& disk = *project.disk;
   const bool writes = !options.dry_run && !options.shard;
+  if (options.program_ends) os::expect_many_allocations();
   start.listing = options.listing;
   const auto take_listing = [&]() -> Result<> {
     if (start.listing == nullptr) {
@@ -58,6 +60,7 @@ Result<> open_start(const Project& project, const CookOptions& options, Start& s
   Result<> listed;
   start.registries.resize(project.platforms.size());
   parallel_for(1 + (options.shard ? 0 : start.registries.size()), [&](size_t task) {
+    if (options.program_ends) os::expect_many_allocations();
     if (task == 0) {
       listed = take_listing();
     } else {
@@ -73,11 +76,13 @@ Result<> open_start(const Project& project, const CookOptions& options, Start& s
   return {};
 }
 
-// Hands out the indices in order, so that the slow work at the front starts first.
-void for_each_in_order(size_t count, const std::atomic<bool>& stop, const std::function<void(size_t)>& body) {
+// Hands out the indices in order, so that the slow work at the front starts first. `lane` is below job_count(), and
+// no two calls with the same one run at once.
+void for_each_in_order(size_t count, const std::atomic<bool>& stop,
+                       const std::function<void(size_t index, size_t lane)>& body) {
   std::atomic<size_t> next = 0;
-  parallel_for(std::min<size_t>(job_count(), count), [&](size_t /*thread*/) {
-    for (size_t i = next++; i < count && !stop; i = next++) body(i);
+  parallel_for(std::min<size_t>(job_count(), count), [&](size_t lane) {
+    for (size_t i = next++; i < count && !stop; i = next++) body(i, lane);
   });
 }
 
@@ -86,11 +91,11 @@ void hash_unknown(const Sources& sources, const std::atomic<bool>& stop, const s
   for (size_t i = 0; i < sources.files().size(); ++i) {
     if (sources.is_unknown(i) && wanted(i)) unknown.push_back(i);
   }
-  for_each_in_order(unknown.size(), stop, [&](size_t i) { sources.content(unknown[i]); });
+  for_each_in_order(unknown.size(), stop, [&](size_t i, size_t /*lane*/) { sources.content(unknown[i]); });
 }
 
 struct Visit {
-  Graph* graph;
+  size_t platform;  // Its place among the project's.
   Node* node;
 };
 
@@ -105,7 +110,8 @@ struct Schedule {
 // first, the largest at the front: a large one left to the end would keep one core busy alone.
 Schedule make_schedule(std::vector<Visit>& visits, const Sources& sources) {
   const auto name_of = [](const Visit& visit) { return visit.node->name; };
-  if (!visits.empty() && visits.front().graph != visits.back().graph) std::ranges::stable_sort(visits, {}, name_of);
+  if (!visits.empty() && visits.front().platform != visits.back().platform)
+    std::ranges::stable_sort(visits, {}, name_of);
   Schedule schedule;
   std::vector<Task>& tasks = schedule.tasks;
   tasks.reserve(visits.size());
@@ -139,15 +145,18 @@ void visit_waves(const Run& run, std::deque<PlatformCook>& cooks) {
   for (size_t total = 0; !run.stop;) {
     std::vector<Visit> visits;
     for (size_t i = 0; i < cooks.size(); ++i) {
-      for (Node* node : waves[i]) visits.push_back({&cooks[i].graph(), node});
+      for (Node* node : waves[i]) visits.push_back({.platform = i, .node = node});
     }
     if (visits.empty()) return;
     const Schedule schedule = make_schedule(visits, run.sources);
     total += schedule.tasks.size();
-    for_each_in_order(schedule.batches.size(), run.stop, [&](size_t i) {
+    std::vector<std::vector<FolderCursor>> cursors_of_lanes(job_count());
+    for_each_in_order(schedule.batches.size(), run.stop, [&](size_t i, size_t lane) {
+      std::vector<FolderCursor>& cursors = cursors_of_lanes[lane];
+      cursors.resize(cooks.size());
       for (const Task task : schedule.batches[i]) {
         Decoded decoded;
-        for (const Visit& visit : task) visit.graph->visit(*visit.node, decoded);
+        for (const auto [platform, node] : task) cooks[platform].graph().visit(*node, decoded, cursors[platform]);
       }
       if (run.options.progress) run.options.progress(done += schedule.batches[i].size(), total);
     });
@@ -241,7 +250,13 @@ Result<CookReport> cook(const Project& project, const CookOptions& options) {
 
   CookReport report{.diagnostics = start.listing->problems};
   report_idle_patterns(run, start, report.diagnostics);
-  GRANARY_CHECK(cook_platforms(run, start, report));
+  Result<> cooked;
+  // The first key of a cache has to load the library that hashes it. A second core does so while the graphs are built.
+  parallel_for(start.sources->knows_all() ? 1 : 2, [&](size_t task) {
+    if (task == 0) cooked = cook_platforms(run, start, report);
+    if (task == 1) sha256({});
+  });
+  GRANARY_CHECK(cooked);
   if (run.writes()) local_store->trim();
   if (std::optional<Diagnostic> fault = shared ? shared->fault() : std::nullopt) {
     report.diagnostics.push_back(std::move(*fault));

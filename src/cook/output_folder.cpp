@@ -36,8 +36,8 @@ std::string OutputFolder::path_of(std::string_view name) const {
 // A folder that does not exist yet will be made in the one above it.
 void OutputFolder::choose_staging() {
   const bool exists = disk_.status(path_).kind == FileKind::Folder;
-  const std::string near = exists ? path_ : std::string(folder_of(path_));
-  if (!disk_.can_rename_between(std::string(folder_of(staging_)), near)) staging_ = path_of(kOwnStagingName);
+  const std::string target = exists ? path_ : std::string(folder_of(path_));
+  if (!disk_.can_rename_between(std::string(folder_of(staging_)), target)) staging_ = path_of(kOwnStagingName);
 }
 
 std::string OutputFolder::stage() {
@@ -162,11 +162,14 @@ Result<> OutputFolder::check_way(std::string_view name, std::optional<Hash> inte
 }
 
 Result<> OutputFolder::write(std::string_view name, ByteView bytes) {
-  const Hash hash = hash_bytes(bytes);
-  GRANARY_CHECK(check_way(name, hash));
+  // The bytes need hashing only to compare them with a file that is in the way.
+  const auto check = [&] {
+    return check_way(name).or_else([&](auto&&) { return check_way(name, hash_bytes(bytes)); });
+  };
+  GRANARY_CHECK(check());
   Result<> written = disk_.replace(path_of(name), bytes, stage());
   // Another thread may have put an output in the way meanwhile.
-  if (!written) GRANARY_CHECK(check_way(name, hash));
+  if (!written) GRANARY_CHECK(check());
   return written;
 }
 

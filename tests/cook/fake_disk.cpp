@@ -91,6 +91,28 @@ class FakeDisk::File final : public OpenFile {
   int held_ = 0;
 };
 
+// Like a real one, it stays with the folder that it was opened on.
+class FakeDisk::Folder final : public OpenFolder {
+ public:
+  Folder(const FakeDisk& disk, std::shared_ptr<Node> node) : disk_(disk), node_(std::move(node)) {}
+
+  FileStatus own_status(const char* name) const override {
+    const std::scoped_lock lock(disk_.mutex_);
+    return own_status_of(disk_.child_of(*node_, name).get());
+  }
+
+ private:
+  const FakeDisk& disk_;
+  std::shared_ptr<Node> node_;
+};
+
+std::unique_ptr<OpenFolder> FakeDisk::open_folder(const std::string& path) const {
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<Node> node = find(path);
+  if (!node || !node->is_folder) return nullptr;
+  return std::make_unique<Folder>(*this, std::move(node));
+}
+
 std::shared_ptr<FakeDisk::Node> FakeDisk::child_of(const Node& folder, std::string_view name) const {
   auto child = folder.children.find(name);
   if (ignores_case) {
@@ -237,8 +259,11 @@ FileStatus FakeDisk::status(const std::string& path) const {
 
 FileStatus FakeDisk::own_status(const std::string& path) const {
   const std::scoped_lock lock(mutex_);
-  const std::shared_ptr<Node> node = find_own(path);
-  if (!node) return {};
+  return own_status_of(find_own(path).get());
+}
+
+FileStatus FakeDisk::own_status_of(const Node* node) {
+  if (node == nullptr) return {};
   return node->target.empty() ? status_of(*node) : FileStatus{.kind = FileKind::Link};
 }
 

@@ -63,6 +63,7 @@ class FakeDisk final : public Disk {
   bool can_rename_between(const std::string& one, const std::string& other) const override;
   Result<> remove_file(const std::string& path) override;
   bool remove_empty_folder(const std::string& path) override;
+  std::unique_ptr<OpenFolder> open_folder(const std::string& path) const override;
 
  private:
   struct Node {
@@ -76,6 +77,7 @@ class FakeDisk final : public Disk {
     std::map<std::string, std::shared_ptr<Node>, std::less<>> children;
   };
   class File;
+  class Folder;
 
   std::shared_ptr<Node> find(std::string_view path) const;
   std::shared_ptr<Node> find_own(std::string_view path) const;  // A link at the end is not followed.
@@ -88,6 +90,7 @@ class FakeDisk final : public Disk {
   void touch(Node& node) const;
   Result<> spend_write(const std::string& path);
   static FileStatus status_of(const Node& node);
+  static FileStatus own_status_of(const Node* node);
 
   mutable std::recursive_mutex mutex_;
   std::shared_ptr<Node> root_ = std::make_shared<Node>(true);

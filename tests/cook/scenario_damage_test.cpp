@@ -2,7 +2,6 @@
 
 #include "base/parallel.hpp"
 #include "cook/kitchen.hpp"
-#include "cook/store/database.hpp"
 #include "cook/store/lock.hpp"
 #include "platforms/archive_writer.hpp"
 
@@ -14,7 +13,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-constexpr const char* kRegistry = "out/.granary/pc.sqlite";
+constexpr const char* kRegistry = "out/.granary/pc.registry";
 
 // A project that has been cooked, with edits of every kind pending.
 void prepare_edits(Kitchen& kitchen) {
@@ -128,7 +127,10 @@ TEST_F(Scenario, WritesLostInAPowerCutAreRepaired) {
 }
 
 TEST_F(Scenario, DamagedRecordsAreRecoveredFromInOneRun) {
-  start({{"a.tex", "a"}, {"b.toy", "name a.tex"}});
+  start({{"a.tex", "old"}, {"b.toy", "name a.tex"}, {"gone.tex", "g"}});
+  put("a.tex", "a");
+  erase("gone.tex");
+  ASSERT_EQ(cook(), "cooked a.tex; spared b.toy; removed gone.tex");  // A second save, which damage must not undo.
   const Tree expected = shipped();
   const std::string good = disk.get(kRegistry);
   const auto recover_from = [&](const std::string& damaged) {
@@ -139,13 +141,8 @@ TEST_F(Scenario, DamagedRecordsAreRecoveredFromInOneRun) {
     ASSERT_EQ(cook_partly(), "");
     ASSERT_EQ(report.platforms[0].full_because, "");
   };
-  // Most of the file is the zeros between a page's header and its rows. Of those, one in 97 is tried.
-  const auto is_padding = [&](size_t i) {
-    return i > 8 && good.substr(i - 8, 16).find_first_not_of('\0') == std::string::npos;
-  };
   with_jobs(1, [&] {
     for (size_t i = 0; i < good.size() && !HasFailure(); ++i) {
-      if (is_padding(i) && i % 97 != 0) continue;
       SCOPED_TRACE(i);
       recover_from(good.substr(0, i));
       std::string flipped = good;
@@ -153,6 +150,61 @@ TEST_F(Scenario, DamagedRecordsAreRecoveredFromInOneRun) {
       recover_from(flipped);
     }
   });
+}
+
+TEST_F(Scenario, TwoKillsInARowNeverCostTheRegistry) {
+  const auto kill_a_cook = [](Kitchen& kitchen, const std::string& file, size_t writes) {
+    kitchen.put(file, "edited");
+    kitchen.disk.kill_after(writes);
+    std::ignore = kitchen.try_cook();
+    return kitchen.disk.recover();
+  };
+  bool first_was_killed = true;
+  for (size_t first = 0; first_was_killed; ++first) {
+    for (size_t second = 0, killed = 1; killed != 0; ++second) {
+      Kitchen kitchen;
+      with_jobs(1, [&] {
+        kitchen.settings = "[cache]\nmax_size_mb = 0";
+        kitchen.start({{"a.tex", "a"}, {"b.tex", "b"}, {"same.tex", "s"}});
+        first_was_killed = kill_a_cook(kitchen, "a.tex", first);
+        killed = kill_a_cook(kitchen, "b.tex", second) ? 1 : 0;
+        EXPECT_THAT(kitchen.cook(), testing::Not(HasSubstr("same.tex"))) << first << ", " << second;
+        EXPECT_EQ(kitchen.report.platforms[0].full_because, "");
+      });
+    }
+  }
+}
+
+TEST_F(Scenario, DamageIsFoundAnywhereInALongRunOfOutputs) {
+  Tree files;
+  for (const char letter : std::string_view("abcdefgh")) files[fmt::format("d/{}.tex", letter)] = "1";
+  start(files);
+  disk.advance(FakeDisk::kSecond);
+  disk.put("out/pc/d/e.tex.out", std::string(disk.get("out/pc/d/e.tex.out").size(), 'x'));
+  disk.erase("out/pc/d/g.tex.out");
+  with_jobs(1, [&] { EXPECT_EQ(cook(), "restored d/e.tex d/g.tex"); });
+  // Behind a link even the right bytes are not the cook's.
+  disk.move("out/pc/d", "aside");
+  disk.make_link("out/pc/d", "aside");
+  with_jobs(1, [&] { cook_partly(); });
+  EXPECT_EQ(report.platforms[0].failed.size(), files.size());
+}
+
+TEST_F(Scenario, ALargeRegistryIsAppendedToAndReadAcrossItsBuffers) {
+  Tree files;
+  for (int i = 0; i < 2500; ++i) files[fmt::format("{:040}/{:040}.txt", i / 50, i)] = "unclaimed";
+  files["all.toy"] = "1";
+  start(files);
+  const std::string before = disk.get(kRegistry);
+  ASSERT_GT(before.size(), 300'000);
+  put("0.tex", "first by name");
+  erase(files.begin()->first);
+  EXPECT_EQ(cook_partly(), "cooked 0.tex");
+  const std::string after = disk.get(kRegistry);
+  EXPECT_LT(after.size(), before.size() + 1000);
+  EXPECT_TRUE(after.contains(before.substr(100)));
+  EXPECT_EQ(cook_partly(), "");
+  EXPECT_EQ(report.platforms[0].full_because, "");
 }
 
 TEST_F(Scenario, AJournalCutAtAnyLengthIsRecoveredFrom) {
@@ -178,7 +230,7 @@ TEST_F(Scenario, ALostOrForeignRegistrySaysWhyItStartsOver) {
   erase("b.tex");
   EXPECT_EQ(cook(), "cooked a.tex c.tex");
   EXPECT_EQ(report.platforms[0].full_because, "there is no registry");
-  cook::Database(disk, kRegistry, true).execute("PRAGMA user_version = 99");
+  disk.put(kRegistry, "granary registry 99\n");
   erase("c.tex");
   EXPECT_EQ(cook(), "from_cache a.tex");
   EXPECT_THAT(report.platforms[0].full_because, HasSubstr("version 99"));
@@ -297,19 +349,19 @@ TEST_F(Scenario, AStoppedCookKeepsWhatItFinished) {
 TEST_F(Scenario, AThousandEditsStayWithinBounds) {
   settings = "[cache]\nmax_size_mb = 1";
   start({{"a.tex", "0"}, {"b.toy", "include a.tex"}});
-  const size_t registry_size = disk.get(kRegistry).size();
+  const size_t most_for_registry = 2 * disk.get(kRegistry).size() + 4096;
   with_jobs(1, [&] {
     for (int i = 1; i <= 1000; ++i) {
       put("a.tex", fmt::format("{:2000}", i));
       ASSERT_EQ(cook_partly(), "cooked a.tex b.toy");
+      ASSERT_LE(disk.get(kRegistry).size(), most_for_registry);
       if (i % 37 == 0) {
         ASSERT_LE(bytes_below(disk, "out/.granary/cache"), 1 << 20);
       }
     }
   });
   expect_clean();
-  EXPECT_EQ(disk.get(kRegistry).size(), registry_size);
-  EXPECT_LE(bytes_below(disk, "out/.granary"), (1 << 20) + registry_size);
+  EXPECT_LE(bytes_below(disk, "out/.granary"), (1 << 20) + most_for_registry);
   put("a.tex", fmt::format("{:2000}", 990));
   EXPECT_EQ(cook(), "from_cache a.tex b.toy") << "the oldest go first";
 }

@@ -275,7 +275,7 @@ TEST_F(Scenario, ADryRunWritesNothingAndListsWhatTheCookThenDoes) {
   disk.put("out/pc/c.tex.out", "damaged");
   rehearse_and_cook("cooked a.toy b.toy m.map m/1; restored c.tex; removed m/0");
   put("c.tex", "new");
-  disk.put("out/.granary/pc.sqlite", "damaged");
+  disk.put("out/.granary/pc.registry", "damaged");
   rehearse_and_cook("cooked c.tex; from_cache a.toy b.toy m.map m/1");
 }
 

@@ -3,6 +3,7 @@
 #include "base/virtual_path.hpp"
 #include "cook/kitchen.hpp"
 #include "cook/store/manifest.hpp"
+#include "cook/store/registry.hpp"
 #include "cook/toy_writer.hpp"
 #include "support/paths.hpp"
 
@@ -116,6 +117,61 @@ TEST_F(Version1, TheRegistryIsUsed) {
   EXPECT_EQ(report.platforms[0].full_because, "");
 }
 
+// All but what tells one disk from another.
+std::vector<cook::Record> stored_records(Disk& disk) {
+  const cook::Registry registry(disk, "out/.granary", "pc", false);
+  EXPECT_EQ(registry.problem(), "");
+  std::vector<cook::Record> records(registry.records().begin(), registry.records().end());
+  for (cook::Record& record : records) {
+    record.checksum = 0;
+    record.source_token = 0;
+    for (cook::Artifact& output : record.work.outputs) output.stamp = {};
+  }
+  return records;
+}
+
+TEST_F(Version1, TheRegistryBecomesVersion2WholeWhereverThatIsKilled) {
+  cook();
+  disk.erase("out/.granary/pc.registry");
+  bool killed = true;
+  for (size_t writes = 0; killed; ++writes) {
+    SCOPED_TRACE(writes);
+    install("pc.sqlite", "out/.granary/pc.sqlite");
+    const std::vector<cook::Record> released = stored_records(disk);
+    ASSERT_GE(released.size(), 5);
+    disk.kill_after(writes);
+    std::ignore = try_cook();
+    killed = disk.recover();
+    EXPECT_EQ(cook(), "");
+    EXPECT_EQ(disk.get("out/.granary/pc.sqlite"), "<absent>");
+    const std::vector<cook::Record> migrated = stored_records(disk);
+    for (const cook::Record& record : released) {
+      EXPECT_TRUE(record.kind == cook::Kind::Script || std::ranges::contains(migrated, record)) << record.name;
+    }
+  }
+}
+
+TEST_F(Version1, ARegistryThatAnOlderReleaseWroteLastIsTheOneUsed) {
+  start({{"a.tex", "2"}});
+  install("pc.sqlite", "out/.granary/pc.sqlite");
+  EXPECT_EQ(stored_records(disk).front().content, hash_text("1"));
+  EXPECT_EQ(cook(), "from_cache a.tex b.toy");
+}
+
+TEST_F(Version1, ADamagedOrForeignRegistryCostsAFullCook) {
+  constexpr size_t kVersionByte = 63;  // In SQLite's header.
+  cook();
+  std::string foreign = read_text(fixture("pc.sqlite"));
+  const std::string cut = foreign.substr(0, foreign.size() - 100);
+  foreign[kVersionByte] = 99;
+  for (const auto& [bytes, reason] : {std::pair(cut, "damaged"), std::pair(foreign, "version 99")}) {
+    disk.put("out/.granary/pc.sqlite", bytes);
+    EXPECT_EQ(cook(), "from_cache a.tex b.toy m.map m/0");
+    EXPECT_THAT(report.platforms[0].full_because, testing::HasSubstr(reason));
+    EXPECT_EQ(cook(), "");
+  }
+}
+
 TEST_F(Version1, TheJournalIsUsed) {
   install_cache();
   install("pc.sqlite", "out/.granary/pc.sqlite");
@@ -149,17 +205,32 @@ TEST_F(Version1, DISABLED_FreezeTheLedger) {
   write_text(fixture("pc.files"), disk.get("out/.granary/pc.files"));
 }
 
-TEST_F(Version1, DISABLED_Freeze) {
+// Only the registry has this version. Its fixture has two saves: a whole cook, and one that cooked an edit to a.tex,
+// spared spared.toy and removed gone.tex.
+class Version2 : public Scenario {
+ protected:
+  Version2() { put({{"a.tex", "2"}, {"m.map", "0"}, {"m/0.area", "z"}, {"spared.toy", "name a.tex"}}); }
+
+  const Path registry = project_folder() / "tests/cook/fixtures/v2/pc.registry";
+};
+
+TEST_F(Version2, TheRegistryIsUsed) {
   cook();
-  write_text(fixture("granary.manifest"), disk.get("out/pc/granary.manifest"));
+  disk.erase("out/pc");
+  disk.put("out/.granary/pc.registry", read_text(registry));
+  const std::vector<cook::Record> records = stored_records(disk);
+  EXPECT_FALSE(std::ranges::contains(records, "gone.tex", &cook::Record::name));
+  EXPECT_EQ(records.back().name, "spared.toy");
+  EXPECT_EQ(records.back().history.spared_in, 2);
+  EXPECT_EQ(cook(), "restored a.tex m.map m/0 spared.toy");
+}
+
+TEST_F(Version2, DISABLED_Freeze) {
+  start({{"a.tex", "1"}, {"gone.tex", "1"}});
   put("a.tex", "2");
-  std::atomic<bool> stop = false;
-  options.stop = &stop;
-  options.progress = [&](size_t done, size_t) { stop = stop || done == 4; };
-  std::ignore = try_cook();
-  for (const auto& [name, bytes] : read_tree(disk, "out/.granary")) {
-    if (!bytes.empty()) write_text(fixture(name), bytes);
-  }
+  erase("gone.tex");
+  cook();
+  write_text(registry, disk.get("out/.granary/pc.registry"));
 }
 
 }  // namespace

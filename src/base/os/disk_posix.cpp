@@ -158,6 +158,7 @@ class PosixDisk final : public Disk {
     const std::unique_ptr<DIR, decltype([](DIR* opened) { closedir(opened); })> stream(opendir(folder.c_str()));
     if (!stream) return last_failure(kFileUnreadable, "list", folder);
     std::vector<FolderEntry> entries;
+    entries.reserve(64);
     for (errno = 0; const dirent* entry = readdir(stream.get()); errno = 0) {
       const std::string_view name = entry->d_name;
       if (name == "." || name == "..") continue;

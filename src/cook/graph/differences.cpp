@@ -26,6 +26,9 @@ class Walk {
  public:
   // `records` runs parallel to `packages`.
   Walk(std::span<PackageState> packages, std::span<const Record* const> records) {
+    has_changed_script_ = std::ranges::any_of(packages, [](const PackageState& package) {
+      return package.state.kind == Kind::Script && package.state.change != Change::Identical;
+    });
     for (size_t i = 0; i < packages.size(); ++i) {
       const Vertex vertex{&packages[i], records[i]};
       if (vertex.package->state.change == Change::Identical) {
@@ -68,7 +71,7 @@ class Walk {
 
   void add_edges(Vertex from) {
     const Work& work = from.record->work;
-    if (!from.record->recipe.empty()) users_[from.record->recipe].push_back(from);
+    if (has_changed_script_ && !from.record->recipe.empty()) users_[from.record->recipe].push_back(from);
     for (const std::string& target : work.hard_edges) referencers_[target].push_back(from);
     for (const std::string& actor : work.external_actors) readers_[actor].push_back(from);
     for (const Read& read : work.reads) {
@@ -96,6 +99,7 @@ class Walk {
     pending_.push_back(vertex);
   }
 
+  bool has_changed_script_ = false;  // If not, `users_` is left empty: it would hold every package.
   // Each edge is kept under its target.
   Edges users_;        // Of a recipe.
   Edges readers_;      // Build edges.

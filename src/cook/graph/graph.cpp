@@ -182,12 +182,12 @@ bool Graph::can_predict(Node& node) {
                               [&](Cache* cache) { return cache != nullptr && cache->lists(key, reads_hold(node)); });
 }
 
-void Graph::visit(Node& node, Decoded& decoded) {
+void Graph::visit(Node& node, Decoded& decoded, FolderCursor& cursor) {
   node.predicted = run_.options.dry_run && can_predict(node);
   if (node.predicted) return;
   evaluate(node, decoded);
   if (node.record == nullptr || !node.wanted) return;
-  if (!node.committed && writer_ != nullptr) ship(node, decoded);
+  if (!node.committed && writer_ != nullptr) ship(node, decoded, cursor);
   if (node.trouble) return;
   share(*node.record);
   if (run_.options.verify && node.outcome != Outcome::Cooked) verify(node, decoded);

@@ -81,8 +81,8 @@ class Graph {
   std::vector<Node*> first_wave();
   // What the packages of a finished wave lead to.
   std::vector<Node*> next_wave(std::span<Node* const> wave);
-  // Brings one package of a wave up to date. Threads may do so for different ones at once.
-  void visit(Node& node, Decoded& decoded);
+  // Brings one package of a wave up to date. Threads may do so for different ones at once, each with its own cursor.
+  void visit(Node& node, Decoded& decoded, FolderCursor& cursor);
   // Ships a blocked package once the stale outputs are gone, or gives it its trouble. No other thread may be writing.
   void ship_blocked(Node& node);
 
@@ -123,7 +123,7 @@ class Graph {
   Result<> check_ways(const Record& record) const;
   Result<> claim(Node& node);
   void commit(Node& node, const Product& product);
-  void ship(Node& node, Decoded& decoded);
+  void ship(Node& node, Decoded& decoded, FolderCursor& cursor);
   void restore(Node& node, std::string damaged, Decoded& decoded);
   void verify(Node& node, Decoded& decoded);
 

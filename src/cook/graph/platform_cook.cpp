@@ -74,31 +74,42 @@ Result<> PlatformCook::begin() {
 }
 
 void PlatformCook::gather_rows() {
-  std::vector<Row> present;
-  present.reserve(graph_.sources().size() + graph_.generated().size() + scripts_.size());
-  for (Node& node : graph_.sources()) present.push_back({node.name, &node});
-  for (Node& node : graph_.generated()) present.push_back({node.name, &node});
-  for (Record& script : scripts_) present.push_back({.name = script.name, .after = &script});
-  const auto unsorted = present.begin() + std::ssize(graph_.sources());
-  std::ranges::sort(unsorted, present.end(), {}, &Row::name);
-  std::ranges::inplace_merge(present, unsorted, {}, &Row::name);
+  std::vector<Row> others;
+  others.reserve(graph_.generated().size() + scripts_.size());
+  for (Node& node : graph_.generated()) others.push_back({.name = node.name, .node = &node});
+  for (Record& script : scripts_) others.push_back({.name = script.name, .after = &script});
+  std::ranges::sort(others, {}, &Row::name);
 
-  rows_.reserve(present.size());
-  auto next = present.begin();
-  for (Record& record : registry_ != nullptr ? registry_->records() : std::span<Record>()) {
-    const auto is_its = [&] {
-      return next->node != nullptr ? next->node->previous == &record : next->name == record.name;
+  std::span<Record> records = registry_ != nullptr ? registry_->records() : std::span<Record>();
+  const auto add_with_next_record = [&](Row row) {
+    row.before = &records.front();
+    row.shipped_before = is_shipped(row.before);
+    records = records.subspan(1);
+    rows_.push_back(row);
+  };
+  const auto add = [&](const Row& row) {
+    // A node knows its record, which saves comparing the names.
+    const auto is_its = [&](const Record& r) {
+      return row.node != nullptr ? row.node->previous == &r : row.name == r.name;
     };
-    while (next != present.end() && !is_its() && next->name < record.name) rows_.push_back(*next++);
-    if (next != present.end() && is_its()) {
-      rows_.push_back(*next++);
-    } else {
-      rows_.push_back({.name = record.name});
+    while (!records.empty() && !is_its(records.front()) && records.front().name < row.name) {
+      add_with_next_record({.name = records.front().name});
     }
-    rows_.back().before = &record;
-    rows_.back().shipped_before = is_shipped(&record);
+    if (!records.empty() && is_its(records.front())) {
+      add_with_next_record(row);
+    } else {
+      rows_.push_back(row);
+    }
+  };
+
+  rows_.reserve(graph_.sources().size() + others.size());
+  auto other = others.begin();
+  for (Node& node : graph_.sources()) {
+    for (; other != others.end() && other->name < node.name; ++other) add(*other);
+    add({.name = node.name, .node = &node});
   }
-  rows_.insert(rows_.end(), next, present.end());
+  std::for_each(other, others.end(), add);
+  while (!records.empty()) add_with_next_record({.name = records.front().name});
 }
 
 // The record of a package for which no recipe's work is to be remembered.
@@ -146,12 +157,6 @@ void PlatformCook::decide(Row& row) {
   update(*row.after, row.after->kind, node->wanted && row.after->work.ships() ? Kind::Cooked : idle);
 }
 
-bool PlatformCook::has_changes() const {
-  return std::ranges::any_of(rows_, [](const Row& row) {
-    return row.after != row.before || (row.after != nullptr && row.after->checksum == 0);
-  });
-}
-
 Omissions PlatformCook::find_omissions() const {
   Omissions omissions;
   for (const Diagnostic& problem : run_.scan_problems) {
@@ -160,7 +165,8 @@ Omissions PlatformCook::find_omissions() const {
   for (const Row& row : rows_) {
     if (row.node == nullptr || row.after == nullptr || is_shipped(row.after)) continue;
     const bool failed = row.node->obstacle || row.node->trouble || row.after->work.failed();
-    (failed ? omissions.faulty : omissions.unused).emplace_back(row.name);
+    std::vector<std::string>& names = failed ? omissions.faulty : omissions.unused;
+    names.emplace_back(row.name);
   }
   std::ranges::sort(omissions.faulty);
   return omissions;
@@ -180,7 +186,7 @@ void PlatformCook::find_spared() {
   const auto spare = [&](std::string_view name) {
     const Row& row = *std::ranges::lower_bound(rows_, name, {}, &Row::name);
     if (row.node == nullptr || !row.node->wanted || row.after != row.before || !is_shipped(row.after)) return;
-    update(*row.after, row.after->history.spared_in, graph_.cook_number());
+    row.after->history.spared_in = graph_.cook_number();
   };
   for (const PackageState& package : differences.packages) {
     if (package.state.change == Change::Modified) spare(package.name);
@@ -242,7 +248,7 @@ Result<> PlatformCook::save(bool changed) {
     header_.roots.clear();
     for (const Glob& root : graph_.roots()) header_.roots.push_back(root.text());
   }
-  if (!changed && !header_.worked && header_ == registry_->header()) return {};
+  if (!changed && !header_.worked && header_ == registry_->header() && !registry_->is_outdated()) return {};
 
   header_.cook = graph_.cook_number();
   header_.worked = false;
@@ -253,24 +259,27 @@ Result<> PlatformCook::save(bool changed) {
     if (row.after == nullptr && row.before != nullptr) gone.push_back(row.name);
     if (row.after == nullptr) continue;
     all.push_back(row.after);
+    header_.worked |= std::max(row.after->history.cook, row.after->history.spared_in) == header_.cook;
     if (row.after->checksum != 0) continue;
     for (Artifact& output : row.after->work.outputs) settle(output.stamp, now);
-    header_.worked |= std::max(row.after->history.cook, row.after->history.spared_in) == header_.cook;
   }
-  return registry_->save(header_, all, gone);
+  return registry_->save({.header = header_, .all = all, .gone = gone});
 }
 
 Result<PlatformReport> PlatformCook::finish() {
   report_.diagnostics = std::move(graph_.problems());
   gather_rows();
-  for (Row& row : rows_) decide(row);
-  const bool changed = registry_ != nullptr && has_changes();
+  bool changed = false;
+  for (Row& row : rows_) {
+    decide(row);
+    changed = changed || (registry_ != nullptr && row.has_changed());
+  }
   const bool publishes = run_.writes() && (changed || !manifest_intact_ || has_unfinished_files());
   const std::vector<OutputFile> shipped = publishes ? ship_blocked(list_outputs()) : std::vector<OutputFile>();
 
   if (publishes && writer_kind_.replaces_client) GRANARY_CHECK(writer_->prepare(shipped, find_omissions()));
 
-  // Sparing writes only the records' histories and checksums, which publishing does not read.
+  // Sparing writes only the records' histories, which publishing does not read.
   Result<> published;
   parallel_for(2, [&](size_t task) {
     if (task == 0 && publishes) published = publish(shipped);

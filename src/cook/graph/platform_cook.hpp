@@ -27,13 +27,14 @@ class PlatformCook {
     Record* before = nullptr;
     Record* after = nullptr;
     bool shipped_before = false;
+
+    bool has_changed() const { return after != before || (after != nullptr && after->checksum == 0); }
   };
 
   bool selects(const Record& record) const;
   void gather_rows();
   void decide(Row& row);
   Record* bare_record(const Row& row, Kind kind, Hash content, uint64_t token);
-  bool has_changes() const;
   Omissions find_omissions() const;
   void find_spared();
   void report_row(const Row& row);

@@ -51,7 +51,9 @@ void Graph::share(Record& record) {
   const CacheKey key = cache_key(platform_.name, record);
   if (!shared->lists(key, same_as(record))) {
     const auto product = run_.local != nullptr ? run_.local->find(key, same_as(record)) : std::nullopt;
-    if (product ? !shared->store(key, *product) : !shared->takes_uploads()) return;
+    // With nothing to upload it counts as shared too, or every later cook would ask again.
+    const bool is_done = product ? shared->store(key, *product) : shared->takes_uploads();
+    if (!is_done) return;
   }
   record.shared_with = shared->id();
   record.checksum = 0;
@@ -104,8 +106,9 @@ void Graph::commit(Node& node, const Product& product) {
 }
 
 void Graph::ship_blocked(Node& node) {
-  for (const Artifact& output : node.record->work.outputs)
+  for (const Artifact& output : node.record->work.outputs) {
     loose_->remove_empty_folders(node.record->name + output.name);
+  }
   if (Result<> clear = check_ways(*node.record); !clear) {
     node.trouble = std::make_unique<Diagnostic>(std::move(clear.error()));
     return;
@@ -114,14 +117,15 @@ void Graph::ship_blocked(Node& node) {
   restore(node, {}, decoded);
 }
 
-void Graph::ship(Node& node, Decoded& decoded) {
+void Graph::ship(Node& node, Decoded& decoded, FolderCursor& cursor) {
   Record& record = *node.record;
   for (Artifact& output : record.work.outputs) {
     const Stamp before = output.stamp;
     std::string name;
     name.reserve(record.name.size() + output.name.size());
     name.append(record.name).append(output.name);
-    if (!writer_->holds(name, output)) {
+    const bool is_there = loose_ != nullptr ? loose_->is_intact(name, output, cursor) : writer_->holds(name, output);
+    if (!is_there) {
       restore(node, std::move(name), decoded);
       return;
     }

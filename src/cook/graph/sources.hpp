@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <mutex>
 
 #include "base/file_source.hpp"
@@ -25,6 +26,7 @@ class Sources {
 
   // Whether `content` would have to read the file.
   bool is_unknown(size_t index) const { return !slots_[index].remembered; }
+  bool knows_all() const { return std::ranges::all_of(slots_, &Slot::remembered); }
   Hash content(size_t index) const { return slot(index).content; }
   // What a record may keep to save hashing the file again; 0 if nothing can be trusted.
   uint64_t token(size_t index) const { return slot(index).token; }

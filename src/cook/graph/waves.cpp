@@ -128,7 +128,7 @@ std::vector<Node*> Graph::next_wave(std::span<Node* const> wave) {
   std::vector<Node*> next;
   for (Node* node : wave) {
     if (node->record == nullptr) continue;
-    if (node->generator == nullptr) generate(*node, next);
+    if (node->generator == nullptr && node->recipe->generates) generate(*node, next);
     if (!follows_edges) continue;
     for (const std::string& name : node->record->work.hard_edges) {
       if (Node* target = find_source(name)) enqueue(*target, true, next);

@@ -94,58 +94,35 @@ Database::Database(Disk& disk, const std::string& path, bool writable)
     : vfs_name_(fmt::format("granary-{}", fmt::ptr(this))),
       vfs_(std::make_unique<sqlite3_vfs>(make_vfs(disk, vfs_name_.c_str()))) {
   sqlite3_vfs_register(vfs_.get(), 0);
-  const int access = writable ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+  const int access = writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
   const std::string not_a_uri = path.starts_with("file:") ? "./" + path : path;
   check(sqlite3_open_v2(not_a_uri.c_str(), &connection_, access | SQLITE_OPEN_NOMUTEX, vfs_name_.c_str()));
-  execute("PRAGMA synchronous = OFF; PRAGMA temp_store = MEMORY");
 }
 
 Database::~Database() {
-  sqlite3_finalize(statement_);
   sqlite3_close(connection_);
   sqlite3_vfs_unregister(vfs_.get());
 }
 
 bool Database::check(int status) {
-  if (failure_.empty() && status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE) {
-    failure_ = sqlite3_errstr(status);
-  }
-  return failure_.empty();
-}
-
-bool Database::prepare(const char* sql) {
-  if (!failure_.empty()) return false;
-  if (sql == statement_sql_) return true;
-  sqlite3_finalize(statement_);
-  statement_sql_ = sql;
-  return check(sqlite3_prepare_v2(connection_, sql, -1, &statement_, nullptr));
-}
-
-void Database::execute(const char* sql) {
-  if (failure_.empty()) check(sqlite3_exec(connection_, sql, nullptr, nullptr, nullptr));
-}
-
-void Database::execute(const char* sql, std::initializer_list<ByteView> parameters) {
-  if (!prepare(sql)) return;
-  int index = 0;
-  for (const ByteView blob : parameters) sqlite3_bind_blob64(statement_, ++index, blob.data(), blob.size(), nullptr);
-  check(sqlite3_step(statement_));
-  sqlite3_reset(statement_);
+  failed_ = failed_ || (status != SQLITE_OK && status != SQLITE_ROW && status != SQLITE_DONE);
+  return !failed_;
 }
 
 void Database::query(const char* sql, const std::function<bool(std::span<const ByteView>)>& take) {
-  if (!prepare(sql)) return;
-  std::vector<ByteView> columns(sqlite3_column_count(statement_));
+  sqlite3_stmt* prepared = nullptr;
+  if (failed_ || !check(sqlite3_prepare_v2(connection_, sql, -1, &prepared, nullptr))) return;
+  const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement(prepared, sqlite3_finalize);
+  std::vector<ByteView> columns(sqlite3_column_count(prepared));
   int status = SQLITE_OK;
-  while ((status = sqlite3_step(statement_)) == SQLITE_ROW) {
+  while ((status = sqlite3_step(prepared)) == SQLITE_ROW) {
     for (int i = 0; i < std::ssize(columns); ++i) {
-      const auto* blob = static_cast<const uint8_t*>(sqlite3_column_blob(statement_, i));
-      columns[i] = ByteView(blob, sqlite3_column_bytes(statement_, i));
+      const auto* blob = static_cast<const uint8_t*>(sqlite3_column_blob(prepared, i));
+      columns[i] = ByteView(blob, sqlite3_column_bytes(prepared, i));
     }
     if (!take(columns)) break;
   }
   check(status);
-  sqlite3_reset(statement_);
 }
 
 }  // namespace granary::cook

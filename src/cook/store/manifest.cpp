@@ -1,5 +1,6 @@
 #include "cook/store/manifest.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 
@@ -17,12 +18,20 @@ constexpr std::string_view kWriterWord = "writer ";
 constexpr std::string_view kContainerWord = "container ";
 constexpr size_t kHashDigits = 32;
 
+// Each byte in hexadecimal.
+constexpr auto kDigitPairs = [] {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::array<std::array<char, 2>, 256> pairs{};
+  for (size_t byte = 0; byte < pairs.size(); ++byte) pairs[byte] = {kDigits[byte / 16], kDigits[byte % 16]};
+  return pairs;
+}();
+
 // A change to one file rewrites every line, so this is several times as fast as formatting them.
 void append_line(std::string& text, const OutputFile& file) {
   std::array<char, kHashDigits + 24> start{};
-  for (size_t i = 0; i < 16; ++i) {
-    start[15 - i] = "0123456789abcdef"[(file.hash.high >> (4 * i)) & 15];
-    start[31 - i] = "0123456789abcdef"[(file.hash.low >> (4 * i)) & 15];
+  for (size_t i = 0; i < 8; ++i) {
+    std::ranges::copy(kDigitPairs[(file.hash.high >> (8 * i)) & 255], &start[14 - 2 * i]);
+    std::ranges::copy(kDigitPairs[(file.hash.low >> (8 * i)) & 255], &start[30 - 2 * i]);
   }
   start[kHashDigits] = ' ';
   char* end = std::to_chars(&start[kHashDigits + 1], &start.back(), file.size).ptr;

@@ -1,33 +1,17 @@
 #pragma once
 
-// The records of one platform, in OUT/.granary/<platform>.sqlite and <platform>.journal.
+// The records of one platform, in OUT/.granary/<platform>.registry (see registry_file.hpp) and <platform>.journal.
 //
-// While a cook runs it only appends to the journal: one write for each package, before its outputs are renamed into
-// place. So a kill loses no finished package and leaves no file without an owner. At the end one transaction moves
-// the changed records into SQLite, and the journal goes. A transaction for each package would cost more than cooking
-// a small texture; one flat file would have to be rewritten whole for a single change.
-//
-// Nothing is flushed. Each row has a checksum and the header has one over all rows, so damage costs a full cook.
+// While a cook runs it only appends to the journal: one row for each package, before its outputs are renamed into
+// place. So a kill loses no finished package and leaves no file without an owner. At the end one save moves the
+// changed records into the registry, and the journal goes.
 
 #include <mutex>
 
-#include "base/disk.hpp"
-#include "cook/store/record.hpp"
+#include "cook/store/registry_file.hpp"
 #include "cook/writer.hpp"
 
 namespace granary::cook {
-
-struct RegistryHeader {
-  uint64_t cook = 0;    // The number of the last cook. Cooks that find nothing to do in a row count as one.
-  bool worked = false;  // Whether any record names that cook.
-  std::string writer;
-  Artifact manifest;
-  Stamp container;  // Of the writer's containers, if it has any.
-  std::vector<std::string> roots;
-  std::vector<std::string> strays;  // Files of ours that no record accounts for, and that have yet to be removed.
-
-  bool operator==(const RegistryHeader&) const = default;
-};
 
 class Registry {
  public:
@@ -36,37 +20,37 @@ class Registry {
 
   // Why there were no stored records to load, as a clause; empty if there were.
   const std::string& problem() const { return problem_; }
-  const RegistryHeader& header() const { return header_; }
+  const RegistryHeader& header() const { return stored_.header; }
   // Sorted by name, with the journal's in place of those that they supersede.
-  std::span<Record> records() { return records_; }
-  std::span<const Record> records() const { return records_; }
-  Record* find(std::string_view name);
+  std::span<Record> records() { return stored_.records; }
+  std::span<const Record> records() const { return stored_.records; }
+  Record* find(std::string_view name) { return find_record(stored_.records, name); }
   // Whether the outputs of the stored records that ship are files, and not in containers.
-  bool has_loose_files() const { return header_.writer.empty() || header_.writer == kLooseWriter; }
+  bool has_loose_files() const { return header().writer.empty() || header().writer == kLooseWriter; }
   // Whether a cook has ended here before, even if its records cannot be read.
   bool exists() const { return exists_; }
+  // Whether it is stored in version 1, which a save replaces.
+  bool is_outdated() const { return is_sqlite_; }
   // The loose files that an unfinished cook may have written or left behind.
   const std::vector<std::string>& unaccounted() const { return unaccounted_; }
 
   // Any thread may call it. A record of the kind Cooked claims its outputs' names as loose files.
   Result<> journal(const Record& record);
 
-  // Stores those of `all` whose checksum is 0, drops the rows of `gone`, and ends the journal.
-  Result<> save(const RegistryHeader& header, std::span<Record* const> all, std::span<const std::string_view> gone);
+  // Stores the records whose checksum is 0, drops those that are gone, and ends the journal. Call it once at most.
+  Result<> save(const RegistrySave& save);
 
  private:
-  std::string load_rows(bool writable);
   void replay_journal();
-  std::string store_rows(const RegistryHeader& header, std::span<Record* const> all,
-                         std::span<const std::string_view> gone, bool from_scratch);
 
   Disk& disk_;
   std::string path_;
+  std::string sqlite_path_;
   std::string journal_path_;
-  bool exists_ = false;
+  bool is_sqlite_;
+  bool exists_;
   std::string problem_;
-  RegistryHeader header_;
-  std::vector<Record> records_;
+  StoredRegistry stored_;
   std::vector<std::string> unaccounted_;
   std::mutex journal_mutex_;
   std::unique_ptr<OpenFile> journal_;

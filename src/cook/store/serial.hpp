@@ -3,6 +3,7 @@
 // The stored form of records. One `fields` function for each struct serves both directions, so the two cannot
 // disagree. Numbers and lengths are LEB128; a hash is its 16 bytes.
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -45,7 +46,12 @@ class Encoder {
   void operator()(const auto&... values) { (put(values), ...); }
 
  private:
-  void append(ByteView more) { bytes_.insert(bytes_.end(), more.begin(), more.end()); }
+  // It grows with room to spare, so that the few bytes after a large output do not have it copied again.
+  void append(ByteView more) {
+    constexpr size_t kSpare = 256;
+    if (bytes_.capacity() - bytes_.size() < more.size()) bytes_.reserve(2 * bytes_.size() + more.size() + kSpare);
+    bytes_.insert(bytes_.end(), more.begin(), more.end());
+  }
 
   template <class T>
   void put(const T& value) {
@@ -72,22 +78,30 @@ class Encoder {
 // Safe on untrusted bytes: memory grows only with what has really been read.
 class Decoder {
  public:
-  explicit Decoder(ByteView bytes) : reader_(bytes) {}
+  explicit Decoder(ByteView bytes) : bytes_(bytes), reader_(bytes) {}
 
   void operator()(auto&... values) { (get(values), ...); }
   bool finished() const { return ok() && reader_.remaining() == 0; }
 
  private:
+  static constexpr uint64_t kMaxReserved = 1024;  // Items of a list, before any has been read.
+
   bool ok() const { return in_range_ && reader_.ok(); }
 
+  // It looks ahead of the reader, which saves a check of bounds for each byte.
   uint64_t number() {
+    constexpr size_t kMostBytes = 10;
+    const ByteView ahead = bytes_.subspan(reader_.offset(), std::min(reader_.remaining(), kMostBytes));
     uint64_t value = 0;
-    for (int shift = 0; shift < 64; shift += 7) {
-      const auto byte = reader_.read<uint8_t>();
-      value |= uint64_t{byte & 0x7Fu} << shift;
-      if (byte < 0x80) break;
+    size_t used = 0;
+    for (const uint8_t byte : ahead) {
+      value |= uint64_t{byte & 0x7Fu} << (7 * used++);
+      if (byte >= 0x80) continue;
+      reader_.skip(used);
+      return value;
     }
-    return value;
+    in_range_ = false;
+    return 0;
   }
 
   template <class T>
@@ -102,12 +116,15 @@ class Decoder {
     } else if constexpr (std::same_as<T, Bytes>) {
       value = to_bytes(reader_.bytes(number()));
     } else if constexpr (std::ranges::range<T>) {
-      for (uint64_t count = number(); count != 0 && ok(); --count) get(value.emplace_back());
+      uint64_t count = number();
+      value.reserve(std::min(count, kMaxReserved));
+      for (; count != 0 && ok(); --count) get(value.emplace_back());
     } else {
       fields(*this, value);
     }
   }
 
+  ByteView bytes_;
   ByteReader reader_;
   bool in_range_ = true;
 };

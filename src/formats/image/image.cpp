@@ -69,7 +69,8 @@ Result<> check_plausible(const Description& description, uint64_t bytes, uint64_
 
 bool has_image_extension(std::string_view name) {
   static constexpr std::array<std::string_view, 6> kExtensions{".dds", ".tga", ".bmp", ".png", ".jpg", ".jpeg"};
-  return std::ranges::any_of(kExtensions, [&](auto known) { return equal_ignoring_case(extension_of(name), known); });
+  const std::string_view extension = extension_of(name);
+  return std::ranges::any_of(kExtensions, [&](auto known) { return equal_ignoring_case(extension, known); });
 }
 
 bool is_image(ByteView bytes) { return container_of(bytes).has_value(); }
