@@ -110,8 +110,9 @@ struct Schedule {
 // first, the largest at the front: a large one left to the end would keep one core busy alone.
 Schedule make_schedule(std::vector<Visit>& visits, const Sources& sources) {
   const auto name_of = [](const Visit& visit) { return visit.node->name; };
-  if (!visits.empty() && visits.front().platform != visits.back().platform)
+  if (!visits.empty() && visits.front().platform != visits.back().platform) {
     std::ranges::stable_sort(visits, {}, name_of);
+  }
   Schedule schedule;
   std::vector<Task>& tasks = schedule.tasks;
   tasks.reserve(visits.size());

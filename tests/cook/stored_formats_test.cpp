@@ -178,6 +178,8 @@ TEST_F(Version1, TheJournalIsUsed) {
   install("pc.journal", "out/.granary/pc.journal");
   put("a.tex", "2");
   EXPECT_EQ(cook(), "restored a.tex b.toy m.map m/0");
+  EXPECT_EQ(cook(), "");
+  EXPECT_EQ(report.platforms[0].full_because, "");
 }
 
 TEST_F(Version1, TheManifestProvesOwnershipAndIsWrittenAlike) {

@@ -33,7 +33,8 @@ void expect_many_allocations() {
     madvise(static_cast<char*>(block) - into_page, kBlockSize + into_page, MADV_HUGEPAGE);
     std::free(block);
   }
-  // A huge page starts at a multiple of its size. What lies before the first is taken, and never touched.
+  // A huge page starts at a multiple of its size. What lies before the first is taken for good, so that it is never
+  // touched. The pointer is volatile, or the compiler would drop an allocation that nothing uses.
   [[maybe_unused]] thread_local void* volatile const gap = std::malloc(kHugePageSize - start % kHugePageSize);
 }
 
