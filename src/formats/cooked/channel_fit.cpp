@@ -3,25 +3,33 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
-#include "asset/spline.hpp"
-#include "base/byte_writer.hpp"
 #include "runtime/track_stream.hpp"
 
 namespace granary::cooked {
 namespace {
 
-// A span lies between two ticks at which a piece may end. The source is sampled this often in each.
-constexpr size_t kSamplesPerSpan = 4;
-// Bounds the fit's quadratic cost.
-constexpr size_t kMaxSpansPerPiece = 48;
-// A longer piece can fit where a shorter one did not, so the search goes on past this many misses.
-constexpr int kMissesAllowed = 2;
-// The quantisation step, as a share of the tolerance.
-constexpr float kStepShare = 0.5f;
-// Keeps sums of values finite, and their integers within 32 bits.
+// Shares of the tolerance: for the parabolas, and the coarsest quantisation step, which bounds the error of rounding.
+constexpr float kCurveShare = 0.42f;
+constexpr float kStepShare = 0.58f;
+// A constant's error is there in every frame, so it gets less.
+constexpr float kConstantShare = 0.33f;
+constexpr float kIdentityShare = 0.1f;
+// Tightening stops at this share of the first tolerance.
+constexpr float kTightestShare = 0.02f;
+// These keep sums and squares finite.
 constexpr float kLargestValue = 1e15f;
+constexpr double kLargestKnot = 1e30;
+// Keeps the integers within 32 bits.
 constexpr float kMostSteps = 1 << 24;
+
+constexpr TickRange kAllTicks{0, layout::kLastTick};
+
+Floats identity_of(uint32_t part) {
+  constexpr Floats kRows[layout::kPartCount] = {{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
+  return kRows[part];
+}
 
 const Curve& curve_of(const Track& track, uint32_t part) {
   if (part == layout::kPositionPart) return track.position;
@@ -29,213 +37,249 @@ const Curve& curve_of(const Track& track, uint32_t part) {
   return track.scale_shear;
 }
 
-// One part of a track as a function of ticks. Rotations are left as the spline gives them, not of unit length:
-// like that each span of a quadratic source is exactly one parabola.
-class Signal {
- public:
-  Signal(const Track& track, uint32_t part, float duration)
-      : curve_(curve_of(track, part)), part_(part), duration_(duration) {}
-
-  bool is_rotation() const { return part_ == layout::kRotationPart; }
-  int lanes() const { return static_cast<int>(layout::lane_count(part_)); }
-
-  vec4 identity() const {
-    vec4 value(0);
-    if (part_ != layout::kPositionPart) value[is_rotation() ? 3 : part_ - layout::kFirstScalePart] = 1;
-    return value;
-  }
-
-  vec4 at(float tick) const {
-    const float time = tick / layout::kLastTick * duration_;
-    vec4 value = identity();
-    if (part_ < layout::kFirstScalePart) {
-      sample_curve(curve_, time, std::span(&value.x, lanes()));
-    } else {
-      std::array<float, 9> rows{1, 0, 0, 0, 1, 0, 0, 0, 1};
-      sample_curve(curve_, time, rows);
-      for (size_t row = 0; row < 3; ++row) value[row] = rows[3 * row + part_ - layout::kFirstScalePart];
-    }
-    return glm::clamp(value, -kLargestValue, kLargestValue);
-  }
-
-  // Where the source changes from one polynomial to the next; rising, from 0 to kLastTick.
-  std::vector<uint32_t> knot_ticks() const {
-    std::vector<uint32_t> ticks{0};
-    for (const float knot : curve_.knots) {
-      const float tick = duration_ > 0 ? std::round(knot / duration_ * layout::kLastTick) : 0;
-      if (tick > ticks.back() && tick < layout::kLastTick) ticks.push_back(static_cast<uint32_t>(tick));
-    }
-    ticks.push_back(layout::kLastTick);
-    return ticks;
-  }
-
-  // The value as the runtime hands it out.
-  vec4 finished(vec4 value) const {
-    if (!is_rotation()) return value;
-    const float length = glm::length(value);
-    return length > 0 ? value / length : identity();
-  }
-
-  bool within(vec4 a, vec4 b, float tolerance) const {
-    const vec4 gap = finished(a) - finished(b);
-    return glm::dot(gap, gap) <= tolerance * tolerance;
-  }
-
- private:
-  const Curve& curve_;
-  uint32_t part_;
-  float duration_;
-};
-
-vec4 parabola(vec4 from, vec4 to, vec4 bend, float u) { return from + (to - from) * u + bend * (4 * u * (1 - u)); }
-
-struct Sample {
-  float tick;
-  vec4 value;
-};
-
-// Appends the samples after the last one, up to `end`. A span that one parabola cannot follow (a cubic, a kink, a
-// jump) is halved.
-void sample_span(std::vector<Sample>& samples, const Signal& signal, uint32_t end, float tolerance) {
-  const Sample start = samples.back();
-  const auto first = static_cast<uint32_t>(start.tick);
-  const auto at = [&](float u) {
-    const float tick = start.tick + u * (end - first);
-    return Sample{tick, signal.at(tick)};
+Floats control_of(const Curve& curve, uint32_t part, size_t index) {
+  const auto pick = [&](size_t dimension, size_t first, size_t stride) {
+    const float* numbers = &curve.controls[index * dimension + first];
+    return Floats{numbers[0], numbers[stride], numbers[2 * stride], dimension == 4 ? numbers[3] : 0};
   };
-  const std::array<Sample, kSamplesPerSpan> span{at(0.25f), at(0.5f), at(0.75f), at(1)};
-  const vec4 bend = span[1].value - (start.value + span[3].value) * 0.5f;
-  const auto follows = [&](float u, vec4 value) {
-    return signal.within(parabola(start.value, span[3].value, bend, u), value, tolerance / 2);
-  };
-  // The outermost probes find a jump at either end, and a knot that fell between two ticks.
-  if (end - first <= 1 || (follows(0.25f, span[0].value) && follows(0.75f, span[2].value) &&
-                           follows(0.02f, at(0.02f).value) && follows(0.98f, at(0.98f).value))) {
-    samples.insert(samples.end(), span.begin(), span.end());
-    return;
+  // The source has its scale row by row, and a part is a column.
+  const bool is_scale = part >= layout::kFirstScalePart;
+  const Floats row = is_scale ? pick(9, part - layout::kFirstScalePart, 3) : pick(layout::lane_count(part), 0, 1);
+  return lanes::clamp(row, -kLargestValue, kLargestValue);
+}
+
+// In ticks, so that the ramp which stands for a jump is far shorter than one.
+Piecewise polynomials_of(const Curve& curve, uint32_t part, float duration) {
+  Curve timing{.degree = curve.degree, .knots = curve.knots};
+  const double ticks_per_second = layout::kLastTick / (duration > 0 ? double{duration} : 1);
+  for (float& knot : timing.knots) {
+    knot = static_cast<float>(std::clamp(knot * ticks_per_second, -kLargestKnot, kLargestKnot));
   }
-  sample_span(samples, signal, (first + end) / 2, tolerance);
-  sample_span(samples, signal, end, tolerance);
+  std::vector<Floats> controls(curve.knots.size());
+  for (size_t i = 0; i < controls.size(); ++i) controls[i] = control_of(curve, part, i);
+  return {timing, controls};
 }
 
-// Values and bends are whole numbers of steps.
-struct Pieces {
-  vec4 base{0};
-  float step = 0;
-  std::vector<uint16_t> ends;
-  std::vector<vec4> values;
-  std::vector<vec4> bends;
+// No tolerance is finer than floats can tell apart, or rounding noise would be followed tick by tick.
+float noise_of(Floats row) { return std::max(lanes::largest(lanes::abs(row)) * 2e-6f, 1e-7f); }
 
-  vec4 steps_to(vec4 value) const { return glm::round((value - base) / step); }
-};
+float length_of(Floats a) { return std::sqrt(lanes::square_across(a)[0]); }
 
-// The least-squares bend of the piece through `samples`, and whether that piece is near enough to them all.
-std::pair<vec4, bool> fit_piece(const Pieces& pieces, const Signal& signal, std::span<const Sample> samples,
-                                float tolerance) {
-  const vec4 from = pieces.base + pieces.values.back() * pieces.step;
-  const vec4 to = pieces.base + pieces.steps_to(samples.back().value) * pieces.step;
-  const float per_tick = 1 / (samples.back().tick - samples.front().tick);
-  const auto place = [&](const Sample& sample) { return (sample.tick - samples.front().tick) * per_tick; };
-  vec4 pull(0);
-  float total = 0;
-  for (const Sample& sample : samples) {
-    const float u = place(sample);
-    const float hump = 4 * u * (1 - u);
-    pull += (sample.value - parabola(from, to, vec4(0), u)) * hump;
-    total += hump * hump;
+Floats unit_rotation(Floats rotation) {
+  const float length = length_of(rotation);
+  return length > 0 ? rotation / length : identity_of(layout::kRotationPart);
+}
+
+// To the nearest whole number.
+Floats whole_steps(Floats steps) {
+  steps = lanes::clamp(steps, -8 * kMostSteps, 8 * kMostSteps);
+  const Floats away = steps < 0 ? steps - 0.5f : steps + 0.5f;
+  return lanes::to_floats(lanes::truncate(away));
+}
+
+// The finest step that stores numbers up to `largest` in as few bytes as `coarsest` does.
+float finest_step(float largest, float coarsest) {
+  // Rounding the ends can add half a step to a bend.
+  for (const float most : {INT8_MAX - 1.0f, INT16_MAX - 1.0f}) {
+    if (largest <= most * coarsest) return largest / most;
   }
-  const vec4 bend = glm::clamp(glm::round(pull / (total * pieces.step)), -4 * kMostSteps, 4 * kMostSteps);
-  return {bend, std::ranges::all_of(samples, [&](const Sample& sample) {
-            return signal.within(parabola(from, to, bend * pieces.step, place(sample)), sample.value, tolerance);
-          })};
+  return coarsest;
 }
 
-// Each piece covers as many spans as it can, and always one.
-void fit_pieces(Pieces& pieces, const Signal& signal, std::span<const Sample> samples, float tolerance) {
-  pieces.values.push_back(pieces.steps_to(samples.front().value));
-  while (samples.size() > 1) {
-    const size_t most = std::min((samples.size() - 1) / kSamplesPerSpan, kMaxSpansPerPiece);
-    size_t covered = 1;
-    vec4 bend(0);
-    for (size_t spans = 1; spans <= std::min(most, covered + 1 + kMissesAllowed); ++spans) {
-      const auto [tried, fits] = fit_piece(pieces, signal, samples.first(spans * kSamplesPerSpan + 1), tolerance);
-      if (!fits && spans > 1) continue;
-      covered = spans;
-      bend = tried;
-    }
-    samples = samples.subspan(covered * kSamplesPerSpan);
-    pieces.ends.push_back(static_cast<uint16_t>(samples.front().tick));
-    pieces.values.push_back(pieces.steps_to(samples.front().value));
-    pieces.bends.push_back(bend);
-  }
-}
-
-float largest_lane(vec4 value) {
-  value = glm::abs(value);
-  return std::max({value.x, value.y, value.z, value.w});
-}
-
-uint8_t width_for(std::span<const vec4> integers) {
-  float largest = 0;
-  for (const vec4& value : integers) largest = std::max(largest, largest_lane(value));
+uint8_t width_for(std::span<const Floats> integers) {
+  Floats most{};
+  for (const Floats row : integers) most = lanes::max(most, lanes::abs(row));
+  const float largest = lanes::largest(most);
   if (largest <= INT8_MAX) return 1;
   if (largest <= INT16_MAX) return 2;
   return 4;
 }
 
-void write_integers(ByteWriter& out, std::span<const vec4> integers, int lanes, uint8_t width) {
-  for (const vec4& value : integers) {
-    for (int lane = 0; lane < lanes; ++lane) {
-      const auto integer = static_cast<int32_t>(value[lane]);
-      out.bytes(memory_of(std::span(&integer, 1)).first(width));
-    }
+template <class Integer>
+void write_as(ByteWriter& out, std::span<const Floats> rows, uint32_t lane_count) {
+  std::vector<Integer> integers(rows.size() * lane_count);
+  Integer* next = integers.data();
+  for (const Floats row : rows) {
+    for (uint32_t lane = 0; lane < lane_count; ++lane) *next++ = static_cast<Integer>(row[lane]);
   }
+  out.bytes(memory_of(integers));
 }
 
-Bytes write_channel(const Pieces& pieces, int lanes) {
-  const uint8_t value_width = width_for(pieces.values);
-  const uint8_t bend_width = width_for(pieces.bends);
-  ByteWriter out;
-  out.write<uint8_t>(pieces.ends.empty() ? 0 : value_width | bend_width << 4);
-  out.bytes(memory_of(std::span(&pieces.base.x, lanes)));
-  if (pieces.ends.empty()) return out.take();
-  out.write(pieces.step);
-  out.write(static_cast<uint16_t>(pieces.ends.size()));
-  out.bytes(memory_of(pieces.ends));
-  write_integers(out, pieces.values, lanes, value_width);
-  write_integers(out, pieces.bends, lanes, bend_width);
-  return out.take();
+void write_integers(ByteWriter& out, std::span<const Floats> rows, uint32_t lane_count, uint8_t width) {
+  switch (width) {
+    case 1: write_as<int8_t>(out, rows, lane_count); break;
+    case 2: write_as<int16_t>(out, rows, lane_count); break;
+    default: write_as<int32_t>(out, rows, lane_count); break;
+  }
 }
 
 }  // namespace
 
-Bytes fit_channel(const Track& track, uint32_t part, float duration, float tolerance) {
-  const Signal signal(track, part, duration);
-  std::vector<Sample> samples{{0, signal.at(0)}};
-  // No finer than floats can tell apart, or rounding noise would be followed tick by tick.
-  tolerance = std::max({tolerance, largest_lane(samples[0].value) * 2e-6f, 1e-7f});
-  const std::vector<uint32_t> knots = signal.knot_ticks();
-  for (const uint32_t end : std::span(knots).subspan(1)) sample_span(samples, signal, end, tolerance);
+ChannelFit::ChannelFit(const Track& track, uint32_t part, float duration) : part_(part) {
+  const Curve& curve = curve_of(track, part);
+  start_ = curve.knots.empty() ? identity_of(part) : control_of(curve, part, 0);
+  if (curve.knots.size() <= 1) return;
+  source_ = polynomials_of(curve, part, duration);
+  start_ = source(0).at(0.0f);
+  if (!source_->moves() || duration <= 0) source_.reset();
+}
 
-  vec4 least = samples[0].value, most = least;
-  for (const Sample& sample : samples) {
-    least = glm::min(least, sample.value);
-    most = glm::max(most, sample.value);
+Cursor ChannelFit::source(float tick) const { return source_ ? Cursor(source_->pieces(), tick) : Cursor(start_); }
+
+Cursor ChannelFit::packed(float tick) const { return pieces_.empty() ? Cursor(base_) : Cursor(unpacked_, tick); }
+
+bool ChannelFit::is_rotation() const { return part_ == layout::kRotationPart; }
+
+void ChannelFit::fit(float tolerance) {
+  tolerance_ = std::max(tolerance, noise_of(start_));
+  least_tolerance_ = std::max(tolerance * kTightestShare, noise_of(start_));
+  refit();
+}
+
+SampledCurve ChannelFit::sample(const Piecewise& curve, TickRange ticks) const {
+  return {curve, is_rotation(), ticks, std::max(tolerance_ * kCurveShare, noise_of(start_))};
+}
+
+void ChannelFit::refit() {
+  pieces_.clear();
+  const Floats identity = identity_of(part_);
+  if (!source_) {
+    base_ = is_rotation() ? unit_rotation(start_) : start_;
+    if (length_of(base_ - identity) <= tolerance_ * kIdentityShare) base_ = identity;
+    return;
   }
-  const auto stays_near = [&](vec4 value, float distance) {
-    return std::ranges::all_of(samples,
-                               [&](const Sample& sample) { return signal.within(value, sample.value, distance); });
-  };
-  // A constant's error is there in every frame, so it gets less of the budget.
-  if (stays_near(signal.identity(), tolerance / 8)) return {};
-  Pieces pieces{.base = (least + most) * 0.5f};
-  if (stays_near(pieces.base, tolerance / 2)) {
-    pieces.base = signal.finished(pieces.base);
-  } else {
-    pieces.step = std::max(tolerance * kStepShare, largest_lane(most - least) / kMostSteps);
-    fit_pieces(pieces, signal, samples, tolerance);
+
+  const SampledCurve sampled = sample(*source_, kAllTicks);
+  const auto [least, most] = sampled.bounds();
+  base_ = (least + most) * 0.5f;
+  if (sampled.stays_near(identity, tolerance_ * kIdentityShare)) {
+    base_ = identity;
+  } else if (!sampled.stays_near(base_, tolerance_ * kConstantShare)) {
+    pieces_ = sampled.cover();
+    choose_step(lanes::largest(most - least) / 2);
+    unpack();
+  } else if (is_rotation()) {
+    base_ = unit_rotation(base_);
   }
-  return write_channel(pieces, signal.lanes());
+}
+
+void ChannelFit::choose_step(float largest_value) {
+  Floats bends{};
+  for (const Parabola& piece : pieces_) bends = lanes::max(bends, lanes::abs(piece.bend));
+  const float coarsest = tolerance_ * kStepShare;
+  step_ = std::max({finest_step(largest_value, coarsest), finest_step(lanes::largest(bends), coarsest),
+                    largest_value / kMostSteps, std::numeric_limits<float>::min()});
+}
+
+template <class Visit>
+void ChannelFit::for_each_quantised(Visit visit) const {
+  const float per_step = 1 / step_;
+  Floats from = (start_ - base_) * per_step, whole_from = whole_steps(from);
+  for (const Parabola& piece : pieces_) {
+    const Floats to = (piece.to - base_) * per_step, whole_to = whole_steps(to);
+    // The bend takes up the rounding of the ends, so that the middle stays where it is.
+    const Floats lost = ((from - whole_from) + (to - whole_to)) * 0.5f;
+    visit(piece, whole_from, whole_to, whole_steps(piece.bend * per_step + lost));
+    whole_from = whole_to;
+    from = to;
+  }
+}
+
+void ChannelFit::unpack() {
+  unpacked_.clear();
+  unpacked_.reserve(pieces_.size() + 1);
+  Piecewise::Piece after{.terms = {}, .end = std::numeric_limits<float>::infinity()};
+  for_each_quantised([&](const Parabola& piece, Floats from, Floats to, Floats bend) {
+    const float start = after.start, end = piece.end;
+    const Floats hump = bend * 4;
+    unpacked_.push_back({.terms = {base_ + from * step_, (to - from + hump) * step_, -hump * step_},
+                         .start = start,
+                         .end = end,
+                         .pace = 1 / (end - start)});
+    after.start = end;
+    after.terms[0] = base_ + to * step_;
+  });
+  unpacked_.push_back(after);
+}
+
+float ChannelFit::error_at(float tick) const {
+  const Floats wanted = source(tick).at(tick), played = packed(tick).at(tick);
+  return length_of(is_rotation() ? unit_rotation(wanted) - unit_rotation(played) : wanted - played);
+}
+
+size_t ChannelFit::piece_at(float tick) const {
+  const auto span = std::ranges::upper_bound(unpacked_, tick, {}, &Piecewise::Piece::end);
+  return std::min<size_t>(span - unpacked_.begin(), pieces_.size() - 1);
+}
+
+bool ChannelFit::can_split(float tick) const { return !pieces_.empty() && pieces_[piece_at(tick)].can_split; }
+
+void ChannelFit::plan_split(float tick) {
+  assert(can_split(tick));
+  pieces_[piece_at(tick)].will_split = true;
+  will_split_ = true;
+}
+
+void ChannelFit::plan_tightening(float share) {
+  assert(can_tighten());
+  planned_share_ = std::min(planned_share_, share);
+}
+
+void ChannelFit::refine(std::vector<TickRange>& changed) {
+  const bool will_split = std::exchange(will_split_, false);
+  if (const float share = std::exchange(planned_share_, 1); share < 1) {
+    tolerance_ = std::max(tolerance_ * share, least_tolerance_);
+    refit();
+    changed.push_back(kAllTicks);
+    return;
+  }
+  if (!will_split || !source_) return;
+
+  std::vector<Parabola> pieces;
+  pieces.reserve(pieces_.size() + std::ranges::count_if(pieces_, &Parabola::will_split));
+  TickRange ticks;
+  for (const Parabola& piece : pieces_) {
+    ticks = {ticks.last, piece.end};
+    if (piece.will_split) {
+      pieces.append_range(sample(*source_, ticks).halves());
+      changed.push_back(ticks);
+    } else {
+      pieces.push_back(piece);
+    }
+  }
+  pieces_ = std::move(pieces);
+  unpack();
+}
+
+bool ChannelFit::write(ByteWriter& out) const {
+  if (pieces_.empty() && is_same_row(base_, identity_of(part_))) return false;
+  const uint32_t lane_count = layout::lane_count(part_);
+  const auto base = std::bit_cast<std::array<float, 4>>(base_);
+  const ByteView base_bytes = memory_of(std::span(base.data(), lane_count));
+  if (pieces_.empty()) {
+    out.write<uint8_t>(0);
+    out.bytes(base_bytes);
+    return true;
+  }
+
+  std::vector<uint16_t> ends(pieces_.size());
+  std::vector<Floats> values(pieces_.size() + 1), bends(pieces_.size());
+  for_each_quantised([&](const Parabola& piece, Floats from, Floats to, Floats bend) {
+    const size_t i = &piece - pieces_.data();
+    ends[i] = piece.end;
+    values[i] = from;
+    values[i + 1] = to;
+    bends[i] = bend;
+  });
+  const uint8_t value_width = width_for(values), bend_width = width_for(bends);
+  out.write<uint8_t>(value_width | bend_width << 4);
+  out.bytes(base_bytes);
+  out.write(step_);
+  out.write(static_cast<uint16_t>(ends.size()));
+  out.bytes(memory_of(ends));
+  write_integers(out, values, lane_count, value_width);
+  write_integers(out, bends, lane_count, bend_width);
+  return true;
 }
 
 }  // namespace granary::cooked

@@ -115,14 +115,15 @@ Model read_model(const granary_model& view) {
   return model;
 }
 
+Result<> check_bone_count(size_t count) {
+  if (count <= layout::kMaxBones) return {};
+  return fail(kCookedTooLarge, "it has a skeleton of {} bones; the limit is {}", count, layout::kMaxBones);
+}
+
 Result<Bytes> write_scene(std::span<const Model> models, std::span<const PackedClip> clips, VertexPrecision precision) {
-  size_t most_bones = 0;
-  for (const Model& model : models) most_bones = std::max(most_bones, model.skeleton.bones.size());
+  for (const Model& model : models) GRANARY_CHECK(check_bone_count(model.skeleton.bones.size()));
   for (const PackedClip& clip : clips) {
-    for (const PackedGroup& group : clip.groups) most_bones = std::max<size_t>(most_bones, group.track_count);
-  }
-  if (most_bones > layout::kMaxBones) {
-    return fail(kCookedTooLarge, "it has a skeleton of {} bones; the limit is {}", most_bones, layout::kMaxBones);
+    for (const PackedGroup& group : clip.groups) GRANARY_CHECK(check_bone_count(group.track_count));
   }
 
   Builder builder(sizeof(layout::Scene));

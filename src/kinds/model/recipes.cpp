@@ -172,7 +172,7 @@ std::vector<cook::Recipe> model_recipes(const Target& target) {
   // In glTF, embedded textures are written as PNG.
   const std::string libraries = target.format == OutputFormat::Gltf ? image::library_versions() : "";
   return {{.name = "model",
-           .version = 6,
+           .version = 7,
            .libraries = libraries,
            .claims = is_granny_name,
            .cook = [target](cook::Context& context) { return cook_model(context, target); },

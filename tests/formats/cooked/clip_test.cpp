@@ -1,11 +1,14 @@
 // The runtime's sampler and the clip compressor, against the exact splines of asset/.
 
+#include <random>
+
 #include <gmock/gmock.h>
 
 #include "asset/pose.hpp"
 #include "asset/spline.hpp"
 #include "formats/cooked/builder.hpp"
 #include "formats/cooked/clip_compressor.hpp"
+#include "formats/cooked/codes.hpp"
 #include "formats/cooked/player.hpp"
 #include "puppet.hpp"
 #include "support/checks.hpp"
@@ -22,6 +25,48 @@ File cook(const Clip& clip, const Model& model, float tolerance = 0.001f) {
 
 float cooked_error(const Clip& clip, const Model& model, float tolerance = 0.001f) {
   return worst_error(model, *read_motion(cook(clip, model, tolerance), 0), SplineMotion(clip), 1000);
+}
+
+// A chain of bones, 10 cm apart, each of which trembles about its rest pose.
+struct Whip {
+  Model model{.name = "whip"};
+  Clip clip{.name = "crack", .duration = 2, .groups = {{.name = "whip"}}};
+
+  Whip(int bones, uint32_t degree, int knots, float tremble) {
+    std::mt19937 random(11);
+    for (int bone = 0; bone < bones; ++bone) {
+      Track track{.name = std::to_string(bone), .position = {0, {0}, {10, 0, 0}}, .orientation = {.degree = degree}};
+      vec3 axis(0);
+      for (int knot = 0; knot < knots; ++knot) {
+        for (int i = 0; i < 3; ++i) axis[i] += tremble * (static_cast<float>(random() % 201) / 100 - 1);
+        track.orientation.knots.push_back(clip.duration * static_cast<float>(knot) / static_cast<float>(knots - 1));
+        track.orientation.controls.insert(track.orientation.controls.end(), {axis.x, axis.y, axis.z, 1});
+      }
+      model.skeleton.bones.push_back({.name = track.name, .parent = bone - 1});
+      clip.groups[0].tracks.push_back(std::move(track));
+    }
+  }
+
+  void scale(size_t bone, float factor) {
+    clip.groups[0].tracks[bone].scale_shear = {0, {0}, {factor, 0, 0, 0, factor, 0, 0, 0, factor}};
+  }
+};
+
+// Of any degree, with repeated knots and so with kinks and jumps. Its knots lie at 64ths of the duration.
+Curve random_curve(std::mt19937& random, float duration, const std::vector<float>& around, float spread) {
+  Curve curve{.degree = static_cast<uint32_t>(random() % 4)};
+  for (uint32_t place = random() % 8; place < 70; place += random() % 4 * 4) {
+    curve.knots.push_back(duration * static_cast<float>(place) / 64);
+    for (const float middle : around) {
+      curve.controls.push_back(middle + spread * (static_cast<float>(random() % 2001) / 1000 - 1));
+    }
+  }
+  return curve;
+}
+
+float stated_error(const Clip& clip, const Model& model) {
+  const File scene = cook(clip, model);
+  return granary_file_clip(&scene.view, 0).error;
 }
 
 TEST(PoseErrors, CountAMoveAtTheJointAndATurnAtTheProbes) {
@@ -45,6 +90,103 @@ TEST(CookedClip, HoldsTheToleranceOnAGiant) {
   Model giant = puppet();
   giant.skeleton.bones.push_back({"club", 2, {{2000, 0, 0}}});
   EXPECT_LT(cooked_error(puppet_clip(), giant), 0.001f);
+}
+
+TEST(CookedClip, HoldsTheToleranceAlongAChainAtEachDegree) {
+  for (const uint32_t degree : {1u, 2u, 3u}) {
+    const Whip whip(30, degree, 60, 0.001f);
+    EXPECT_EQ(stated_error(whip.clip, whip.model), 0.001f) << degree;
+    EXPECT_LT(cooked_error(whip.clip, whip.model), 0.001f) << degree;
+  }
+}
+
+// Errors that all point one way add up faster than the first shares of the tolerance expect.
+TEST(CookedClip, HoldsTheToleranceWhereEveryBoneErrsAlike) {
+  Whip whip(60, 2, 80, 0.0002f);
+  for (Track& track : whip.clip.groups[0].tracks) track.orientation = whip.clip.groups[0].tracks[0].orientation;
+  EXPECT_EQ(stated_error(whip.clip, whip.model), 0.001f);
+  EXPECT_LT(cooked_error(whip.clip, whip.model), 0.001f);
+}
+
+TEST(CookedClip, HoldsTheToleranceBelowAScaledBone) {
+  Whip whip(4, 2, 40, 0.01f);
+  whip.scale(0, 20);
+  whip.scale(2, 0.05f);
+  whip.clip.groups[0].tracks[1].position = {3, {0, 0.4f, 0.9f, 2}, {0, 0, 0, 5, 1, 0, -3, 2, 4, 1, 1, 1}};
+  EXPECT_EQ(stated_error(whip.clip, whip.model), 0.001f);
+  EXPECT_LT(cooked_error(whip.clip, whip.model), 0.001f);
+}
+
+TEST(CookedClip, RandomOnesPlayThroughTheRuntimeWithinTheTolerance) {
+  std::mt19937 random(5);
+  for (const float duration : {0.0f, 0.05f, 1.0f, 9.0f}) {
+    for (const float size : {1e-6f, 1e-3f, 0.1f, 1.0f}) {
+      Whip whip(4, 1, 2, 0);
+      whip.clip.duration = duration;
+      for (Track& track : whip.clip.groups[0].tracks) {
+        track.position = random_curve(random, duration, {10, 0, 0}, 300 * size);
+        track.orientation = random_curve(random, duration, {0, 0, 0, 1}, 0.7f * size);
+        track.scale_shear = random_curve(random, duration, {1, 0, 0, 0, 1, 0, 0, 0, 1}, 0.2f * size);
+      }
+      Player player = must(Player::bind(cook(whip.clip, whip.model), 0, whip.model));
+      const SplineMotion source(whip.clip);
+      float worst = 0;
+      // A jump takes one tick, so these keep eight ticks from each knot.
+      for (int i = 0; i < 64 * 64; ++i) {
+        const float time = duration * (static_cast<float>(i) + 0.5f) / (64 * 64);
+        const Pose exact = source.pose(whip.model, time, Playback::InPlace);
+        for (const float error : pose_errors(whip.model, player.pose(time), exact)) {
+          if (!(error <= worst)) worst = error;
+        }
+      }
+      EXPECT_LE(worst * metres_per_unit(whip.model), 0.001f) << duration << " s, size " << size;
+    }
+  }
+}
+
+TEST(CookedClip, JoinsSpansThatOneParabolaCanFollow) {
+  Whip still(1, 1, 2, 0), sliding(1, 1, 2, 0);
+  Curve& position = sliding.clip.groups[0].tracks[0].position = {.degree = 1};
+  for (int knot = 0; knot <= 200; ++knot) {
+    const float time = static_cast<float>(knot) / 100;
+    position.knots.push_back(time);
+    position.controls.insert(position.controls.end(), {30 * time * time, 5 * time, 0});
+  }
+  EXPECT_LE(cook(sliding.clip, sliding.model).bytes->size(), cook(still.clip, still.model).bytes->size() + 64);
+  EXPECT_LT(cooked_error(sliding.clip, sliding.model), 0.001f);
+}
+
+TEST(CookedClip, StatesTheErrorThatItCannotAvoid) {
+  // It goes out and back several times within each tick.
+  Whip whip(1, 1, 2, 0);
+  whip.clip.duration = 600;
+  Curve& position = whip.clip.groups[0].tracks[0].position = {.degree = 1};
+  for (int knot = 0; knot <= 100; ++knot) {
+    position.knots.push_back(static_cast<float>(knot) * 0.0013f);
+    position.controls.insert(position.controls.end(), {knot % 2 == 0 ? 0.0f : 50.0f, 0, 0});
+  }
+  EXPECT_GT(stated_error(whip.clip, whip.model), 0.1f);
+}
+
+TEST(CookedClip, OfTheMostExtremeNumbersStillOpens) {
+  constexpr float kHuge = std::numeric_limits<float>::max(), kTiny = std::numeric_limits<float>::denorm_min();
+  for (const float duration : {kTiny, 1.0f}) {
+    Whip whip(3, 2, 4, 0.1f);
+    whip.clip.duration = duration;
+    std::vector<Track>& tracks = whip.clip.groups[0].tracks;
+    tracks[0].position = {1, {-kHuge, kHuge}, {kHuge, 0, 0, -kHuge, 0, kTiny}};
+    tracks[1].orientation = {1, {0, kTiny, 0.5f}, {0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0}};
+    whip.scale(1, kHuge);
+    EXPECT_GE(stated_error(whip.clip, whip.model), 0.001f) << duration;
+  }
+}
+
+TEST(CookedClip, RefusesMoreBonesThanAFileHolds) {
+  Model model = puppet();
+  model.skeleton.bones.resize(layout::kMaxBones + 1);
+  const Result<PackedClip> packed = compress_clip(puppet_clip(), {&model, 1}, 0.001f);
+  ASSERT_FALSE(packed);
+  EXPECT_TRUE(packed.error().is(kCookedTooLarge));
 }
 
 TEST(CookedClip, UsesTheModelsPlacementWhenTheRootHasNoTrack) {
