@@ -26,9 +26,9 @@ void one_by_one(std::span<const Texels> run, uint8_t* blocks) {
 const Codec& codec_of(PixelFormat format) {
   static constexpr std::array<Codec, 10> kCodecs{{
       {"RGBA8"},
-      {"BC1", decode_bc1, one_by_one<encode_bc1, 8>},
-      {"BC2", decode_bc2, one_by_one<encode_bc2, 16>},
-      {"BC3", decode_bc3, one_by_one<encode_bc3, 16>},
+      {"BC1", decode_bc1, encode_bc1},
+      {"BC2", decode_bc2, encode_bc2},
+      {"BC3", decode_bc3, encode_bc3},
       {"BC4", decode_bc4, one_by_one<encode_bc4, 8>, decode_bc4_signed},
       {"BC5", decode_bc5, one_by_one<encode_bc5, 16>, decode_bc5_signed},
       {"BC6H", decode_bc6h, one_by_one<encode_bc6h, 16>, decode_bc6h_signed},
@@ -67,6 +67,10 @@ Texels gather(const Image& pixels, size_t left, size_t top) {
   Texels texels;
   for (size_t y = 0; y < 4; ++y) {
     const uint8_t* row = &pixels.data[std::min<size_t>(top + y, pixels.height - 1) * pixels.width * 4];
+    if (left + 4 <= pixels.width) {
+      std::memcpy(&texels[y * 4], row + left * 4, 16);
+      continue;
+    }
     for (size_t x = 0; x < 4; ++x) {
       texels[y * 4 + x] = load<Texel>(row + std::min<size_t>(left + x, pixels.width - 1) * 4);
     }

@@ -23,8 +23,8 @@ Decoder decode_etc2_rgb, decode_etc2_rgba;
 // The signed variants. Bc4 and Bc5 map [-1, 1] to [0, 255]; Bc6h clamps negative values to 0.
 Decoder decode_bc4_signed, decode_bc5_signed, decode_bc6h_signed;
 
-Encoder encode_bc1, encode_bc2, encode_bc3, encode_bc4, encode_bc5;
-RunEncoder encode_etc2_rgb, encode_etc2_rgba;
+Encoder encode_bc4, encode_bc5;
+RunEncoder encode_bc1, encode_bc2, encode_bc3, encode_etc2_rgb, encode_etc2_rgba;
 
 // These use one mode each, with a single line of colours. That is enough for the smallest mip levels.
 Encoder encode_bc6h, encode_bc7;

@@ -43,36 +43,6 @@ Planes<16, Channels> to_planes(const Texels& texels) {
   return planes;
 }
 
-template <size_t N>
-struct Match {
-  int error = 0;  // The sum of squared differences.
-  std::array<int, N> indices;
-};
-
-// The nearest entry of the palette for each texel.
-template <size_t N>
-inline Match<N> match_palette(const Planes<N>& planes, const Palette& palette) {
-  // The index rides in the two lowest bits of the distance, which a float still holds exactly.
-  std::array<float, N> nearest;
-  nearest.fill(1e7f);
-  for (int entry = 0; entry < 4; ++entry) {
-    const auto red = static_cast<float>(palette[entry][0]), green = static_cast<float>(palette[entry][1]),
-               blue = static_cast<float>(palette[entry][2]);
-    for (size_t i = 0; i < N; ++i) {
-      const float r = planes[0][i] - red, g = planes[1][i] - green, b = planes[2][i] - blue;
-      const float key = (r * r + g * g + b * b) * 4 + static_cast<float>(entry);
-      nearest[i] = key < nearest[i] ? key : nearest[i];
-    }
-  }
-  Match<N> match;
-  for (size_t i = 0; i < N; ++i) {
-    const auto key = static_cast<int>(nearest[i]);
-    match.indices[i] = key & 3;
-    match.error += key >> 2;
-  }
-  return match;
-}
-
 // Four running sums, added in a fixed order.
 template <size_t N>
 inline float dot(const std::array<float, N>& a, const std::array<float, N>& b) {

@@ -1,41 +1,24 @@
 // BC1 to BC5: colours and single channels on a line between two ends.
 
-#include <climits>
-#include <utility>
+#include <algorithm>
 
 #include "asset/blocks/fitting.hpp"
+#include "asset/blocks/s3tc_colours.hpp"
 #include "base/bytes.hpp"
 
 namespace granary::blocks {
 namespace {
 
-constexpr std::array kChannelBits{5, 6, 5};
-
-Rgb unpack_565(uint16_t colour) { return {widen(colour >> 11, 5), widen(colour >> 5 & 63, 6), widen(colour & 31, 5)}; }
-uint16_t pack_565(const Rgb& colour) { return colour[0] << 11 | colour[1] << 5 | colour[2]; }
-uint16_t round_to_565(const std::array<float, 3>& colour) {
-  return pack_565({narrow(colour[0], 5), narrow(colour[1], 6), narrow(colour[2], 5)});
-}
-
-constexpr int third_way(int from, int to) { return (2 * from + to + 1) / 3; }
-
-// With three colours the fourth entry stands for transparency, and repeats the first so that no texel matches it.
-Palette colour_palette(uint16_t first, uint16_t second, bool three_colours) {
-  Palette palette{unpack_565(first), unpack_565(second)};
-  for (int c = 0; c < 3; ++c) {
-    const int a = palette[0][c], b = palette[1][c];
-    palette[2][c] = three_colours ? (a + b + 1) / 2 : third_way(a, b);
-    palette[3][c] = three_colours ? a : third_way(b, a);
-  }
-  return palette;
-}
-
 void decode_colours(const uint8_t* block, bool may_be_transparent, Texels& texels) {
-  const auto first = load<uint16_t>(block), second = load<uint16_t>(block + 2);
-  const bool three_colours = may_be_transparent && first <= second;
-  const Palette palette = colour_palette(first, second, three_colours);
-  const std::array entries{opaque(palette[0]), opaque(palette[1]), opaque(palette[2]),
-                           three_colours ? Texel{} : opaque(palette[3])};
+  const int first = load<uint16_t>(block), second = load<uint16_t>(block + 2);
+  const Rgb a = unpack_565(first), b = unpack_565(second);
+  std::array entries{opaque(a), opaque(b), Texel{}, Texel{}};
+  if (may_be_transparent && first <= second) {
+    entries[2] = opaque({half_way(a[0], b[0]), half_way(a[1], b[1]), half_way(a[2], b[2])});
+  } else {
+    entries[2] = opaque({third_way(a[0], b[0]), third_way(a[1], b[1]), third_way(a[2], b[2])});
+    entries[3] = opaque({third_way(b[0], a[0]), third_way(b[1], a[1]), third_way(b[2], a[2])});
+  }
   const auto indices = load<uint32_t>(block + 4);
   for (int i = 0; i < 16; ++i) texels[i] = entries[indices >> 2 * i & 3];
 }
@@ -67,96 +50,6 @@ void decode_signed_channel(const uint8_t* block, int channel, Texels& texels) {
 
 void make_grey(Texels& texels) {
   for (Texel& texel : texels) texel = {texel[0], texel[0], texel[0], 255};
-}
-
-struct ColourFit {
-  uint16_t first = 0;
-  uint16_t second = 0;
-  Match<16> match;
-};
-
-// The order of the ends is what tells a decoder how many colours there are.
-ColourFit try_ends(const Planes<16>& planes, uint16_t first, uint16_t second, bool three_colours) {
-  if ((first > second) == three_colours) std::swap(first, second);
-  return {first, second, match_palette(planes, colour_palette(first, second, three_colours))};
-}
-
-// The ends that suit the fit's indices best, by least squares.
-ColourFit refine(const Planes<16>& planes, const ColourFit& fit, bool three_colours) {
-  const std::array<float, 4> shares{0, 1, three_colours ? 0.5f : 1.0f / 3, 2.0f / 3};
-  std::array<float, 16> of_first, of_second;
-  for (int i = 0; i < 16; ++i) {
-    of_second[i] = shares[fit.match.indices[i]];
-    of_first[i] = 1 - of_second[i];
-  }
-  const float aa = dot(of_first, of_first), ab = dot(of_first, of_second), bb = dot(of_second, of_second);
-  const float determinant = aa * bb - ab * ab;
-  if (determinant < 0.01f) return fit;
-  std::array<float, 3> first, second;
-  for (int c = 0; c < 3; ++c) {
-    const float ax = dot(of_first, planes[c]), bx = dot(of_second, planes[c]);
-    first[c] = (ax * bb - bx * ab) / determinant;
-    second[c] = (bx * aa - ax * ab) / determinant;
-  }
-  return try_ends(planes, round_to_565(first), round_to_565(second), three_colours);
-}
-
-// For each byte, the two ends whose interpolation comes nearest to it. Near ends win, as GPUs interpolate unequally.
-constexpr auto ends_for_bytes(int bits) {
-  std::array<std::array<uint8_t, 2>, 256> table{};
-  for (int value = 0; value < 256; ++value) {
-    const int low = std::max((value >> (8 - bits)) - 2, 0), high = std::min(low + 4, (1 << bits) - 1);
-    int least = INT_MAX;
-    for (int a = low; a <= high; ++a) {
-      for (int b = low; b <= high; ++b) {
-        const int miss = third_way(widen(a, bits), widen(b, bits)) - value;
-        const int cost = miss * miss * 100 + (a - b) * (a - b);
-        if (cost < least) table[value] = {static_cast<uint8_t>(a), static_cast<uint8_t>(b)};
-        least = std::min(least, cost);
-      }
-    }
-  }
-  return table;
-}
-
-// Smooth blocks do better with one interpolated colour than with ends rounded to 5 and 6 bits.
-ColourFit fit_flat(const Planes<16>& planes, const std::array<float, 3>& mean) {
-  static constexpr std::array kEnds{ends_for_bytes(5), ends_for_bytes(6)};
-  Rgb first, second;
-  for (int c = 0; c < 3; ++c) {
-    const auto& ends = kEnds[kChannelBits[c] - 5][narrow(mean[c], 8)];
-    first[c] = ends[0];
-    second[c] = ends[1];
-  }
-  return try_ends(planes, pack_565(first), pack_565(second), false);
-}
-
-ColourFit fit_colours(const Planes<16>& planes, bool three_colours) {
-  constexpr int kMaxRefinements = 3;
-  constexpr float kSmoothSpan = 16;
-  const Line<3> line = fit_line(planes);
-  const float low = std::ranges::min(line.positions), high = std::ranges::max(line.positions);
-  ColourFit best = try_ends(planes, round_to_565(line.at(low)), round_to_565(line.at(high)), three_colours);
-  for (int step = 0; step < kMaxRefinements && best.match.error > 0; ++step) {
-    const ColourFit next = refine(planes, best, three_colours);
-    if (next.match.error >= best.match.error) break;
-    best = next;
-  }
-  if (three_colours || high - low > kSmoothSpan) return best;
-  const ColourFit flat = fit_flat(planes, line.mean);
-  return flat.match.error < best.match.error ? flat : best;
-}
-
-void store_colours(const ColourFit& fit, uint8_t* block) {
-  uint32_t indices = 0;
-  for (int i = 0; i < 16; ++i) indices |= static_cast<uint32_t>(fit.match.indices[i]) << 2 * i;
-  store(block, fit.first);
-  store(block + 2, fit.second);
-  store(block + 4, indices);
-}
-
-void encode_colours(const Texels& texels, uint8_t* block) {
-  store_colours(fit_colours(to_planes(texels), false), block);
 }
 
 struct ChannelFit {
@@ -193,7 +86,12 @@ void encode_channel(const Texels& texels, int channel, uint8_t* block) {
     inner_low = std::min(inner_low, value == 0 ? 255 : value);
     inner_high = std::max(inner_high, value == 255 ? 0 : value);
   }
-  ChannelFit best = try_channel(values, std::ranges::max(values), std::ranges::min(values));
+  const auto [low, high] = std::ranges::minmax(values);
+  if (low == high) {
+    store<uint64_t>(block, low << 8 | high);
+    return;
+  }
+  ChannelFit best = try_channel(values, high, low);
   if (best.error > 0) {
     const ChannelFit inner = try_channel(values, inner_low, inner_high);
     if (inner.error < best.error) best = inner;
@@ -238,34 +136,20 @@ void decode_bc5_signed(const uint8_t* block, Texels& texels) {
   decode_signed_channel(block + 8, 1, texels);
 }
 
-void encode_bc1(const Texels& texels, uint8_t* block) {
-  const auto is_hole = [](const Texel& texel) { return texel[3] < 128; };
-  if (std::ranges::none_of(texels, is_hole)) {
-    encode_colours(texels, block);
-    return;
-  }
+void encode_bc1(std::span<const Texels> run, uint8_t* blocks) { encode_colours(run, true, blocks, 8); }
 
-  // The colours of holes must not pull at the line, so they take that of a texel that shows.
-  Texels shown = texels;
-  const auto example = std::ranges::find_if_not(texels, is_hole);
-  std::ranges::replace_if(shown, is_hole, example == texels.end() ? Texel{} : *example);
-  ColourFit fit = fit_colours(to_planes(shown), true);
-  for (int i = 0; i < 16; ++i) {
-    if (is_hole(texels[i])) fit.match.indices[i] = 3;
+void encode_bc2(std::span<const Texels> run, uint8_t* blocks) {
+  for (size_t block = 0; block < run.size(); ++block) {
+    uint64_t alphas = 0;
+    for (int i = 0; i < 16; ++i) alphas |= static_cast<uint64_t>((run[block][i][3] + 8) / 17) << 4 * i;
+    store(blocks + 16 * block, alphas);
   }
-  store_colours(fit, block);
+  encode_colours(run, false, blocks + 8, 16);
 }
 
-void encode_bc2(const Texels& texels, uint8_t* block) {
-  uint64_t alphas = 0;
-  for (int i = 0; i < 16; ++i) alphas |= static_cast<uint64_t>((texels[i][3] + 8) / 17) << 4 * i;
-  store(block, alphas);
-  encode_colours(texels, block + 8);
-}
-
-void encode_bc3(const Texels& texels, uint8_t* block) {
-  encode_channel(texels, 3, block);
-  encode_colours(texels, block + 8);
+void encode_bc3(std::span<const Texels> run, uint8_t* blocks) {
+  for (size_t block = 0; block < run.size(); ++block) encode_channel(run[block], 3, blocks + 16 * block);
+  encode_colours(run, false, blocks + 8, 16);
 }
 
 void encode_bc4(const Texels& texels, uint8_t* block) { encode_channel(texels, 0, block); }

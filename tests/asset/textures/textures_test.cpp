@@ -106,6 +106,21 @@ TEST(BlockEncoding, GivesTheSameBytesEverywhere) {
   }
 }
 
+TEST(BlockEncoding, ABlockDoesNotDependOnThoseThatAreFittedBesideIt) {
+  // Flat blocks, smooth ones, noisy ones and some with holes, side by side.
+  const auto colour = [](int x, int y) {
+    const int noise = (x * 37 + y * 101) * (x + 3 * y) % 256, strength = x / 4 % 5;
+    return std::array{noise * strength / 4, 90 + x, 200 - y * strength, x / 4 % 3 == 1 ? noise : 255};
+  };
+  for (const PixelFormat format : {Bc1, Bc2, Bc3}) {
+    Bytes alone;
+    for (int left = 0; left < 60; left += 4) {
+      alone.append_range(encode_image(drawn(4, 4, [&](int x, int y) { return colour(left + x, y); }), format).data);
+    }
+    EXPECT_EQ(encode_image(drawn(60, 4, colour), format).data, alone) << to_string(format);
+  }
+}
+
 TEST(Mips, OwnLevelsStayAndTheRestFollowTheLastOfThem) {
   for (const PixelFormat format : kBlockFormats) {
     const Texture source{.levels = {encode_image(flat(20, 6, {0, 0, 0, 255}), format),
