@@ -13,21 +13,35 @@ Image blank(uint32_t width, uint32_t height) {
   return {PixelFormat::Rgba8, width, height, Bytes(image_size(PixelFormat::Rgba8, width, height))};
 }
 
-// The usual case, with two channels to an addition.
-Image halve(const Image& pixels) {
+// The mean of four texels, with two channels to an addition. `Texels` is a uint32_t, or a vector of them.
+template <class Texels>
+Texels mean_of(Texels a, Texels b, Texels c, Texels d) {
   constexpr uint32_t kEveryOther = 0x00ff00ff, kRounding = 0x00020002;
+  const auto mean_from = [&](int bit) {
+    const auto part = [bit](Texels texel) { return texel >> bit & kEveryOther; };
+    return ((part(a) + part(b) + part(c) + part(d) + kRounding) >> 2 & kEveryOther) << bit;
+  };
+  return mean_from(0) | mean_from(8);
+}
+
+// The usual case.
+Image halve(const Image& pixels) {
+  using Four = uint32_t __attribute__((vector_size(16)));
   Image half = blank(pixels.width / 2, pixels.height / 2);
-  const size_t stride = size_t{pixels.width} * 4;
+  const size_t stride = size_t{pixels.width} * 4, width = half.width;
   uint8_t* out = half.data.data();
   for (size_t y = 0; y < half.height; ++y) {
     const uint8_t* in = &pixels.data[2 * y * stride];
-    for (size_t x = 0; x < half.width; ++x, in += 8, out += 4) {
-      uint32_t even = kRounding, odd = kRounding;
-      for (const uint8_t* source : {in, in + 4, in + stride, in + stride + 4}) {
-        even += load<uint32_t>(source) & kEveryOther;
-        odd += load<uint32_t>(source) >> 8 & kEveryOther;
-      }
-      store(out, (even >> 2 & kEveryOther) | (odd >> 2 & kEveryOther) << 8);
+    size_t x = 0;
+    for (; x + 4 <= width; x += 4, in += 32, out += 16) {
+      const Four a = load<Four>(in), b = load<Four>(in + 16);
+      const Four c = load<Four>(in + stride), d = load<Four>(in + stride + 16);
+      store(out, mean_of(__builtin_shufflevector(a, b, 0, 2, 4, 6), __builtin_shufflevector(a, b, 1, 3, 5, 7),
+                         __builtin_shufflevector(c, d, 0, 2, 4, 6), __builtin_shufflevector(c, d, 1, 3, 5, 7)));
+    }
+    for (; x < width; ++x, in += 8, out += 4) {
+      store(out, mean_of(load<uint32_t>(in), load<uint32_t>(in + 4), load<uint32_t>(in + stride),
+                         load<uint32_t>(in + stride + 4)));
     }
   }
   return half;
@@ -74,14 +88,24 @@ bool has_holes(PixelFormat format, const Image& pixels) {
   return false;
 }
 
-// Each new level comes from the pixels of the one before, so that encoding errors do not pile up.
+bool is_one_texel(const Image& image) { return image.width == 1 && image.height == 1; }
+
+Image next_level(const Image& pixels, bool has_holes) {
+  return resize_pixels(pixels, std::max(pixels.width / 2, 1u), std::max(pixels.height / 2, 1u), has_holes);
+}
+
 void complete_chain(std::vector<Image>& levels) {
-  if (levels.back().width == 1 && levels.back().height == 1) return;
   const PixelFormat format = levels.back().format;
+  if (!is_block_format(format)) {
+    while (!is_one_texel(levels.back())) levels.push_back(next_level(levels.back(), false));
+  }
+  if (is_one_texel(levels.back())) return;
+
+  // Each level comes from the pixels of the one before, so that encoding errors do not pile up.
   Image pixels = decode_image(levels.back());
   const bool holes = has_holes(format, pixels);
-  while (pixels.width > 1 || pixels.height > 1) {
-    pixels = resize_pixels(pixels, std::max(pixels.width / 2, 1u), std::max(pixels.height / 2, 1u), holes);
+  while (!is_one_texel(pixels)) {
+    pixels = next_level(pixels, holes);
     levels.push_back(encode_image(pixels, format));
   }
 }

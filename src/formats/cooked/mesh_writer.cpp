@@ -40,10 +40,11 @@ Triangles order_triangles(const Mesh& mesh, const Model& model) {
   return ordered;
 }
 
+// As std::lround, which is a call into the C library. A double holds the sum exactly.
 template <class T>
 T to_integer(float value) {
-  return static_cast<T>(
-      std::lround(std::clamp<float>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max())));
+  const double within = std::clamp<float>(value, std::numeric_limits<T>::min(), std::numeric_limits<T>::max());
+  return static_cast<T>(within + std::copysign(0.5, within));
 }
 
 // Bytes that sum to 255: rounding errors go to the heaviest.
@@ -75,7 +76,11 @@ class VertexPacker {
     record_.attributes[attribute].offset = record_.vertex_stride;
     record_.vertex_stride += sizeof(Value);
     columns_[attribute].resize(order_.size() * sizeof(Value));
-    for (size_t i = 0; i < order_.size(); ++i) store(&columns_[attribute][i * sizeof(Value)], value_of(order_[i]));
+    uint8_t* next = columns_[attribute].data();
+    for (const uint32_t vertex : order_) {
+      store(next, value_of(vertex));
+      next += sizeof(Value);
+    }
   }
 
   // 16 bits for each component if their steps would be no coarser than `coarsest_step`; else floats.
@@ -83,9 +88,9 @@ class VertexPacker {
   void add_vectors(granary_attribute attribute, const std::vector<glm::vec<N, float>>& values, float coarsest_step) {
     if (values.empty()) return;
     glm::vec<N, float> least = values[0], most = values[0];
-    for (const auto& value : values) {
-      least = glm::min(least, value);
-      most = glm::max(most, value);
+    for (size_t i = 1; coarsest_step > 0 && i < values.size(); ++i) {
+      least = glm::min(least, values[i]);
+      most = glm::max(most, values[i]);
     }
     const glm::vec<N, float> extent = most - least;
     if (!glm::all(glm::lessThan(extent, glm::vec<N, float>(coarsest_step * 65535)))) {
@@ -106,10 +111,13 @@ class VertexPacker {
   Bytes interleave() const {
     Bytes vertices(order_.size() * record_.vertex_stride);
     for (size_t attribute = 0; attribute < columns_.size(); ++attribute) {
+      // Every format is a whole number of words.
       const size_t size = layout::vertex_format_size(record_.attributes[attribute].format);
-      for (size_t i = 0; size > 0 && i < order_.size(); ++i) {
-        std::memcpy(&vertices[i * record_.vertex_stride + record_.attributes[attribute].offset],
-                    &columns_[attribute][i * size], size);
+      const size_t stride = record_.vertex_stride, count = order_.size();
+      for (size_t word = 0; word < size; word += sizeof(uint32_t)) {
+        const uint8_t* from = columns_[attribute].data() + word;
+        uint8_t* to = vertices.data() + record_.attributes[attribute].offset + word;
+        for (size_t i = 0; i < count; ++i) store(to + i * stride, load<uint32_t>(from + i * size));
       }
     }
     return vertices;

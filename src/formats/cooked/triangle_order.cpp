@@ -25,6 +25,8 @@ class Walk {
       end += each.corners;
     }
     triangles_.resize(end);
+    ordered_.reserve(indices.size());
+    recent_.reserve(indices.size());
     for (size_t corner = 0; corner < indices.size(); ++corner) {
       Vertex& owner = vertex(indices[corner]);
       triangles_[owner.first + owner.waiting++] = static_cast<uint32_t>(corner / 3);
@@ -55,7 +57,7 @@ class Walk {
   void draw_round(const Vertex& centre) {
     for (const uint32_t triangle : std::span(triangles_).subspan(centre.first, centre.corners)) {
       if (is_drawn_[triangle]) continue;
-      is_drawn_[triangle] = true;
+      is_drawn_[triangle] = 1;
       for (const uint32_t index : indices_.subspan(size_t{triangle} * 3, 3)) {
         ordered_.push_back(index);
         recent_.push_back(index);
@@ -72,12 +74,11 @@ class Walk {
     size_t best_score = 0;
     for (const uint32_t index : neighbours) {
       const Vertex& candidate = vertex(index);
-      if (candidate.waiting == 0) continue;
       const bool stays = age_of(candidate) + 2 * candidate.waiting <= kCacheSize;
-      const size_t score = stays ? 1 + age_of(candidate) : 1;
-      if (score <= best_score) continue;
-      best = index;
-      best_score = score;
+      // Products, since a branch on these could not be predicted.
+      const size_t score = size_t{candidate.waiting > 0} * (1 + size_t{stays} * age_of(candidate));
+      best = score > best_score ? index : best;
+      best_score = std::max(score, best_score);
     }
     return best;
   }
@@ -97,7 +98,7 @@ class Walk {
   uint32_t least_;
   std::vector<Vertex> vertices_;
   std::vector<uint32_t> triangles_;
-  std::vector<bool> is_drawn_;
+  std::vector<uint8_t> is_drawn_;
   std::vector<uint32_t> recent_;
   std::vector<uint32_t> ordered_;
   size_t misses_ = kCacheSize + 1;  // So that no vertex starts in the cache.

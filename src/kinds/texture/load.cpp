@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "asset/block_codec.hpp"
+#include "asset/strips.hpp"
 #include "formats/cooked/texture.hpp"
 #include "formats/image/image.hpp"
 #include "kinds/cooked_file.hpp"
@@ -23,11 +23,12 @@ Result<SharedTexture> decode(const Library& library, std::string_view package, D
 
 bool is_black_image(const Image& image) {
   constexpr uint8_t kBlack = 8;
-  const Bytes pixels = decode_image(image).data;
-  for (size_t i = 0; i < pixels.size(); i += 4) {
-    if (std::max({pixels[i], pixels[i + 1], pixels[i + 2]}) > kBlack) return false;
-  }
-  return true;
+  return all_strips(image, [&](ByteView pixels) {
+    for (size_t i = 0; i < pixels.size(); i += 4) {
+      if (std::max({pixels[i], pixels[i + 1], pixels[i + 2]}) > kBlack) return false;
+    }
+    return true;
+  });
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "asset/block_codec.hpp"
 #include "base/memory_source.hpp"
 #include "formats/image/image.hpp"
 #include "kinds/texture/load.hpp"
@@ -31,6 +32,18 @@ TEST(TextureCache, SharesUntilAFileChangesOrTheBudgetIsSpent) {
   EXPECT_NE(load("b.tga"), b);
   paint("a.tga", 2);
   EXPECT_EQ(load("a.tga")->levels[0].data[0], 2);
+}
+
+TEST(BlackTexture, IsSpoiltByOneTexelInAnyRow) {
+  const Image black{.width = 6, .height = 10, .data = Bytes(6 * 10 * 4)};
+  for (const PixelFormat format : {PixelFormat::Rgba8, PixelFormat::Bc3}) {
+    EXPECT_TRUE(is_black({.levels = {encode_image(black, format)}}));
+    for (size_t row = 0; row < black.height; ++row) {
+      Image spoilt = black;
+      spoilt.data[(row * black.width + 5) * 4] = 255;
+      EXPECT_FALSE(is_black({.levels = {encode_image(spoilt, format)}})) << row;
+    }
+  }
 }
 
 }  // namespace
