@@ -153,8 +153,9 @@ std::vector<vec3> ActorEffects::points_to_frame(std::span<const Moment> moments,
     for (EffectInstance& instance : lasting_) add_within(points, instance.points_at(time, camera), body, kLastingReach);
     for (const Trail& trail : trails_) {
       std::vector<vec3> swept;
-      for (const RibbonVertex& vertex : strip_of(trail, time))
+      for (const RibbonVertex& vertex : strip_of(trail, time)) {
         swept.push_back(transform_point(kMetin2Basis, vertex.position));
+      }
       add_within(points, swept, body, kLastingReach);
     }
     for (auto* shown : fired_at(time)) {

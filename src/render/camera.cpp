@@ -97,13 +97,14 @@ Orbit OrbitFitter::fixed() const {
   const vec2 behind(reach_.z, reach_.w);
   const vec2 distances = (ahead + behind) / (2.0f * slope_);
   const float distance = std::max({distances.x, distances.y, nearest_ * kClearance});
-  if (distance <= 0) return {orbit_.target, orbit_.yaw, orbit_.pitch};
-  return {orbit_.target + axes_ * vec3((ahead - behind) / 2.0f, 0), orbit_.yaw, orbit_.pitch, distance};
+  if (distance <= 0) return {.target = orbit_.target, .yaw = orbit_.yaw, .pitch = orbit_.pitch};
+  const vec3 target = orbit_.target + axes_ * vec3((ahead - behind) / 2.0f, 0);
+  return {.target = target, .yaw = orbit_.yaw, .pitch = orbit_.pitch, .distance = distance};
 }
 
 Orbit OrbitFitter::turning() const {
   const float distance = std::max(turning_distance_, nearest_ * kClearance);
-  return {orbit_.target, orbit_.yaw, orbit_.pitch, distance > 0 ? distance : 1};
+  return {.target = orbit_.target, .yaw = orbit_.yaw, .pitch = orbit_.pitch, .distance = distance > 0 ? distance : 1};
 }
 
 }  // namespace granary::render

@@ -1,10 +1,10 @@
 #include "render/effect_instance.hpp"
 
 #include <algorithm>
-#include <cassert>
 
 #include <glm/gtc/type_ptr.hpp>
 
+#include "render/checked_file.hpp"
 #include "render/effect_layer.hpp"
 
 namespace granary::render {
@@ -17,9 +17,7 @@ constexpr std::array<vec2, 4> kCorners{{{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}};
 constexpr std::array<uint32_t, 6> kQuadIndices{0, 1, 2, 0, 2, 3};
 
 granary_effect view_of(const Effect& effect) {
-  granary_file file;
-  [[maybe_unused]] const granary_status status = granary_open(effect.cooked.data(), effect.cooked.size(), &file);
-  assert(status == GRANARY_OK);
+  const granary_file file = open_checked(effect.cooked);
   return granary_file_effect(&file);
 }
 

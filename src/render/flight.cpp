@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <cassert>
 
 #include <glm/gtc/type_ptr.hpp>
+
+#include "render/checked_file.hpp"
 
 namespace granary::render {
 namespace {
@@ -25,10 +26,7 @@ std::vector<granary_flight> fly(const granary_ballistics& ballistics, const Laun
 }
 
 granary_projectile view_of(const Projectile& projectile) {
-  granary_file file;
-  [[maybe_unused]] const granary_status status =
-      granary_open(projectile.cooked.data(), projectile.cooked.size(), &file);
-  assert(status == GRANARY_OK);
+  const granary_file file = open_checked(projectile.cooked);
   return granary_file_projectile(&file);
 }
 

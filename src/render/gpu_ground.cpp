@@ -7,6 +7,7 @@
 #include "asset/bake_ground.hpp"
 #include "asset/mips.hpp"
 #include "base/parallel.hpp"
+#include "render/edges.hpp"
 #include "render/shaders/ground.hpp"
 
 namespace granary::render {
@@ -97,12 +98,8 @@ struct GpuGround::Prepared {
 GpuGround::GpuGround(Renderer& renderer, const World& world)
     : renderer_(renderer), map_(world.map), clamping_(renderer.device().sampler({.repeat = false})) {
   const std::vector<uint32_t> corners = ground_indices();
-  std::vector<uint32_t> edges;
-  for (size_t i = 0; i < corners.size(); i += 3) {
-    edges.insert(edges.end(), {corners[i], corners[i + 1], corners[i + 1], corners[i + 2], corners[i + 2], corners[i]});
-  }
   triangles_ = renderer.device().buffer(gpu::BufferKind::Index, memory_of(corners));
-  edges_ = renderer.device().buffer(gpu::BufferKind::Index, memory_of(edges));
+  edges_ = renderer.device().buffer(gpu::BufferKind::Index, memory_of(edge_indices(corners)));
 
   for (const Sector& sector : world.sectors) {
     std::vector<Bounds>& patches = sectors_.emplace_back(&sector).patches;

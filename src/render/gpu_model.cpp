@@ -5,6 +5,7 @@
 #include "asset/block_codec.hpp"
 #include "asset/mips.hpp"
 #include "asset/pose.hpp"
+#include "render/edges.hpp"
 
 namespace granary::render {
 namespace {
@@ -201,14 +202,7 @@ GpuModel::GpuModel(gpu::Device& device, GpuTextures& textures, std::shared_ptr<c
 void GpuModel::prepare_edges(gpu::Device& device) {
   for (GpuMesh& mesh : meshes_) {
     if (mesh.edges.handle) continue;
-    const std::vector<uint32_t>& corners = mesh.source->indices;
-    std::vector<uint32_t> edges;
-    edges.reserve(corners.size() * 2);
-    for (size_t i = 0; i < corners.size(); ++i) {
-      edges.push_back(corners[i]);
-      edges.push_back(corners[i % 3 == 2 ? i - 2 : i + 1]);
-    }
-    mesh.edges = device.buffer(gpu::BufferKind::Index, memory_of(edges));
+    mesh.edges = device.buffer(gpu::BufferKind::Index, memory_of(edge_indices(mesh.source->indices)));
   }
 }
 

@@ -93,7 +93,8 @@ void MapEffects::add_to(Scene& scene, Renderer& renderer) {
   for (const size_t place : in_sight(scene.camera)) {
     const auto known = before.find(place);
     EffectInstance instance = known != before.end() ? std::move(known->second) : start(placed_[place]);
-    playing_.emplace(place, std::move(instance)).first->second.add_to(scene, renderer);
+    instance.add_to(scene, renderer);
+    playing_.emplace(place, std::move(instance));
   }
 }
 

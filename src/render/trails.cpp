@@ -24,8 +24,9 @@ std::vector<Trail> trails_of(const Actor& actor, std::span<const Cue> cues, Anch
   }
   std::vector<Trail> trails;
   trails.reserve(hands.size());
-  for (const std::string& hand : hands)
+  for (const std::string& hand : hands) {
     trails.push_back({.hand = anchors.following(0, hand, vec3(0)), .length = length});
+  }
   return trails;
 }
 

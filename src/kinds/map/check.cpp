@@ -171,8 +171,9 @@ class MapCheck {
       read_checked(metin2::read_shadows, files_, raw_shadow, findings);
     }
     check_tiles(*sector, findings);
-    for (const Placement& placement : sector->placements)
+    for (const Placement& placement : sector->placements) {
       ++checked.found.placed[sector->props[placement.prop].property];
+    }
     checked.found.painted.insert(sector->layers.begin(), sector->layers.end());
     checked.rim = rim_of(*sector);
     return checked;

@@ -29,7 +29,9 @@ void describe_props(Description& out, std::span<const Sector> sectors) {
   for (const Sector& sector : sectors) {
     for (const Placement& placement : sector.placements) {
       const Prop& prop = sector.props[placement.prop];
-      ++placed.try_emplace({prop.name, prop.id}, &prop, 0).first->second.second;
+      auto& [first, count] = placed[{prop.name, prop.id}];
+      if (first == nullptr) first = &prop;
+      ++count;
     }
   }
   out.list("properties", "Properties", placed, [&](const auto& entry) {

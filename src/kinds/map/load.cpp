@@ -100,7 +100,7 @@ Result<> add_sectors(World& world, const MapReader& reader, Diagnostics& problem
   return Failure(error(kNothingToShow, "it has no sector {}", which).in(file));
 }
 
-// The cook stores this answer. It is asked of cooked maps too, since version 1 of the map recipe did not.
+// The cook stores this answer. It is asked of cooked maps too, since those of version 1 of the map recipe lack it.
 bool hides_ground(const Library& library, const World& world, const MapReader& reader) {
   Diagnostics reported_already;
   const auto sector_at = [&](SectorPlace place) -> Result<Sector> {

@@ -13,7 +13,7 @@
 #include "kinds/model/remaps.hpp"
 #include "kinds/model/untextured.hpp"
 #include "kinds/resolver.hpp"
-#include "kinds/texture/load.hpp"
+#include "kinds/texture/slot.hpp"
 
 namespace granary::kinds {
 namespace {
@@ -85,16 +85,11 @@ class TextureFinder {
       warn(missing(kNeedTexture, {slot.path}, {.searched = {library_.file_of(slot.package)}}, {}));
       return;
     }
-    Diagnostics problems;
-    slot.image = or_warn(load_texture(library_, slot.package, problems), problems).value_or(nullptr);
-    for (Diagnostic& problem : problems) warn(std::move(problem));
+    load_slot_image(library_, slot, warnings_);
   }
 
  private:
-  void warn(Diagnostic problem) {
-    problem.severity = Severity::Warning;
-    if (!std::ranges::contains(warnings_, problem)) warnings_.push_back(std::move(problem));
-  }
+  void warn(Diagnostic problem) { warn_once(warnings_, std::move(problem)); }
 
   const Library& library_;
   std::string_view package_;

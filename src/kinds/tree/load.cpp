@@ -10,7 +10,7 @@
 #include "formats/cooked/tree.hpp"
 #include "kinds/cooked_file.hpp"
 #include "kinds/texture/cache.hpp"
-#include "kinds/texture/load.hpp"
+#include "kinds/texture/slot.hpp"
 #include "kinds/tree/codes.hpp"
 #include "kinds/tree/cutout.hpp"
 #include "kinds/tree/meshes.hpp"
@@ -87,12 +87,8 @@ class TreeMaker {
     Diagnostics problems;
     TextureSlot slot{.path = picture.path,
                      .package = follow_or_warn(*library_.files, picture, kNeedTexture, package_, problems)};
-    if (!slot.package.empty()) {
-      slot.image = or_warn(load_texture(library_, slot.package, problems), problems).value_or(nullptr);
-    }
-    for (Diagnostic& problem : problems) {
-      if (!std::ranges::contains(warnings_, problem)) warnings_.push_back(std::move(problem));
-    }
+    for (Diagnostic& problem : problems) warn_once(warnings_, std::move(problem));
+    load_slot_image(library_, slot, warnings_);
     return slot;
   }
 
@@ -132,11 +128,8 @@ Result<Tree> read_cooked(const Library& library, std::string_view package, bool 
   Tree tree{.model = cooked::read_tree_model(file), .collision = cooked::read_tree_collision(file)};
   if (!is_grown(tree.model)) warnings.push_back(warning(kTreeNotGrown, "it could not be grown when this was cooked"));
   for (TextureSlot& slot : tree.model.textures) {
-    if (slot.package.empty()) {
-      if (!slot.image) warnings.push_back(missing_when_cooked(kNeedTexture, slot.path));
-    } else if (decode_bark) {
-      slot.image = or_warn(load_texture(library, slot.package, warnings), warnings).value_or(nullptr);
-    }
+    if (slot.package.empty() && !slot.image) warnings.push_back(missing_when_cooked(kNeedTexture, slot.path));
+    if (decode_bark) load_slot_image(library, slot, warnings);
   }
   return tree;
 }
