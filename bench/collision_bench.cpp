@@ -51,8 +51,9 @@ void run(const Path& client, const Path& output) {
       kinds::load_world(kinds::source_library(source), town + "/setting.txt", {.decode_textures = false}, problems));
   const BruteForce brute(source, world);
   const std::vector<Question> questions = brute.questions(100'000, 1);
-  note(fmt::format("{} shapes and {} floor triangles; the world takes {} KB, and {:.1f} ms to make", brute.shape_count(),
-                   brute.floor_count(), cooked.size() / 1000, race({[&] { cooked.build(); }})[0] * 1e3));
+  note(fmt::format("{} shapes and {} floor triangles; the world takes {} KB, and {:.1f} ms to make",
+                   brute.shape_count(), brute.floor_count(), cooked.size() / 1000,
+                   race({[&] { cooked.build(); }})[0] * 1e3));
 
   const auto height = [&](const Question& question) -> double {
     granary_ground ground{};

@@ -20,7 +20,10 @@ constexpr uint32_t kEveryPart = GRANARY_TERRAIN | GRANARY_FLOORS | GRANARY_SOLID
 
 // The fixture was cooked from this, which therefore never changes. It has two storeys, 1 m and 4 m up.
 Collision tower_of_two_storeys() {
-  return {.solids = {{.kind = SolidKind::Plane, .position = {500, 0, 0}, .size = {80, 60, 0}, .axes = {0, 1, 0, 0, 0, 1, 1, 0, 0}},
+  return {.solids = {{.kind = SolidKind::Plane,
+                      .position = {500, 0, 0},
+                      .size = {80, 60, 0},
+                      .axes = {0, 1, 0, 0, 0, 1, 1, 0, 0}},
                      {.kind = SolidKind::Box, .position = {1000, 0, 0}, .size = {20, 40, 60}},
                      {.kind = SolidKind::Sphere, .position = {1500, 0, 0}, .size = {25, 0, 0}},
                      {.kind = SolidKind::Cylinder, .position = {2000, 0, 0}, .size = {30, 200, 0}}},
@@ -109,12 +112,12 @@ TEST(CookedCollision, EveryCutIsRefusedAndEveryChangedByteIsSafe) {
 
 TEST(CookedCollision, OddSourceValuesStillGiveAFileThatOpens) {
   using metin2::ShapeKind;
-  const Collision collision = metin2::to_collision(
-      {.shapes = {{.kind = ShapeKind::Sphere, .size = {-5, 0, 0}, .orientation = quat(0, 0, 0, 0)},
-                  {.kind = ShapeKind::AlignedBox, .orientation = quat(0, 1, 0, 0)},
-                  {.kind = ShapeKind::Plane, .orientation = quat(3e38f, 0, 0, 0)},
-                  {.kind = ShapeKind::Plane, .position = vec3(1e30f)}},
-       .floors = {{.corners = {vec3(0), vec3(1), vec3(1e30f)}}}});
+  const Collision collision =
+      metin2::to_collision({.shapes = {{.kind = ShapeKind::Sphere, .size = {-5, 0, 0}, .orientation = quat(0, 0, 0, 0)},
+                                       {.kind = ShapeKind::AlignedBox, .orientation = quat(0, 1, 0, 0)},
+                                       {.kind = ShapeKind::Plane, .orientation = quat(3e38f, 0, 0, 0)},
+                                       {.kind = ShapeKind::Plane, .position = vec3(1e30f)}},
+                            .floors = {{.corners = {vec3(0), vec3(1), vec3(1e30f)}}}});
   EXPECT_EQ(read_collision(must(open_file(write_collision(collision)))),
             (Collision{.solids = {{.kind = SolidKind::Sphere, .size = {5, 0, 0}}, {.kind = SolidKind::Box}, {}}}));
 

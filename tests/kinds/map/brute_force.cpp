@@ -85,7 +85,8 @@ void BruteForce::add_prop(const FileSource& files, const Sector& sector, uint32_
       glm::dmat4 own = glm::mat4_cast(glm::normalize(glm::dquat(shape.orientation)));
       own[3] = glm::dvec4(shape.position, 1);
       const dvec3 size = glm::abs(shape.size);
-      shapes_.push_back({.kind = static_cast<uint32_t>(shape.kind), .size = size, .from_map = glm::inverse(placed * own)});
+      shapes_.push_back(
+          {.kind = static_cast<uint32_t>(shape.kind), .size = size, .from_map = glm::inverse(placed * own)});
       const bool is_centred = shape.kind != ShapeKind::Sphere && shape.kind != ShapeKind::Cylinder;
       shape_balls_.emplace_back(vec3(placed * own[3]), glm::length(size) / (is_centred ? 2 : 1));
     }
@@ -138,7 +139,8 @@ std::optional<BruteForce::Ground> BruteForce::ground(vec3 from, Search search) c
   for (size_t i = 0; i < floors_.size(); ++i) {
     if (search == Search::WithGuard && is_out_of_reach(floor_balls_[i], from, 0)) continue;
     const std::optional<double> height = height_in_triangle(floors_[i], from);
-    if (height && *height <= from.z && (!found || *height >= found->height)) found = {.height = *height, .is_floor = true};
+    if (height && *height <= from.z && (!found || *height >= found->height))
+      found = {.height = *height, .is_floor = true};
   }
   if (!found && terrain) found = {.height = *terrain};
   return found;

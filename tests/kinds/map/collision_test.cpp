@@ -1,11 +1,12 @@
 // Collision from source files to an engine's answers, to glTF and to pictures.
 
+#include "formats/metin2/collision.hpp"
+
 #include <gmock/gmock.h>
 
 #include "base/folder_source.hpp"
 #include "brute_force.hpp"
 #include "cooked_world.hpp"
-#include "formats/metin2/collision.hpp"
 #include "kinds/map/load.hpp"
 #include "map_client.hpp"
 #include "sample/farm.hpp"
@@ -233,7 +234,8 @@ TEST_F(FarmCollisions, AGltfSectorHasItsAttributesAndACollisionBelowEachObject) 
   EXPECT_EQ(file["meshes"].at(deck.at("mesh").get<size_t>()).at("primitives").size(), 2) << "rails and deck";
 
   const json& texture = file["textures"].at(node_named(file, "001001").at("extras").at("attributes").get<size_t>());
-  const Image image = load_image(outside(file["images"].at(texture.at("source").get<size_t>())["uri"].get<std::string>()));
+  const Image image =
+      load_image(outside(file["images"].at(texture.at("source").get<size_t>())["uri"].get<std::string>()));
   const Bytes attributes = source_world("farm").sectors.back().attributes;
   ASSERT_EQ(image.data.size(), 4 * attributes.size());
   uint8_t seen = 0;
