@@ -29,7 +29,7 @@ void compare(const std::string& name, std::span<const Question> questions, const
     results.at(who).resize(questions.size());
     return [&, who] { std::ranges::transform(questions, results.at(who).begin(), answers.at(who)); };
   };
-  const std::vector<double> seconds = race({runner(0), runner(1), runner(2)}, 2);
+  const std::vector<double> seconds = race({runner(0), runner(1), runner(2)}, 4);
   for (size_t i = 0; i < questions.size(); ++i) {
     if (std::abs(results[0][i] - results[1][i]) > 0.05) abandon(name + ": the answers differ");
   }

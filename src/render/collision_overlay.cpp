@@ -17,13 +17,13 @@ void CollisionOverlay::add(const Collision& collision, const mat4& transform) {
   for (const Solid& solid : collision.solids) {
     if (edges_.size() >= kMostEdges) return;
     for (const auto& [from, to] : outline_of(solid)) add_edge(from, to, transform, kSolidColour);
-    add_faces(solids_mesh({&solid, 1}), transform, vec4(kSolidColour, 0.13f));
+    add_faces(solids_mesh({&solid, 1}), transform, vec4(kSolidColour, 0.08f));
   }
   const mat4 lifted = transform * to_matrix({.position = {0, 0, kFloorLift}});
   for (const FloorTriangle& floor : collision.floors) {
     if (edges_.size() >= kMostEdges) return;
     for (size_t i = 0; i < 3; ++i) add_edge(floor[i], floor[(i + 1) % 3], lifted, kFloorColour);
-    add_faces(floors_mesh({&floor, 1}), lifted, vec4(kFloorColour, 0.22f));
+    add_faces(floors_mesh({&floor, 1}), lifted, vec4(kFloorColour, 0.16f));
   }
 }
 

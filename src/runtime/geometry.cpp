@@ -3,7 +3,7 @@
 namespace granary::runtime::collision {
 namespace {
 
-double sign_of(double value) { return value < 0 ? -1 : 1; }
+double sign_of(double value) { return std::copysign(1.0, value); }
 
 // To a box that lies evenly about the origin. With a side of 0 it is a rectangle.
 Gap gap_to_box(Vector half, Vector point) {
@@ -74,7 +74,7 @@ std::optional<double> height_on(const Triangle& triangle, double x, double y) {
   const double a = area(triangle.b, triangle.c);
   const double b = area(triangle.c, triangle.a);
   const double c = area(triangle.a, triangle.b);
-  const bool is_within = std::min({a, b, c}) >= 0 || std::max({a, b, c}) <= 0;
+  const bool is_within = std::min(std::min(a, b), c) >= 0 || std::max(std::max(a, b), c) <= 0;
   if (!is_within || a + b + c == 0) return std::nullopt;
   return (a * triangle.a.z + b * triangle.b.z + c * triangle.c.z) / (a + b + c);
 }

@@ -98,10 +98,9 @@ struct Room {
 
   size_t bytes() const {
     if (is_too_large()) return 0;
-    const size_t boxes = BoxTree<granary_solid>::box_count(static_cast<size_t>(solids)) +
-                         BoxTree<granary_triangle>::box_count(static_cast<size_t>(floors));
+    const size_t nodes = node_count(static_cast<size_t>(solids)) + node_count(static_cast<size_t>(floors));
     return static_cast<size_t>(sizeof(granary_world) + lands * sizeof(Land) + solids * sizeof(granary_solid) +
-                               floors * sizeof(granary_triangle) + boxes * sizeof(Box));
+                               floors * sizeof(granary_triangle) + nodes * sizeof(Node));
   }
 };
 
@@ -177,7 +176,7 @@ T* take(uint8_t*& memory, uint64_t count) {
 template <class Item>
 BoxTree<Item> take_tree(uint8_t*& memory, uint64_t count) {
   Item* items = take<Item>(memory, count);
-  return {items, 0, take<Box>(memory, BoxTree<Item>::box_count(static_cast<size_t>(count)))};
+  return {items, 0, {take<Node>(memory, node_count(static_cast<size_t>(count)))}, 0};
 }
 
 // Its lands are left to fill.

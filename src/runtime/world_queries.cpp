@@ -1,7 +1,6 @@
 // What a world answers. Of two equal answers the choice goes by their values, never by the order of the parts, which
 // differs between standard libraries.
 
-#include <array>
 #include <limits>
 #include <tuple>
 
@@ -16,12 +15,15 @@ constexpr double kCellSize = double{GRANARY_SECTOR_SIZE} / kCells;
 constexpr double kMapSize = double{GRANARY_SECTOR_SIZE} * layout::kMaxMapSide;
 constexpr float kLargestRadius = 1e9f;
 
+// A binary search whose steps are no branches.
 const Land* find_land(const granary_world& world, uint32_t column, uint32_t row) {
+  if (world.land_count == 0) return nullptr;
   const uint32_t place = land_place(column, row);
-  const Land* end = world.lands + world.land_count;
-  const Land* found =
-      std::partition_point<const Land*>(world.lands, end, [&](const Land& it) { return it.place < place; });
-  return found != end && found->place == place ? found : nullptr;
+  const Land* first = world.lands;
+  for (uint32_t count = world.land_count; count > 1; count -= count / 2) {
+    first += first[count / 2].place <= place ? count / 2 : 0;
+  }
+  return first->place == place ? first : nullptr;
 }
 
 // A square of one of a sector's grids.
@@ -31,48 +33,72 @@ struct Square {
   uint32_t row;
 };
 
-// `side` is the number of squares along a sector.
-std::optional<Square> square_at(const granary_world& world, double x, double y, uint32_t side) {
+// Of a grid with that many squares along a sector.
+template <uint32_t Side>
+std::optional<Square> square_at(const granary_world& world, double x, double y) {
   const bool is_on_a_map = x >= 0 && x < kMapSize && -y >= 0 && -y < kMapSize;
   if (!is_on_a_map) return std::nullopt;
-  const double size = double{GRANARY_SECTOR_SIZE} / side;
-  const auto column = static_cast<uint32_t>(x / size);
-  const auto row = static_cast<uint32_t>(-y / size);
-  const Land* land = find_land(world, column / side, row / side);
+  constexpr uint32_t kSize = GRANARY_SECTOR_SIZE / Side;
+  const uint32_t column = static_cast<uint32_t>(x) / kSize;
+  const uint32_t row = static_cast<uint32_t>(-y) / kSize;
+  const Land* land = find_land(world, column / Side, row / Side);
   if (land == nullptr) return std::nullopt;
-  return Square{land, column % side, row % side};
+  return Square{land, column % Side, row % Side};
 }
 
-std::array<Triangle, 2> triangles_of(const Square& cell) {
-  const Land& land = *cell.land;
-  const auto corner = [&](uint32_t east, uint32_t south) {
-    const uint32_t column = cell.column + east;
-    const uint32_t row = cell.row + south;
-    return Vector{(land.column() * kCells + column) * kCellSize, (land.row() * kCells + row) * -kCellSize,
-                  land.heights[(row + 1) * GRANARY_HEIGHT_SIDE + column + 1] * double{land.height_scale}};
-  };
-  return {{{corner(0, 0), corner(0, 1), corner(1, 1)}, {corner(0, 0), corner(1, 1), corner(1, 0)}}};
+// Of one of a cell's corners, as is the next: `east` and `south` are 0 or 1.
+double height_of(const Square& cell, uint32_t east, uint32_t south) {
+  return cell.land->heights[(cell.row + south + 1) * GRANARY_HEIGHT_SIDE + cell.column + east + 1] *
+         double{cell.land->height_scale};
 }
 
-std::optional<granary_ground> ground_on(const Triangle& triangle, double x, double y, uint32_t part) {
-  const std::optional<double> height = height_on(triangle, x, y);
-  if (!height) return std::nullopt;
-  granary_ground ground{static_cast<float>(*height), {}, part};
-  store(normal_of(triangle), ground.normal);
+Vector corner_of(const Square& cell, uint32_t east, uint32_t south) {
+  return {(cell.land->column() * kCells + cell.column + east) * kCellSize,
+          (cell.land->row() * kCells + cell.row + south) * -kCellSize, height_of(cell, east, south)};
+}
+
+// Half 0 is the south-western one.
+Triangle half_of(const Square& cell, uint32_t half) {
+  return {corner_of(cell, 0, 0), corner_of(cell, half, 1 - half), corner_of(cell, 1, 1)};
+}
+
+// `normal` has any length but 0.
+granary_ground ground_of(double height, Vector normal, uint32_t part) {
+  granary_ground ground{static_cast<float>(height), {}, part};
+  store(normal * (1 / length(normal)), ground.normal);
   return ground;
 }
 
-std::optional<granary_ground> terrain_at(const granary_world& world, double x, double y) {
-  const std::optional<Square> cell = square_at(world, x, y, kCells);
-  if (!cell) return std::nullopt;
-  const std::array<Triangle, 2> halves = triangles_of(*cell);
-  const std::optional<granary_ground> south_west = ground_on(halves[0], x, y, GRANARY_TERRAIN);
-  return south_west ? south_west : ground_on(halves[1], x, y, GRANARY_TERRAIN);
+// Its `part` is 0 outside the sectors.
+granary_ground terrain_at(const granary_world& world, double x, double y) {
+  const std::optional<Square> cell = square_at<kCells>(world, x, y);
+  if (!cell) return {};
+  const double east = x - (cell->land->column() * kCells + cell->column) * kCellSize;
+  const double south = -y - (cell->land->row() * kCells + cell->row) * kCellSize;
+  // Each half has one edge that runs east, and one that runs south.
+  const uint32_t half = east > south ? 1 : 0;
+  const double rise_east = height_of(*cell, 1, 1 - half) - height_of(*cell, 0, 1 - half);
+  const double rise_south = height_of(*cell, half, 1) - height_of(*cell, half, 0);
+  const double height = height_of(*cell, 0, 0) + (rise_east * east + rise_south * south) / kCellSize;
+  return ground_of(height, {-rise_east, rise_south, kCellSize}, GRANARY_TERRAIN);
 }
 
 bool is_higher(const granary_ground& one, const granary_ground& other) {
   const auto rank = [](const granary_ground& it) { return std::tie(it.height, it.part, it.normal[0], it.normal[1]); };
   return rank(one) > rank(other);
+}
+
+// Its `part` is 0 if there is none.
+granary_ground floor_below(const granary_world& world, float x, float y, float from) {
+  granary_ground highest{};
+  world.floors.search({{x, y, std::numeric_limits<float>::lowest()}, {x, y, from}}, [&](const granary_triangle& it) {
+    const Triangle triangle = triangle_of(it);
+    const std::optional<double> height = height_on(triangle, x, y);
+    if (!height || static_cast<float>(*height) > from) return;
+    const granary_ground floor = ground_of(*height, normal_of(triangle), GRANARY_FLOORS);
+    if (highest.part == 0 || is_higher(floor, highest)) highest = floor;
+  });
+  return highest;
 }
 
 // Keeps the deepest of a sphere's contacts.
@@ -87,16 +113,14 @@ class Probe {
   }
 
   void touch_floors(const granary_world& world) {
-    const Box reach = box();
-    world.floors.search(reach, [&](const granary_triangle& floor) {
-      if (box_of(floor).meets(reach)) keep(gap_to(triangle_of(floor), centre_), GRANARY_FLOORS);
-    });
+    world.floors.search(
+        box(), [&](const granary_triangle& floor) { keep(gap_to(triangle_of(floor), centre_), GRANARY_FLOORS); });
   }
 
   void touch_terrain(const granary_world& world) {
-    const std::optional<granary_ground> terrain = terrain_at(world, centre_.x, centre_.y);
-    if (terrain && centre_.z < terrain->height) {
-      keep({centre_.z - terrain->height, kUp}, GRANARY_TERRAIN);
+    const granary_ground terrain = terrain_at(world, centre_.x, centre_.y);
+    if (terrain.part != 0 && centre_.z < terrain.height) {
+      keep({centre_.z - terrain.height, kUp}, GRANARY_TERRAIN);
       return;
     }
     const Span columns = cells_about(centre_.x);
@@ -132,7 +156,8 @@ class Probe {
   void touch_cells(const Land& land, Span columns, Span rows) {
     for (uint32_t row = rows.first; row < rows.end; ++row) {
       for (uint32_t column = columns.first; column < columns.end; ++column) {
-        for (const Triangle& half : triangles_of({&land, column, row})) {
+        const Square cell{&land, column, row};
+        for (const Triangle& half : {half_of(cell, 0), half_of(cell, 1)}) {
           if (std::max({half.a.z, half.b.z, half.c.z}) < centre_.z - radius_) continue;
           keep(gap_to(half, centre_), GRANARY_TERRAIN);
         }
@@ -161,29 +186,23 @@ class Probe {
 namespace worlds = granary::runtime::collision;
 
 int granary_world_ground(const granary_world* world, float x, float y, float from, granary_ground* ground) {
-  const std::optional<granary_ground> terrain = worlds::terrain_at(*world, x, y);
-  std::optional<granary_ground> highest;
-  if (terrain && terrain->height <= from) highest = terrain;
-  const float lowest = highest ? highest->height : std::numeric_limits<float>::lowest();
-  world->floors.search({{x, y, lowest}, {x, y, from}}, [&](const granary_triangle& triangle) {
-    const std::optional<granary_ground> floor = worlds::ground_on(worlds::triangle_of(triangle), x, y, GRANARY_FLOORS);
-    if (floor && floor->height <= from && (!highest || worlds::is_higher(*floor, *highest))) highest = floor;
-  });
-  if (!highest) highest = terrain;
-  if (!highest) return 0;
-  *ground = *highest;
+  const granary_ground terrain = worlds::terrain_at(*world, x, y);
+  const granary_ground floor = worlds::floor_below(*world, x, y, from);
+  if (terrain.part == 0 && floor.part == 0) return 0;
+  const bool is_buried = terrain.part != 0 && floor.height < terrain.height && terrain.height <= from;
+  *ground = floor.part == 0 || is_buried ? terrain : floor;
   return 1;
 }
 
 uint32_t granary_world_attributes(const granary_world* world, float x, float y) {
-  const std::optional<worlds::Square> tile = worlds::square_at(*world, x, y, GRANARY_SECTOR_TILES);
+  const std::optional<worlds::Square> tile = worlds::square_at<GRANARY_SECTOR_TILES>(*world, x, y);
   if (!tile) return GRANARY_BLOCKED;
   const uint32_t attribute = tile->land->attributes[tile->row * GRANARY_SECTOR_TILES + tile->column];
   return attribute & (GRANARY_BLOCKED | GRANARY_UNDER_WATER | GRANARY_SAFE_ZONE);
 }
 
 int granary_world_water(const granary_world* world, float x, float y, float* level) {
-  const std::optional<worlds::Square> cell = worlds::square_at(*world, x, y, GRANARY_SECTOR_CELLS);
+  const std::optional<worlds::Square> cell = worlds::square_at<GRANARY_SECTOR_CELLS>(*world, x, y);
   if (!cell || cell->land->water == nullptr) return 0;
   const uint8_t index = cell->land->water[cell->row * GRANARY_SECTOR_CELLS + cell->column];
   if (index == GRANARY_DRY) return 0;

@@ -47,6 +47,10 @@ void write_name(ByteWriter& out, std::string_view name) {
 
 bool is_within_reach(vec3 value) { return glm::all(glm::lessThanEqual(glm::abs(value), vec3(kMaxCollisionReach))); }
 
+bool is_near_shape(const CollisionShape& shape) {
+  return is_within_reach(shape.position) && is_within_reach(shape.size);
+}
+
 // A quaternion of no length is no turn.
 mat3 axes_of(const CollisionShape& shape) {
   const glm::dquat turn(shape.orientation);
@@ -68,7 +72,7 @@ SolidKind solid_kind(ShapeKind kind) {
 Collision to_collision(const CollisionFile& file) {
   Collision collision;
   for (const CollisionShape& shape : file.shapes) {
-    if (!is_within_reach(shape.position) || !is_within_reach(shape.size)) continue;
+    if (!is_near_shape(shape)) continue;
     collision.solids.push_back({.kind = solid_kind(shape.kind),
                                 .position = shape.position,
                                 .size = glm::abs(shape.size),
@@ -83,20 +87,26 @@ Collision to_collision(const CollisionFile& file) {
   return collision;
 }
 
-Result<CollisionFile> read_collision(ByteView bytes, Diagnostics& /*warnings*/) {
+Result<CollisionFile> read_collision(ByteView bytes, Diagnostics& warnings) {
   ByteReader reader(bytes);
   if (reader.text(kMagic.size()) != kMagic) return fail(kBadCollision, "it does not start with AttributeData");
   const auto shape_count = reader.read<uint32_t>();
   const auto floor_count = reader.read<uint32_t>();
   if (!reader.ok()) return fail(kBadCollision, "it ends within its header");
-  if (shape_count > kMaxSolids)
+  if (shape_count > kMaxSolids) {
     return fail(kBadCollision, "it has {} shapes; the limit is {}", shape_count, kMaxSolids);
+  }
   CollisionFile collision;
   for (uint32_t i = 0; i < shape_count; ++i) {
     GRANARY_TRY(collision.shapes.emplace_back(), read_shape(reader, i));
   }
   for (uint32_t i = 0; i < floor_count; ++i) {
     GRANARY_TRY(collision.floors.emplace_back(), read_floor(reader, i));
+  }
+  const auto is_near_floor = [](const Floor& floor) { return std::ranges::all_of(floor.corners, is_within_reach); };
+  if (!std::ranges::all_of(collision.shapes, is_near_shape) || !std::ranges::all_of(collision.floors, is_near_floor)) {
+    warnings.push_back(warning(kBadCollision, "a shape or a floor reaches further than {:g} km, and is left out",
+                               kMaxCollisionReach / 1e5f));
   }
   return collision;
 }

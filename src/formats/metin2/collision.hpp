@@ -41,7 +41,8 @@ struct CollisionFile {
 // Safe on any bytes. Every number in the result is finite. Fails with over kMaxSolids shapes.
 Result<CollisionFile> read_collision(ByteView bytes, Diagnostics& warnings);
 
-// What the file means. It leaves out a shape or a triangle that goes beyond kMaxCollisionReach.
+// What the file means. It leaves out a shape or a triangle that goes beyond kMaxCollisionReach, which
+// read_collision warns of.
 Collision to_collision(const CollisionFile& file);
 
 // Names are cut to 31 bytes.

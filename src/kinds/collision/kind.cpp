@@ -9,6 +9,7 @@
 #include "formats/cooked/collision.hpp"
 #include "formats/gltf/collision.hpp"
 #include "formats/metin2/collision.hpp"
+#include "formats/metin2/map_codes.hpp"
 #include "kinds/checking.hpp"
 #include "kinds/collision/describe.hpp"
 #include "kinds/collision/load.hpp"
@@ -53,8 +54,13 @@ void describe_cooked_collision(Description& out, const cooked::File& file) {
 }
 
 Result<> cook_collision(cook::Context& context, OutputFormat format) {
-  GRANARY_TRY(const Collision collision,
-              load_collision_file(source_library(context), context.name(), context.diagnostics()));
+  // Real clients have broken ones, and a building can do without.
+  Result<Collision> loaded = load_collision_file(source_library(context), context.name(), context.diagnostics());
+  if (!loaded && loaded.error().is(metin2::kBadCollision)) {
+    context.diagnostics().push_back(std::move(loaded.error()).as(Severity::Warning));
+    return {};
+  }
+  GRANARY_TRY(const Collision collision, std::move(loaded));
   if (format == OutputFormat::Runtime) {
     context.write(cooked::kSuffix, cooked::write_collision(collision));
     return {};

@@ -122,6 +122,8 @@ TEST(CookedCollision, OddSourceValuesStillGiveAFileThatOpens) {
             (Collision{.solids = {{.kind = SolidKind::Sphere, .size = {5, 0, 0}}, {.kind = SolidKind::Box}, {}}}));
 
   Diagnostics warnings;
+  must(metin2::read_collision(metin2::write_collision({.shapes = {{.position = vec3(1e30f)}}}), warnings));
+  EXPECT_THAT(test::codes_of(warnings), testing::ElementsAre("mdatr-corrupt"));
   const Bytes many = metin2::write_collision({.shapes = std::vector<metin2::CollisionShape>(kMaxSolids + 1)});
   EXPECT_EQ(test::code_of(metin2::read_collision(many, warnings)), "mdatr-corrupt");
 }

@@ -1,5 +1,6 @@
 #include "brute_force.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "asset/terrain.hpp"

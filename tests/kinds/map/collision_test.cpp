@@ -161,6 +161,20 @@ TEST_F(FarmCollisions, TheBridgeCarriesAWalkerOverTheWaterAndLetsAnotherPassBelo
   EXPECT_EQ(depth_in(world, {{at_the_rail.x, at_the_rail.y, water}, 40}, GRANARY_SOLIDS), 0);
 }
 
+TEST_F(FarmCollisions, TheGroundsNormalIsSquareToItsSlope) {
+  const CookedWorld world(outside("out/desktop"), "farm");
+  // Both halves of a cell on a hill, and the bridge.
+  for (const vec2 point : {vec2(6150, -8050), vec2(6050, -8150), vec2(bridge()) + vec2(800, 50)}) {
+    const granary_ground ground = ground_below(world, {point, GRANARY_SKY_HIGH});
+    const auto along = [&](vec2 step) {
+      return vec3(step, ground_below(world, {point + step, GRANARY_SKY_HIGH}).height - ground.height);
+    };
+    const vec3 expected = glm::normalize(glm::cross(along({20, 0}), along({0, 20})));
+    EXPECT_LT(expected.z, 0.999);
+    EXPECT_THAT(ground.normal, Pointwise(FloatNear(1e-3f), {expected.x, expected.y, expected.z}));
+  }
+}
+
 TEST_F(FarmCollisions, AContactsNormalAndDepthFreeTheSphere) {
   const CookedWorld world(outside("out/desktop"), "farm");
   const World source = source_world("farm");
@@ -178,7 +192,7 @@ TEST_F(FarmCollisions, AContactsNormalAndDepthFreeTheSphere) {
   EXPECT_GT(freed, hits * 3 / 4);
 }
 
-TEST_F(FarmCollisions, AnEditRecooksThatFileAloneAndADamagedOneFailsAlone) {
+TEST_F(FarmCollisions, AnEditRecooksThatFileAloneAndADamagedOneIsLeftOut) {
   const vec3 middle = bridge();
   cook("gltf");
   const metin2::Floor plank{.corners = {{-100, -100, 700}, {300, -100, 700}, {-100, 300, 700}}};
@@ -191,7 +205,7 @@ TEST_F(FarmCollisions, AnEditRecooksThatFileAloneAndADamagedOneFailsAlone) {
   EXPECT_EQ(ground_below(CookedWorld(outside("out/desktop"), "farm"), sky).height, middle.z + 700);
 
   write_text(at(kFarmBridge), "no collision");
-  EXPECT_EQ(cook("desktop", 1)["failed"], Names{kFarmBridge});
+  EXPECT_TRUE(has(cook()["err"], "mdatr-corrupt"));
   EXPECT_EQ(ground_below(CookedWorld(outside("out/desktop"), "farm"), sky).part, GRANARY_TERRAIN);
   const Outcome outcome = run_granary({"export", at("farm/001001"), "-o", outside("a.glb"), "--collision"});
   EXPECT_EQ(outcome.status, 0);
