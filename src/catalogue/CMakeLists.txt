@@ -11,3 +11,6 @@ set_source_files_properties(publish.cpp PROPERTIES COMPILE_DEFINITIONS "GRANARY_
 # cpp-httplib compiles slowly, and brings the system's socket headers with it.
 set_source_files_properties(server.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON
                             SKIP_UNITY_BUILD_INCLUSION ON)
+if(WIN32)
+  set_source_files_properties(server.cpp PROPERTIES COMPILE_DEFINITIONS _WIN32_WINNT=0x0A00) # Windows 10.
+endif()

@@ -1,5 +1,6 @@
 #include "catalogue/documents.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 #include <fmt/format.h>

@@ -5,6 +5,7 @@
 #include "base/virtual_path.hpp"
 #include "catalogue/entries.hpp"
 #include "kinds/actor/cast.hpp"
+#include "kinds/name_index.hpp"
 #include "kinds/table/check_codes.hpp"
 #include "kinds/table/weapons.hpp"
 
@@ -14,7 +15,13 @@ namespace {
 using kinds::Item;
 using kinds::ItemRole;
 
-constexpr kinds::Need kNeedIcon{kinds::kMissingIcon, "icon", Severity::Warning, true};
+// The search for a monster's script lists all the files that it is given.
+kinds::NameIndex scripts_among(const FileSource& files) {
+  Diagnostics told_already;
+  std::vector<FileEntry> entries = files.list("", told_already).value_or(std::vector<FileEntry>());
+  std::erase_if(entries, [](const FileEntry& file) { return !kinds::is_script_name(file.name); });
+  return {files, std::move(entries)};
+}
 
 // The shape or the hair that an item chooses.
 struct Chosen {
@@ -31,7 +38,7 @@ std::optional<Chosen> chosen_by(const Item& item) {
 class NumberPlanner {
  public:
   NumberPlanner(const Planning& planning, const kinds::Tables& tables)
-      : planning_(planning), files_(*planning.library.files), tables_(tables) {}
+      : planning_(planning), files_(*planning.library.files), tables_(tables), scripts_(scripts_among(files_)) {}
 
   void plan(Entries& entries) {
     for (std::string& race : kinds::races_in(files_)) {
@@ -111,9 +118,14 @@ class NumberPlanner {
   }
 
   void add_icon(ItemEntry& entry) const {
-    std::string icon = kinds::icon_of(files_, *entry.row);
-    if (icon.empty()) icon = follow(entry.row->icon, kNeedIcon);
-    if (!icon.empty()) entry.icon = planning_.add(Icon{icon});
+    const kinds::Reference& listed = entry.row->icon;
+    if (const std::string icon = kinds::icon_of(files_, *entry.row); !icon.empty()) {
+      entry.icon = planning_.add(Icon{icon});
+    } else if (!listed.path.empty()) {
+      planning_.warnings.push_back(warning(kinds::kMissingIcon, "the icon {} is missing", listed.path)
+                                       .in(tables_.files.item_list)
+                                       .at_line(listed.line));
+    }
   }
 
   void add_variant(ItemEntry& entry, const Chosen& chosen) {
@@ -134,7 +146,9 @@ class NumberPlanner {
 
   void add_model(ItemEntry& entry) {
     const Item& item = *entry.row;
-    Look look{.file = follow(item.model, kinds::kNeedModel), .is_held = kinds::place_of(item.role) == ItemRole::Weapon};
+    Look look{.is_held = kinds::place_of(item.role) == ItemRole::Weapon};
+    look.file =
+        kinds::follow_or_warn(files_, item.model, kinds::kNeedModel, tables_.files.item_list, planning_.warnings);
     if (look.file.empty()) return;
     entry.picture = planning_.add_picture(Portrait{.body = look});
     const bool is_carried = look.is_held || item.role == ItemRole::Sash;
@@ -157,15 +171,8 @@ class NumberPlanner {
     }
   }
 
-  std::string follow(const kinds::Reference& reference, const kinds::Need& need) const {
-    return kinds::follow_or_warn(files_, reference, need, tables_.files.item_list, planning_.warnings);
-  }
-
   void add_mob(const kinds::Mob& mob, std::vector<MobEntry>& mobs) {
-    // The search for a script that is missing lists the client, and many monsters share one.
-    const auto [known, is_new] = scripts_.try_emplace(mob.scripts);
-    if (is_new || mob.scripts.empty()) known->second = kinds::find_script(files_, tables_, mob);
-    const Result<std::string>& script = known->second;
+    Result<std::string> script = kinds::find_script(scripts_, tables_, mob);
     const std::string number = to_string(kinds::Number{.of = kinds::Number::Of::Mob, .vnum = mob.vnum});
     if (!planning_.selects(number) && !(script && planning_.selects(*script))) return;
 
@@ -173,7 +180,7 @@ class NumberPlanner {
     if (script) {
       entry.figure = use_figure(*script, entry.picture);
     } else {
-      planning_.warnings.push_back(Diagnostic(script.error()).in(tables_.files.mobs).as(Severity::Warning));
+      planning_.warnings.push_back(std::move(script.error()).in(tables_.files.mobs).as(Severity::Warning));
     }
   }
 
@@ -195,9 +202,9 @@ class NumberPlanner {
   const Planning& planning_;
   const FileSource& files_;
   const kinds::Tables& tables_;
+  kinds::NameIndex scripts_;
   std::vector<Player> players_;
   std::map<std::string, KnownFigure> figures_;  // By script.
-  std::map<std::vector<std::string>, Result<std::string>> scripts_;
 };
 
 }  // namespace

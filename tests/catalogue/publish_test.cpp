@@ -249,6 +249,28 @@ TEST_F(Site, TheCommandDrawsPicturesWhereItCanAndKeepsItsRecordsInTheCacheFolder
   EXPECT_THAT(text(read("catalogue.json")["effects"][0]["movie"]), HasSubstr("acTL"));
 }
 
+#ifdef __linux__
+TEST_F(Site, WithNoDriverTheCommandDoesWithoutPictures) {
+  const test::Outcome outcome = test::run_granary(
+      {"catalogue", to_text(root()), "-o", to_text(site()), "--only", "mob:101", "--json"},
+      {"XDG_CACHE_HOME=" + to_text(outside("cache")), "VK_DRIVER_FILES=" + to_text(outside("none.json"))});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("catalogue-no-renderer"));
+  EXPECT_EQ(json::parse(outcome.out), read("catalogue.json"));
+  EXPECT_EQ(entry("mobs", 101)["picture"], nullptr);
+  EXPECT_NE(read(entry("mobs", 101)["figure"])["body"], nullptr);
+}
+#endif
+
+TEST_F(Site, AnEntryWhoseIconOrScriptIsMissingStaysWithAWarning) {
+  const std::string script = "ymir work/npc/donkey/donkey.msm";
+  ASSERT_TRUE(fs::remove(at(script)) && fs::remove(at("icon/item/00010.tga")));
+  make({"item:10", "mob:101"});
+  EXPECT_THAT(test::codes_of(problems_), ElementsAre("missing-icon", "missing-race"));
+  EXPECT_EQ(entry("items", 10).at("icon"), nullptr);
+  EXPECT_EQ(entry("mobs", 101).at("figure"), nullptr);
+}
+
 TEST(CatalogueCommand, TakesEitherAFolderOrServe) {
   EXPECT_EQ(test::run_granary({"catalogue", "."}).status, 2);
   EXPECT_EQ(test::run_granary({"catalogue", ".", "-o", "site", "--serve"}).status, 2);
