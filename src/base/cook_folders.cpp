@@ -31,4 +31,9 @@ bool is_cache_area(std::string_view folder, std::span<const FolderEntry> entries
          std::ranges::all_of(entries, is_cache_item, &FolderEntry::name);
 }
 
+bool is_web_catalogue(std::span<const FolderEntry> entries) {
+  const auto has = [&](std::string_view name) { return std::ranges::contains(entries, name, &FolderEntry::name); };
+  return has("catalogue.json") && has("granary.manifest");
+}
+
 }  // namespace granary

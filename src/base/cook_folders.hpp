@@ -25,4 +25,7 @@ bool is_cache_item(std::string_view name);
 // Whether a folder with those entries is one of the two.
 bool is_cache_area(std::string_view folder, std::span<const FolderEntry> entries);
 
+// Whether a folder with those entries is a web site that `catalogue` has written.
+bool is_web_catalogue(std::span<const FolderEntry> entries);
+
 }  // namespace granary

@@ -105,8 +105,11 @@ std::shared_ptr<const FolderSource::Index> FolderSource::index_of(const Place& f
   auto index = std::make_shared<Index>();
   index->version = folder.status.version;
   index->settled = is_settled(index->version, disk_.now_ns());
-  if (!folder.above.empty()) index->cooked = std::ranges::contains(excluded_identities(), folder.status.identity);
-  for (FolderEntry& entry : disk_.list(folder.path, false).value_or(std::vector<FolderEntry>{})) {
+  std::vector<FolderEntry> entries = disk_.list(folder.path, false).value_or(std::vector<FolderEntry>{});
+  if (!folder.above.empty()) {
+    index->cooked = std::ranges::contains(excluded_identities(), folder.status.identity) || is_web_catalogue(entries);
+  }
+  for (FolderEntry& entry : entries) {
     if (entry.name == kCookStateName && !folder.above.empty()) index->has_cook_state = true;
     std::string name = appended_name({}, entry.name);
     if (!is_bookkeeping(entry.name)) index->spellings.emplace(std::move(name), std::move(entry.name));
@@ -161,7 +164,7 @@ void FolderSource::explore(Branch& branch, std::span<const uint64_t> excluded) c
     }
     return;
   }
-  if (!is_root && is_cache_area(branch.place.path, *entries)) return;
+  if (!is_root && (is_cache_area(branch.place.path, *entries) || is_web_catalogue(*entries))) return;
   if (!is_root && std::ranges::contains(*entries, kCookStateName, &FolderEntry::name)) {
     std::erase_if(*entries, [&](const FolderEntry& entry) {
       return entry.status.kind == FileKind::Folder && is_cook_output(disk_, branch.place.path, entry.name);

@@ -12,7 +12,7 @@ namespace granary {
 //
 // A look-up lists only the folders on its way, and notices when they change, so there is nothing to refresh.
 // Folders whose names differ only in case or encoding are merged. Of such files the first in byte order wins, and
-// `list` reports an error. Left out are the folders of version control, and a cook's state and platforms.
+// `list` reports an error. Left out are version control, a cook's state and platforms, and web catalogues.
 class FolderSource final : public FileSource {
  public:
   static constexpr size_t kMaxDepth = 128;

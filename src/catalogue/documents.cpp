@@ -35,8 +35,8 @@ std::optional<uint32_t> series_of(const kinds::Item& item) {
   return item.vnum - static_cast<uint32_t>(*item.level);
 }
 
-std::string_view word_for(kinds::Hands hands) {
-  switch (hands) {
+std::string_view hands_word(const kinds::Item& item) {
+  switch (kinds::hands_holding(item).value_or(kinds::Hands::ByWeapon)) {
     case kinds::Hands::Right: return "right";
     case kinds::Hands::Left: return "left";
     case kinds::Hands::Both: return "both";
@@ -151,7 +151,7 @@ class DocumentWriter {
     field("figure", entry.figure);
     field("shape", item.shape);
     field("hair", item.hair);
-    field("hands", word_for(entry.hands));
+    field("hands", hands_word(item));
     field("clip_folder", kinds::clip_folder_for(item.weapon));
     write_sashes(entry);
   }

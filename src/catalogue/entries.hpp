@@ -28,8 +28,7 @@ struct ItemEntry {
   std::string picture;
   std::string model;
   std::string figure;
-  std::vector<std::string> sashes;              // One for each wearer, or none.
-  kinds::Hands hands = kinds::Hands::ByWeapon;  // That, unless it is held.
+  std::vector<std::string> sashes;  // One for each wearer, or none.
 };
 
 struct MobEntry {

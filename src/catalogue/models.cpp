@@ -13,6 +13,9 @@ namespace granary::catalogue {
 namespace {
 
 constexpr uint32_t kGroundStep = 2;  // In cells, from one vertex to the next.
+// A long clip, such as a dance, gives up exactness until it is this small or this loose.
+constexpr size_t kMostClipBytes = 1'000'000;
+constexpr float kLoosestTolerance = 16 * gltf::kDefaultTolerance;
 
 // `grounds` are files of the site that a slot may name by its path.
 gltf::Builder site_builder(const NeedsTexture& needs, bool shines, std::set<std::string> grounds = {}) {
@@ -28,10 +31,11 @@ gltf::Builder site_builder(const NeedsTexture& needs, bool shines, std::set<std:
 }
 
 // What glTF's writer warns of concerns other programs than browsers.
-Result<Bytes> write_actor(gltf::Builder builder, Actor actor, std::span<const gltf::Animation> animations = {}) {
+Result<Bytes> write_actor(gltf::Builder builder, Actor actor, std::span<const gltf::Animation> animations = {},
+                          float tolerance = gltf::kDefaultTolerance) {
   actor.name = "figure";
   Diagnostics ignored;
-  gltf::add_actor(builder, actor, animations, {.whole_bones = true}, ignored);
+  gltf::add_actor(builder, actor, animations, {.tolerance = tolerance, .whole_bones = true}, ignored);
   return builder.glb();
 }
 
@@ -106,7 +110,10 @@ Result<Bytes> make_glb(const kinds::Library& library, const ClipFile& clip, Diag
                                                : kinds::load_clip(library, clip.file, warnings, clip.animation));
   const Actor actor = bones_of(std::get<Actor>(body.content));
   const std::array animations{kinds::to_animation(std::move(loaded), actor, Playback::InPlace)};
-  return write_actor(gltf::Builder(), actor, animations);
+  for (float tolerance = gltf::kDefaultTolerance;; tolerance *= 4) {
+    Result<Bytes> file = write_actor(gltf::Builder(), actor, animations, tolerance);
+    if (!file || file->size() <= kMostClipBytes || tolerance >= kLoosestTolerance) return file;
+  }
 }
 
 Result<Bytes> make_glb(const kinds::Library& library, const MapFile& map, const NeedsTexture& needs,

@@ -158,11 +158,7 @@ class NumberPlanner {
 
     std::erase_if(entry.wearers, [&](size_t i) { return players_[i].figure->body().file.empty(); });
     entry.is_worn = !entry.wearers.empty();
-    if (look.is_held) {
-      entry.hands = kinds::hands_for(item.weapon);
-      if (entry.hands == kinds::Hands::ByWeapon) entry.hands = kinds::hands_for(look.file);
-      return;
-    }
+    if (look.is_held) return;
     for (const size_t wearer : entry.wearers) {
       const Player& player = players_[wearer];
       entry.sashes.push_back(planning_.add(SashFile{.sash = look.file,

@@ -40,7 +40,9 @@ pictures::Series series_for(Framing framing) {
 template <class T>
 Result<T> blaming_the_device(Result<T> result) {
   if (result || !result.error().is(gpu::kGpuFailed)) return result;
-  return fail(kOutOfMemory, "it could not be drawn: {}", result.error().message);
+  Diagnostic failure = error(kOutOfMemory, "the graphics device is full or lost: {}", result.error().message);
+  failure.remedy = "Run it again, give --no-pictures, or update the graphics driver.";
+  return Failure(std::move(failure));
 }
 
 class DeviceStudio final : public Studio {

@@ -156,12 +156,14 @@ TEST_F(Site, ASecondRunRedoesOnlyWhatChangedAndRemovesWhatIsGone) {
   expect_as_if_clean();
 }
 
-TEST_F(Site, WithItsRecordsLostItStillRemovesWhatIsGone) {
+TEST_F(Site, WithItsRecordsLostItStillRemovesWhatIsGoneAndNothingElse) {
   make();
   fs::remove_all(outside("records"));
   fs::remove(at(kFork));
+  test::write_text(site() / "models/mine.glb", "mine");
   make();
   EXPECT_FALSE(has_errors(problems_));
+  EXPECT_TRUE(fs::remove(site() / "models/mine.glb"));
   expect_as_if_clean();
 }
 
@@ -197,8 +199,15 @@ TEST_F(Site, ItIsNotWrittenAmongSourcesOrCookedFilesOrAroundTheClient) {
   for (const Path& folder : {root(), at("ymir work"), outside("cooked"), root().parent_path()}) {
     EXPECT_EQ(test::code_of(publish(request(folder), problems_)), "usage") << folder;
   }
+}
+
+TEST_F(Site, OneThatLiesInTheClientIsNoPartOfIt) {
+  const auto client = must(client::open_client({.roots = {root()}}, problems_));
+  const size_t count = must(client->list("", problems_)).size();
   must(publish(request(at("site")), problems_));
   EXPECT_THAT(must(publish(request(at("site")), problems_)).files.cooked, IsEmpty());
+  EXPECT_EQ(must(client->list("", problems_)).size(), count);
+  EXPECT_FALSE(client->contains("site/index.html"));
 }
 
 TEST_F(Site, OnlySelectsByFileOrByNumber) {

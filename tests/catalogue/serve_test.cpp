@@ -45,6 +45,13 @@ json json_at(LiveSite& site, const std::string& name, const std::string& id = {}
   return json::parse(bytes_at(site, name, id));
 }
 
+std::string clip_called(const json& figure, const std::string& name) {
+  for (const json& clip : figure["clips"]) {
+    if (clip["name"] == name) return clip["file"];
+  }
+  throw std::runtime_error("the figure has no clip " + name);
+}
+
 using Live = test::SampleClient;
 
 TEST_F(Live, GivesTheSameBytesAsTheWrittenSite) {
@@ -68,9 +75,7 @@ TEST_F(Live, ViewsEachKindOfFile) {
   const json clip = json_at(*site, "live/file.json", keeper("walk.msa"));
   EXPECT_EQ(clip["kind"], "clip");
   const json figure = json_at(*site, clip["figure"]);
-  const auto played = std::ranges::find_if(figure["clips"], [&](const json& it) { return it["name"] == clip["clip"]; });
-  ASSERT_NE(played, figure["clips"].end());
-  EXPECT_TRUE(test::json_of_glb(bytes_at(*site, (*played)["file"])).contains("animations"));
+  EXPECT_TRUE(test::json_of_glb(bytes_at(*site, clip_called(figure, clip["clip"]))).contains("animations"));
   EXPECT_EQ(json_at(*site, "live/file.json", keeper("walk.gr2"))["kind"], "clip");
   for (const std::string id : {"ymir work/pc/keeper/keeper.gr2", "ymir work/tree/farm/oak.spt"}) {
     EXPECT_TRUE(test::json_of_glb(bytes_at(*site, json_at(*site, "live/file.json", id)["model"])).contains("meshes"));
@@ -132,7 +137,7 @@ TEST_F(Live, ReadsNoKeysNoSettingsAndNothingBeyondALink) {
   EXPECT_EQ(bytes_at(*site, picture), as_text(placeholder_for(picture)));
 }
 
-TEST(LiveCorpus, TheFirstPageAndADressedWarriorAreSmall) {
+TEST(LiveCorpus, TheIndexADressedWarriorAndHisLongestClipAreSmall) {
   REQUIRE_CORPUS();
   const auto site = open_live({.roots = {test::corpus("metin2")}, .keys = test::corpus("tables/test-keys.toml")});
   const json index = json_at(*site, "data/index.json");
@@ -142,18 +147,18 @@ TEST(LiveCorpus, TheFirstPageAndADressedWarriorAreSmall) {
   const json figure = json_at(*site, index["races"][0]["figure"]);
   const json sword = json_at(*site, "data/items-0.json")["items"][12];
   ASSERT_EQ(sword["role"], "weapon");
-  const json idle =
-      *std::ranges::find_if(figure["clips"], [&](const json& it) { return it["name"] == figure["idle"]; });
+  const json idle = clip_called(figure, figure["idle"]);
   for (const json& shape : figure["shapes"]) {
     size_t size = 0;
-    for (const std::string model : {shape, figure["hair"]["0"], sword["model"], idle["file"]}) {
+    for (const std::string model : {shape, figure["hair"]["0"], sword["model"], idle}) {
       const std::string glb = bytes_at(*site, model);
       ASSERT_TRUE(test::json_of_glb(glb).contains("nodes")) << model;
       size += glb.size();
       for (const std::string& texture : test::textures_of_glb(glb)) size += bytes_at(*site, texture).size();
     }
-    EXPECT_LT(size, 1'500'000u) << shape;
+    EXPECT_LT(size, 1'000'000u) << shape;
   }
+  EXPECT_LT(bytes_at(*site, clip_called(figure, "action/dance_5")).size(), 1'200'000u);
 }
 
 // An export leaves a bone's scale at rest out of its node, and then two files need not agree on it.

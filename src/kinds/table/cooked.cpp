@@ -26,13 +26,6 @@ std::vector<vec3> scales_of(const Tables& tables, const Item& item) {
   return scales;
 }
 
-// Nothing for an item that is not held.
-std::optional<Hands> hands_holding(const Item& item) {
-  if (place_of(item.role) != ItemRole::Weapon) return std::nullopt;
-  const Hands by_kind = hands_for(item.weapon);
-  return by_kind == Hands::ByWeapon ? hands_for(package_name(item.model.path)) : by_kind;
-}
-
 layout::Item item_record(cooked::Builder& builder, const Tables& tables, const FileSource& files, const Item& item) {
   const std::optional<Hands> hands = hands_holding(item);
   const std::string model = package_name(item.model.path);

@@ -46,6 +46,12 @@ Hands hands_for(WeaponKind kind) {
   return kind == WeaponKind::Bow ? Hands::Left : Hands::Right;
 }
 
+std::optional<Hands> hands_holding(const Item& item) {
+  if (place_of(item.role) != ItemRole::Weapon) return std::nullopt;
+  const Hands by_kind = hands_for(item.weapon);
+  return by_kind == Hands::ByWeapon ? hands_for(package_name(item.model.path)) : by_kind;
+}
+
 WeaponKind kind_of_weapon(const Tables& tables, std::string_view package) {
   for (const Item& item : tables.items) {
     const bool has_kind = item.has_record && item.weapon != WeaponKind::Unknown;

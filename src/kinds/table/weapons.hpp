@@ -6,6 +6,7 @@
 
 namespace granary::kinds {
 
+struct Item;
 struct Tables;
 enum class WeaponKind : uint8_t;
 
@@ -19,6 +20,8 @@ std::vector<std::string> list_weapons(const Library& library);
 Hands hands_for(std::string_view weapon);
 // ByWeapon if the kind is unknown.
 Hands hands_for(WeaponKind kind);
+// Never ByWeapon. Nothing for an item that is not held.
+std::optional<Hands> hands_holding(const Item& item);
 
 // That of the first item with a record whose model is that package.
 WeaponKind kind_of_weapon(const Tables& tables, std::string_view package);
