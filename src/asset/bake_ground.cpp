@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "asset/lanes.hpp"
 #include "asset/mips.hpp"
 #include "asset/terrain.hpp"
 
 namespace granary {
 namespace {
+
+using lanes::Floats;
 
 // The two texels that one coordinate falls between.
 struct Tap {
@@ -29,30 +32,38 @@ std::vector<Tap> taps_along(double start, double length, uint32_t count, uint32_
   return taps;
 }
 
-// Samples Rgba8 pixels bilinearly, at the pixels of the baked picture.
+// Samples Rgba8 pixels bilinearly, at the pixels of the baked picture, one row at a time.
 class Sampler {
  public:
   Sampler(Bytes pixels, glm::uvec2 size, glm::dvec2 start, glm::dvec2 length, uint32_t side, bool repeats)
       : pixels_(std::move(pixels)),
-        width_(size.x),
+        blended_(size.x),
         columns_(taps_along(start.x, length.x, side, size.x, repeats)),
         rows_(taps_along(start.y, length.y, side, size.y, repeats)) {}
 
-  // From 0 to 255.
-  vec4 at(uint32_t x, uint32_t y) const {
-    const auto [left, right, across] = columns_[x];
+  // Gives the greatest value of each channel in that row.
+  Floats go_to_row(uint32_t y) {
     const auto [top, bottom, down] = rows_[y];
-    const std::array corners{texel(left, top), texel(right, top), texel(left, bottom), texel(right, bottom)};
-    if (std::ranges::count(corners, corners[0]) == 4) return corners[0];
-    return glm::mix(glm::mix(vec4(corners[0]), vec4(corners[1]), across),
-                    glm::mix(vec4(corners[2]), vec4(corners[3]), across), down);
+    const uint8_t* upper = &pixels_[4 * blended_.size() * top];
+    const uint8_t* lower = &pixels_[4 * blended_.size() * bottom];
+    Floats greatest{};
+    for (size_t x = 0; x < blended_.size(); ++x) {
+      const Floats above = lanes::load_bytes(upper + 4 * x);
+      blended_[x] = above + (lanes::load_bytes(lower + 4 * x) - above) * down;
+      greatest = lanes::max(blended_[x], greatest);
+    }
+    return greatest;
+  }
+
+  // From 0 to 255.
+  Floats at(uint32_t x) const {
+    const auto [left, right, across] = columns_[x];
+    return blended_[left] + (blended_[right] - blended_[left]) * across;
   }
 
  private:
-  glm::u8vec4 texel(size_t x, size_t y) const { return load<glm::u8vec4>(&pixels_[4 * (y * width_ + x)]); }
-
   Bytes pixels_;
-  uint32_t width_;
+  std::vector<Floats> blended_;  // The two rows of texels around the current row.
   std::vector<Tap> columns_;
   std::vector<Tap> rows_;
 };
@@ -66,6 +77,14 @@ Sampler sampler_of(const Texture* texture, glm::dvec2 start, glm::dvec2 repeats_
   const auto is_large_enough = [&](const Image& level) { return level.width >= size.x && level.height >= size.y; };
   const Image& level = *std::find_if(texture->levels.rbegin(), texture->levels.rend(), is_large_enough);
   return {resize_image(level, size.x, size.y).data, size, start, repeats_across, side, repeats};
+}
+
+// Adds one layer to a row of the picture, by one channel of `shares`.
+void add_paint(std::span<Floats> colours, Sampler& paint, uint32_t y, std::span<const Floats> shares, int channel) {
+  paint.go_to_row(y);
+  for (uint32_t x = 0; x < colours.size(); ++x) {
+    if (const float share = shares[x][channel]; share > 0) colours[x] += paint.at(x) * share;
+  }
 }
 
 }  // namespace
@@ -95,20 +114,26 @@ Image bake_ground(const Map& map, const Sector& sector, std::span<const Image> w
     const glm::dvec2 start = across * glm::dvec2(sector.place.column, sector.place.row) + glm::dvec2(layer.offset);
     paints.push_back(sampler_of(layer.texture.image.get(), start, across, side, true));
   }
-  const Sampler shadow = sampler_of(sector.shadow.image.get(), glm::dvec2(0), glm::dvec2(1), side, false);
+  Sampler shadow = sampler_of(sector.shadow.image.get(), glm::dvec2(0), glm::dvec2(1), side, false);
 
   Image baked{PixelFormat::Rgba8, side, side, Bytes(image_size(PixelFormat::Rgba8, side, side))};
+  std::vector<Floats> shares(side);
+  std::vector<Floats> colours(side);
   for (uint32_t y = 0; y < side; ++y) {
-    for (uint32_t x = 0; x < side; ++x) {
-      vec4 colour(0);
-      for (size_t i = 0; i < masks.size(); ++i) {
-        const vec4 weight = masks[i].at(x, y);
-        for (int channel = 0; channel < 4; ++channel) {
-          if (weight[channel] > 0) colour += paints[4 * i + channel].at(x, y) * weight[channel];
-        }
+    std::ranges::fill(colours, Floats{});
+    for (size_t i = 0; i < masks.size(); ++i) {
+      const Floats greatest = masks[i].go_to_row(y);
+      if (lanes::largest(greatest) == 0) continue;
+      for (uint32_t x = 0; x < side; ++x) shares[x] = masks[i].at(x);
+      for (int channel = 0; channel < 4; ++channel) {
+        if (greatest[channel] > 0) add_paint(colours, paints[4 * i + channel], y, shares, channel);
       }
-      const vec3 shaded = glm::min(colour * shadow.at(x, y) / (255.0f * 255) + 0.5f, 255.0f);
-      store(&baked.data[4 * (size_t{y} * side + x)], glm::u8vec4(shaded, 255));
+    }
+    shadow.go_to_row(y);
+    uint8_t* pixel = &baked.data[size_t{4} * side * y];
+    for (uint32_t x = 0; x < side; ++x, pixel += 4) {
+      lanes::store_bytes(pixel, colours[x] * shadow.at(x) * (1 / (255.0f * 255)) + 0.5f);
+      pixel[3] = 255;
     }
   }
   return baked;

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "asset/block_codec.hpp"
+#include "asset/strips.hpp"
 
 namespace granary {
 namespace {
@@ -19,8 +20,11 @@ Histogram count_alphas(const Image& image) {
 }
 
 bool top_is_opaque(const std::vector<Image>& levels) {
-  const Image& top = levels.front();
-  return count_alphas(top)[255] == uint64_t{top.width} * top.height;
+  return all_strips(levels.front(), [](ByteView pixels) {
+    uint8_t common = 255;
+    for (size_t i = 3; i < pixels.size(); i += 4) common &= pixels[i];
+    return common == 255;
+  });
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "base/json_writer.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -18,6 +19,12 @@ JsonWriter& JsonWriter::key(std::string_view name) {
 
 void JsonWriter::value(std::string_view text) {
   literal("\"");
+  const auto is_plain = [](char c) { return c >= ' ' && c < 0x7F && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, is_plain)) {
+    text_ += text;
+    text_ += '"';
+    return;
+  }
   for (const char c : to_utf8(text)) {
     if ((c >= 0 && c < ' ') || c == 0x7F) {
       text_ += fmt::format("\\u{:04x}", static_cast<int>(c));

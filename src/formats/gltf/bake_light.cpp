@@ -5,6 +5,8 @@
 #include <map>
 #include <unordered_map>
 
+#include "asset/lanes.hpp"
+
 namespace granary::gltf {
 namespace {
 
@@ -14,34 +16,50 @@ constexpr float kMaxProbesOnASide = 48;
 constexpr int kMaxSplitRounds = 24;
 constexpr size_t kEnoughTriangles = 1 << 17;  // No round starts with more.
 
-// Bilinear, and repeating.
-vec3 light_at(const Image& lightmap, vec2 uv) {
-  const glm::uvec2 size(lightmap.width, lightmap.height);
-  if (!std::isfinite(uv.x + uv.y)) uv = vec2(0);
-  const vec2 place = (glm::fract(uv) + 1.0f) * vec2(size) - 0.5f;
-  const glm::uvec2 first(place);
-  const vec2 share = place - vec2(first);
-  const auto texel = [&](uint32_t right, uint32_t down) {
-    const uint8_t* pixel =
-        &lightmap.data[4 * (size_t{(first.y + down) % size.y} * size.x + (first.x + right) % size.x)];
-    return vec3(pixel[0], pixel[1], pixel[2]);
+// The two texels that a coordinate falls between, in an image that repeats.
+struct Between {
+  size_t first = 0;
+  size_t second = 0;
+  float share = 0;  // Of the second.
+};
+
+Between texels_around(float coordinate, uint32_t size) {
+  const bool is_inside = coordinate >= 0 && coordinate < 1;
+  if (!is_inside) coordinate = std::isfinite(coordinate) ? glm::fract(coordinate) : 0;
+  const float place = coordinate * static_cast<float>(size) + 0.5f;
+  const auto next = static_cast<uint32_t>(place);
+  return {.first = next == 0 ? size - 1 : next - 1,
+          .second = next == size ? 0 : next,
+          .share = place - static_cast<float>(next)};
+}
+
+// Bilinear. The fourth number means nothing.
+lanes::Floats light_at(const Image& lightmap, vec2 uv) {
+  const Between across = texels_around(uv.x, lightmap.width);
+  const Between down = texels_around(uv.y, lightmap.height);
+  const auto in_row = [&](size_t y) {
+    const uint8_t* row = &lightmap.data[4 * y * lightmap.width];
+    const lanes::Floats left = lanes::load_bytes(row + 4 * across.first);
+    return left + (lanes::load_bytes(row + 4 * across.second) - left) * across.share;
   };
-  const vec3 upper = glm::mix(texel(0, 0), texel(1, 0), share.x);
-  const vec3 lower = glm::mix(texel(0, 1), texel(1, 1), share.x);
-  return glm::mix(upper, lower, share.y) / 255.0f;
+  const lanes::Floats upper = in_row(down.first);
+  return (upper + (in_row(down.second) - upper) * down.share) / 255;
 }
 
 // Whether the light anywhere in a triangle is far from the blend of its corners'. Viewers blend linear colours, for
 // which squares are near enough.
-bool strays(const Image& lightmap, const std::array<vec2, 3>& uv, float longest_edge) {
-  mat3 corners;
+[[gnu::flatten]] bool strays(const Image& lightmap, const std::array<vec2, 3>& uv, float longest_edge) {
+  constexpr lanes::Floats kColoursOnly{1, 1, 1, 0};
+  std::array<lanes::Floats, 3> corners{};
   for (int i = 0; i < 3; ++i) corners[i] = light_at(lightmap, uv[i]) * light_at(lightmap, uv[i]);
   const int steps = static_cast<int>(std::min(longest_edge + 1, kMaxProbesOnASide));
+  const float step = 1 / static_cast<float>(steps);
   for (int a = 0; a <= steps; ++a) {
     for (int b = 0; a + b <= steps; ++b) {
-      const vec3 shares = vec3(a, b, steps - a - b) / static_cast<float>(steps);
-      const vec3 exact = light_at(lightmap, shares.x * uv[0] + shares.y * uv[1] + shares.z * uv[2]);
-      if (glm::any(glm::greaterThan(glm::abs(glm::sqrt(corners * shares) - exact), vec3(kTolerance)))) return true;
+      const vec3 shares = vec3(a, b, steps - a - b) * step;
+      const lanes::Floats exact = light_at(lightmap, shares.x * uv[0] + shares.y * uv[1] + shares.z * uv[2]);
+      const lanes::Floats blend = lanes::sqrt(corners[0] * shares.x + corners[1] * shares.y + corners[2] * shares.z);
+      if (lanes::largest(lanes::abs(blend - exact) * kColoursOnly) > kTolerance) return true;
     }
   }
   return false;
@@ -88,9 +106,13 @@ class Divider {
   Mesh divide() {
     for (int round = 0; round < kMaxSplitRounds && triangles_.size() < kEnoughTriangles; ++round) {
       const size_t marked_before = marked_.size();
+      ends_marked_edge_.assign(place_count_, false);
       for (Triangle& triangle : triangles_) judge(triangle);
       if (marked_.size() == marked_before) break;
-      for (const Triangle& triangle : std::exchange(triangles_, {})) cut(triangle);
+      ends_marked_edge_.resize(place_count_);
+      const std::vector<Triangle> uncut = std::exchange(triangles_, {});
+      triangles_.reserve(uncut.size() + 2 * (marked_.size() - marked_before));
+      for (const Triangle& triangle : uncut) cut(triangle);
     }
 
     for (TriangleGroup& group : mesh_.groups) group = {.material = group.material};
@@ -127,7 +149,9 @@ class Divider {
     }
     const auto longest = static_cast<int>(std::ranges::max_element(lengths) - lengths.begin());
     if (lengths[longest] > kShortestEdge && strays(*lightmap, uv, lengths[longest])) {
-      if (marked_.try_emplace(key_in_space(triangle.edge(longest)), place_count_).second) ++place_count_;
+      const auto edge = triangle.edge(longest);
+      if (marked_.try_emplace(key_in_space(edge), place_count_).second) ++place_count_;
+      for (const uint32_t end : {edge.first, edge.second}) ends_marked_edge_[place_of_[end]] = true;
     }
   }
 
@@ -149,6 +173,7 @@ class Divider {
     float longest = -1;
     for (int i = 0; i < 3; ++i) {
       const auto edge = triangle.edge(i);
+      if (!ends_marked_edge_[place_of_[edge.first]] || !ends_marked_edge_[place_of_[edge.second]]) continue;
       const float length = glm::distance(mesh_.positions[edge.first], mesh_.positions[edge.second]);
       if (length > longest && marked_.contains(key_in_space(edge))) {
         chosen = i;
@@ -171,6 +196,7 @@ class Divider {
   std::vector<Triangle> triangles_;  // In the order of their groups.
   std::vector<uint32_t> place_of_;   // For each vertex. Those at one position have one number.
   uint32_t place_count_ = 0;
+  std::vector<bool> ends_marked_edge_;  // For each place, in this round. It spares most look-ups in `marked_`.
   std::unordered_map<uint64_t, uint32_t> marked_;   // From two places to the one between them.
   std::unordered_map<uint64_t, uint32_t> middles_;  // From two vertices to the one between them.
 };
@@ -188,7 +214,7 @@ void paint_light(Mesh& mesh, std::span<const Image* const> lightmaps) {
     const TriangleGroup& group = mesh.groups[i];
     for (const uint32_t vertex :
          std::span(mesh.indices).subspan(size_t{3} * group.first_triangle, size_t{3} * group.triangle_count)) {
-      mesh.colours[vertex] = vec4(light_at(*lightmaps[i], mesh.uv1[vertex]), mesh.colours[vertex].a);
+      mesh.colours[vertex] = vec4(lanes::to_vec3(light_at(*lightmaps[i], mesh.uv1[vertex])), mesh.colours[vertex].a);
     }
   }
 }

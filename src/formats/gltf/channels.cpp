@@ -1,21 +1,15 @@
 #include "formats/gltf/channels.hpp"
 
-#include <algorithm>
-
-#include "asset/block_codec.hpp"
-#include "formats/image/image.hpp"
+#include "formats/image/texture_png.hpp"
 
 namespace granary::gltf {
 
 Bytes to_png(const Texture& texture, Channels channels) {
-  if (channels == Channels::All) return image::write_png(texture.levels[0]);
-  Image picture = decode_image(texture.levels[0]);
-  for (size_t i = 0; i < picture.data.size(); i += 4) {
-    uint8_t* pixel = &picture.data[i];
-    if (channels == Channels::Gloss) std::fill_n(pixel, 3, pixel[3]);
-    pixel[3] = 255;
-  }
-  return image::write_png(picture);
+  using image::PngChannels;
+  PngChannels kept = PngChannels::All;
+  if (channels == Channels::Colour) kept = PngChannels::Colour;
+  if (channels == Channels::Gloss) kept = PngChannels::AlphaAsGrey;
+  return image::write_texture_png(texture.levels[0], kept);
 }
 
 }  // namespace granary::gltf

@@ -15,6 +15,7 @@
 #include "formats/image/animated_png.hpp"
 #include "formats/image/pixels.hpp"
 #include "formats/image/readers.hpp"
+#include "formats/image/texture_png.hpp"
 
 namespace granary::image {
 namespace {
@@ -102,10 +103,23 @@ Bytes filter_rows(const Image& pixels) {
   return rows;
 }
 
-Bytes deflate(ByteView bytes) {
-  constexpr int kLevel = 2;
+// Each row as it is, after a byte that says so. It has `Count` bytes of each pixel, from `First` on.
+template <size_t First, size_t Count>
+Bytes plain_rows(const Image& pixels) {
+  Bytes rows((pixels.width * Count + 1) * pixels.height + 3);  // Three spare, for the last pixel's whole word.
+  const uint8_t* pixel = pixels.data.data();
+  uint8_t* out = rows.data();
+  for (size_t y = 0, width = pixels.width; y < pixels.height; ++y) {
+    *out++ = PNG_FILTER_VALUE_NONE;
+    for (size_t x = 0; x < width; ++x, pixel += 4, out += Count) store(out, load<uint32_t>(pixel) >> 8 * First);
+  }
+  rows.resize(rows.size() - 3);
+  return rows;
+}
+
+Bytes deflate(ByteView bytes, int level) {
   const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(kLevel), libdeflate_free_compressor);
+      libdeflate_alloc_compressor(level), libdeflate_free_compressor);
   if (!compressor) throw std::bad_alloc();
   Bytes packed(libdeflate_zlib_compress_bound(compressor.get(), bytes.size()));
   packed.resize(libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), packed.data(), packed.size()));
@@ -120,12 +134,23 @@ void write_chunk(ByteWriter& writer, std::string_view type, ByteView content) {
   writer.write(std::byteswap(libdeflate_crc32(0, &writer.view()[start], writer.size() - start)));
 }
 
-void write_start(ByteWriter& writer, uint32_t width, uint32_t height, bool with_alpha) {
+void write_start(ByteWriter& writer, uint32_t width, uint32_t height, uint8_t colour_type) {
   ByteWriter header;
   header.write(std::array{std::byteswap(width), std::byteswap(height)});
-  header.write(std::array<uint8_t, 5>{8, static_cast<uint8_t>(with_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB)});
+  header.write(std::array<uint8_t, 5>{8, colour_type});
   writer.text(kSignature);
   write_chunk(writer, "IHDR", header.view());
+}
+
+uint8_t colour_type_of(bool with_alpha) { return with_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB; }
+
+Bytes write_still(const Image& image, uint8_t colour_type, ByteView packed_rows) {
+  assert(image.width > 0 && image.height > 0);
+  ByteWriter writer;
+  write_start(writer, image.width, image.height, colour_type);
+  write_chunk(writer, "IDAT", packed_rows);
+  write_chunk(writer, "IEND", {});
+  return writer.take();
 }
 
 // Each frame ends at the thousandth of a second nearest to its true end, so that the errors do not add up.
@@ -176,17 +201,32 @@ Result<Image> read_png(ByteView bytes) {
 
 Bytes write_png(const Image& image) {
   if (is_block_format(image.format)) return write_png(decode_image(image));
-  assert(image.width > 0 && image.height > 0);
   const bool with_alpha = has_alpha(image);
-  ByteWriter writer;
-  write_start(writer, image.width, image.height, with_alpha);
-  write_chunk(writer, "IDAT", pack_png_frame(image, with_alpha));
-  write_chunk(writer, "IEND", {});
-  return writer.take();
+  return write_still(image, colour_type_of(with_alpha), pack_png_frame(image, with_alpha));
+}
+
+Bytes write_texture_png(const Image& image, PngChannels channels) {
+  constexpr int kQuickestLevel = 1;
+  const bool has_blocks = is_block_format(image.format);
+  const Image decoded = has_blocks ? decode_image(image) : Image();
+  const Image& pixels = has_blocks ? decoded : image;
+  if (channels == PngChannels::AlphaAsGrey) {
+    return write_still(image, PNG_COLOR_TYPE_GRAY, deflate(plain_rows<3, 1>(pixels), kQuickestLevel));
+  }
+  const bool with_alpha = channels == PngChannels::All && has_alpha(pixels);
+  // Each block repeats a few colours, which a filter would hide.
+  Bytes rows;
+  if (has_blocks) {
+    rows = with_alpha ? plain_rows<0, 4>(pixels) : plain_rows<0, 3>(pixels);
+  } else {
+    rows = with_alpha ? filter_rows<4>(pixels) : filter_rows<3>(pixels);
+  }
+  return write_still(image, colour_type_of(with_alpha), deflate(rows, kQuickestLevel));
 }
 
 Bytes pack_png_frame(const Image& frame, bool with_alpha) {
-  Bytes packed = deflate(with_alpha ? filter_rows<4>(frame) : filter_rows<3>(frame));
+  constexpr int kLevel = 2;
+  Bytes packed = deflate(with_alpha ? filter_rows<4>(frame) : filter_rows<3>(frame), kLevel);
   packed.shrink_to_fit();
   return packed;
 }
@@ -195,7 +235,7 @@ Bytes write_animated_png(const AnimatedPng& animation) {
   constexpr uint32_t kForEver = 0;
   assert(!animation.frames.empty());
   ByteWriter writer;
-  write_start(writer, animation.width, animation.height, animation.with_alpha);
+  write_start(writer, animation.width, animation.height, colour_type_of(animation.with_alpha));
   const std::array plays{std::byteswap(static_cast<uint32_t>(animation.frames.size())), kForEver};
   write_chunk(writer, "acTL", memory_of(plays));
 

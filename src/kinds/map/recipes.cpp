@@ -187,7 +187,7 @@ std::vector<cook::Recipe> map_recipes(const Target& target) {
            .generates = true,
            .cook = [target](cook::Context& context) { return cook_map(context, target); }},
           {.name = std::string(kSectorRecipe),
-           .version = 6,
+           .version = 7,
            .libraries = target.format == OutputFormat::Gltf ? image::library_versions() : "",
            .cook = [target](cook::Context& context) { return cook_sector(context, target); }}};
 }

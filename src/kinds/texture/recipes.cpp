@@ -51,7 +51,7 @@ Result<> cook_texture(cook::Context& context, const Target& target) {
 
 std::vector<cook::Recipe> texture_recipes(const Target& target) {
   return {{.name = "texture",
-           .version = 4,
+           .version = 5,
            .libraries = image::library_versions(),
            .claims = is_texture_name,
            .cook = [target](cook::Context& context) { return cook_texture(context, target); },

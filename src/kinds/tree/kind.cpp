@@ -105,7 +105,7 @@ Result<> cook_tree(cook::Context& context, const Target& target) {
 
 std::vector<cook::Recipe> tree_recipes(const Target& target) {
   return {{.name = "tree",
-           .version = 2,
+           .version = 3,
            .libraries = image::library_versions(),
            .claims = is_tree_name,
            .cook = [target](cook::Context& context) { return cook_tree(context, target); },

@@ -178,6 +178,11 @@ TEST(TextureAlpha, OneTexelOnOneFaceSpoilsOpacity) {
   EXPECT_FALSE(is_opaque(cube));
 }
 
+TEST(TextureAlpha, AHoleInTheLastPartialRowOfBlocksSpoilsOpacity) {
+  const Image picture = drawn(6, 10, [](int x, int y) { return std::array{9, 9, 9, x == 5 && y == 9 ? 0 : 255}; });
+  EXPECT_FALSE(is_opaque({.levels = {encode_image(picture, Bc1)}}));
+}
+
 TEST(ImageMeasures, MatchValuesWorkedOutByHand) {
   const Image grey = flat(16, 16, {100, 100, 100, 255}), lighter = flat(16, 16, {110, 110, 110, 255});
   EXPECT_NEAR(psnr(grey, lighter), 28.13, 0.01);

@@ -1,4 +1,6 @@
+#include "asset/block_codec.hpp"
 #include "formats/image/codes.hpp"
+#include "formats/image/texture_png.hpp"
 #include "formats/image/toy.hpp"
 
 namespace granary::image {
@@ -82,6 +84,23 @@ TEST(Images, PngKeepsEveryByteValue) {
   Image noise{PixelFormat::Rgba8, 61, 67, Bytes(size_t{61} * 67 * 4)};
   std::ranges::generate(noise.data, std::mt19937(1));
   EXPECT_EQ(pixels_of(write_png(noise)), noise.data);
+}
+
+TEST(Images, ATexturesPngHoldsTheChannelsThatWereAskedFor) {
+  for (const PixelFormat format : {PixelFormat::Rgba8, PixelFormat::Bc3}) {
+    Image noise{format, 13, 7, Bytes(image_size(format, 13, 7))};
+    std::ranges::generate(noise.data, std::mt19937(1));
+    const Bytes all = decode_image(noise).data;
+    Bytes colour = all;
+    Bytes grey = all;
+    for (size_t i = 0; i < all.size(); i += 4) {
+      std::fill_n(&grey[i], 3, all[i + 3]);
+      colour[i + 3] = grey[i + 3] = 255;
+    }
+    EXPECT_EQ(pixels_of(write_texture_png(noise, PngChannels::All)), all);
+    EXPECT_EQ(pixels_of(write_texture_png(noise, PngChannels::Colour)), colour);
+    EXPECT_EQ(pixels_of(write_texture_png(noise, PngChannels::AlphaAsGrey)), grey);
+  }
 }
 
 TEST(Images, NamesOtherFormats) {
