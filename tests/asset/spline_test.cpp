@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "asset/piecewise.hpp"
 #include "asset/pose.hpp"
 
 namespace granary {
@@ -111,6 +112,60 @@ TEST(SplineMotion, LoopsAndAddsUpItsTravel) {
   EXPECT_EQ(vec3(motion.pose(model, 2, Playback::InPlace)[0][3]), vec3(0, 0, 8));
   EXPECT_EQ(vec3(motion.pose(model, -0.5f, Playback::InPlace)[0][3]), vec3(0, 0, 6));
   EXPECT_EQ(vec3(motion.pose(model, 5, Playback::WithRootMotion)[0][3]), vec3(3, -250, 4));
+}
+
+// With knots on a coarse grid, so that many repeat, and the first may lie before or after 0.
+Curve random_turns(uint32_t degree, std::mt19937& random) {
+  Curve curve{.degree = degree, .knots = std::vector<float>(1 + random() % 12)};
+  for (float& knot : curve.knots) knot = static_cast<float>(random() % 10) / 4 - 0.25f;
+  std::ranges::sort(curve.knots);
+  curve.controls.resize(4 * curve.knots.size());
+  for (float& number : curve.controls) number = static_cast<float>(random() % 2001) / 1000 - 1;
+  return curve;
+}
+
+Piecewise pieces_of(const Curve& curve) {
+  std::vector<lanes::Floats> controls(curve.knots.size());
+  for (size_t i = 0; i < controls.size(); ++i) controls[i] = lanes::load(&curve.controls[4 * i]);
+  return {curve, controls};
+}
+
+TEST(Piecewise, AgreesWithTheExactSamplerOnAndBetweenKnots) {
+  std::mt19937 random(1);
+  for (uint32_t trial = 0; trial < 400; ++trial) {
+    const Curve curve = random_turns(trial % 4, random);
+    const Piecewise pieces = pieces_of(curve);
+    size_t piece = 0;
+    for (int step = 0; step < 40; step += 4) {
+      const lanes::Floats times = (lanes::Floats{0, 1, 2, 3} + static_cast<float>(step)) / 16;
+      const lanes::Vec4 found = pieces.at(times, piece);
+      for (int i = 0; i < 4; ++i) {
+        vec4 exact;
+        sample_curve(curve, times[i], std::span(&exact.x, 4));
+        ASSERT_LT(glm::distance(vec4(found.x[i], found.y[i], found.z[i], found.w[i]), exact), 1e-5f)
+            << "trial " << trial << " at " << times[i];
+      }
+    }
+  }
+}
+
+TEST(Piecewise, HasNoJumpAndMarksEverySuddenChangeOfSpeed) {
+  std::mt19937 random(2);
+  for (uint32_t trial = 0; trial < 400; ++trial) {
+    const Piecewise curve = pieces_of(random_turns(trial % 4, random));
+    for (size_t i = 1; i < curve.pieces().size(); ++i) {
+      const Piecewise::Piece& before = curve.pieces()[i - 1];
+      const Piecewise::Piece& after = curve.pieces()[i];
+      const auto& [constant, linear, square, cube] = before.terms;
+      const float u = (before.end - before.start) * before.pace;
+      const lanes::Floats value = constant + u * (linear + u * (square + u * cube));
+      const lanes::Floats speed = (linear + u * (2 * square + 3 * u * cube)) * before.pace;
+      ASSERT_EQ(before.end, after.start) << trial;
+      ASSERT_LT(lanes::largest(lanes::abs(value - after.terms[0])), 1e-5f) << trial;
+      if (after.starts_at_corner) continue;
+      ASSERT_LT(lanes::largest(lanes::abs(speed - after.terms[1] * after.pace)), 1e-3f) << trial;
+    }
+  }
 }
 
 }  // namespace

@@ -144,13 +144,15 @@ class FigureBuilder {
   void measure_bones(size_t index) {
     Body& body = figure_.bodies[index];
     for (RigBone& bone : body.bones) bone.moved = {vec3(-kJointRadius), vec3(kJointRadius)};
+    std::vector<mat4> to_joints(body.bones.size());
+    for (int32_t i = 0; i < std::ssize(to_joints); ++i) to_joints[i] = body.to_joint(i);
     for (const BoundMesh& bound : meshes_) {
       for (size_t vertex = 0; bound.body == index && vertex < bound.mesh->positions.size(); ++vertex) {
         for_each_binding(*bound.mesh, vertex, [&](size_t binding) {
           const auto& [bone, from_vertices] = bound.anchors[binding];
           if (bone == kNoBone) return;
           body.bones[bone].moved.add(
-              transform_point(body.to_joint(bone), transform_point(from_vertices, bound.mesh->positions[vertex])));
+              transform_point(to_joints[bone], transform_point(from_vertices, bound.mesh->positions[vertex])));
         });
       }
     }
@@ -168,7 +170,7 @@ class FigureBuilder {
     std::vector<float> reach(body.bones.size());
     for (size_t i = reach.size(); i-- > 0;) {
       const RigBone& bone = body.bones[i];
-      reach[i] = std::max(reach[i], glm::length(glm::max(glm::abs(bone.moved.min), glm::abs(bone.moved.max))));
+      reach[i] = std::max(reach[i], bone.reach());
       if (bone.parent != kNoBone) {
         reach[bone.parent] = std::max(reach[bone.parent], glm::length(rest[i].at(0).position) + reach[i]);
       }
@@ -212,6 +214,11 @@ class FigureBuilder {
     const Mesh& mesh = *bound.mesh;
     const bool is_held = bound.part->attachment == Attachment::ToBone;
     Node node{.name = other_name(mesh.name.empty() ? "mesh" : mesh.name)};
+    // A clip's file has no triangles, and needs only the skin.
+    const auto add_moved = [&](std::span<const mat4> skin, std::span<const uint16_t> joints) {
+      if (mesh.groups.empty()) return Index();
+      return add_meshes(builder_, mesh.name, std::array{transform_mesh(mesh, skin)}, *bound.part->model, joints);
+    };
     if (mesh.influences.empty() || is_held) {
       // It follows one bone, so it is that bone's child and needs no skin.
       const int32_t bone = bound.anchors[0].bone;
@@ -221,12 +228,11 @@ class FigureBuilder {
         matrices.push_back((bone == kNoBone ? body.space.to_display() : body.to_joint(bone)) * anchor.from_vertices);
       }
       node.parent = bone == kNoBone ? figure_.root : body.nodes[bone].joint;
-      node.mesh = add_meshes(builder_, mesh.name, std::array{transform_mesh(mesh, matrices)}, *bound.part->model);
+      node.mesh = add_moved(matrices, {});
     } else {
       std::vector<uint16_t> joints;
       node.skin = add_skin(bound, joints);
-      node.mesh = add_meshes(builder_, mesh.name, std::array{transform_mesh(mesh, std::array{body.space.to_display()})},
-                             *bound.part->model, joints);
+      node.mesh = add_moved(std::array{body.space.to_display()}, joints);
       if (const size_t count = count_over_four_weights(mesh, joints); count > 0 && node.mesh) {
         warnings_.push_back(warning(kManyWeights, "over four bones move {} of the vertices of '{}'; Unity keeps four",
                                     count, node.name));

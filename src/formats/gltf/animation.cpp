@@ -5,13 +5,12 @@
 #include "base/parallel.hpp"
 #include "formats/gltf/clip_notes.hpp"
 #include "formats/gltf/codes.hpp"
+#include "formats/gltf/fit/clip.hpp"
 
 namespace granary::gltf {
 namespace {
 
 constexpr float kWeightTolerance = 0.001f;
-constexpr float kTracesPerSecond = 240;
-constexpr float kMaxTracedTransforms = 1 << 21;
 
 struct Channel {
   uint32_t node = 0;
@@ -19,6 +18,7 @@ struct Channel {
   uint32_t components = 1;
   std::vector<float> times;
   std::vector<float> values;
+  std::vector<int16_t> shorts;  // In the place of `values`.
 
   using Target = std::pair<uint32_t, std::string_view>;
   Target target() const { return {node, path}; }
@@ -29,30 +29,59 @@ struct KeyedAnimation {
   float error = 0;
 };
 
-void add_channel(std::vector<Channel>& channels, uint32_t node, const char* path, const Keys<vec3>& keys) {
-  if (keys.times.empty()) return;
-  Channel& channel = channels.emplace_back(node, path, 3, keys.times);
-  for (const vec3& value : keys.values) channel.values.insert(channel.values.end(), {value.x, value.y, value.z});
+Channel vector_channel(uint32_t node, std::string_view path, BoneChannel keys) {
+  Channel channel{.node = node, .path = path, .components = 3, .times = std::move(keys.times)};
+  channel.values.reserve(3 * keys.values.size());
+  for (const lanes::Floats value : keys.values)
+    channel.values.insert(channel.values.end(), {value[0], value[1], value[2]});
+  return channel;
 }
 
 // Neighbours stay in one hemisphere, for the players that do not choose the short way round themselves.
-void add_channel(std::vector<Channel>& channels, uint32_t node, const char* path, const Keys<quat>& keys) {
-  if (keys.times.empty()) return;
-  Channel& channel = channels.emplace_back(node, path, 4, keys.times);
-  vec4 before(0);
-  for (const quat& turn : keys.values) {
-    const vec4 value = glm::dot(to_xyzw(turn), before) < 0 ? -to_xyzw(turn) : to_xyzw(turn);
-    channel.values.insert(channel.values.end(), {value.x, value.y, value.z, value.w});
-    before = value;
+Channel turn_channel(uint32_t node, BoneChannel keys, bool as_shorts = false) {
+  Channel channel{.node = node, .path = "rotation", .components = 4, .times = std::move(keys.times)};
+  if (as_shorts) {
+    channel.shorts.resize(4 * keys.values.size());
+  } else {
+    channel.values.resize(4 * keys.values.size());
   }
+  vec4 before(0);
+  for (size_t key = 0; key < keys.values.size(); ++key) {
+    vec4 turn = std::bit_cast<vec4>(keys.values[key]);
+    // A key that is rounded already stays as it was measured. Any other gets unit length, even if it has no length.
+    const bool is_rounded = as_shorts && glm::dot(turn, turn) > 0.5f;
+    if (!is_rounded) turn = to_xyzw(lanes::to_quat(keys.values[key]));
+    if (glm::dot(turn, before) < 0) turn = -turn;
+    before = turn;
+    for (int i = 0; i < 4; ++i) {
+      if (as_shorts) {
+        channel.shorts[4 * key + i] = static_cast<int16_t>(turn[i] * kShortUnit + std::copysign(0.5f, turn[i]));
+      } else {
+        channel.values[4 * key + i] = turn[i];
+      }
+    }
+  }
+  return channel;
 }
+
+void add_bone_channels(std::vector<Channel>& channels, BoneNodes nodes, BoneKeys keys) {
+  const auto add = [&](Channel channel) {
+    if (!channel.times.empty()) channels.push_back(std::move(channel));
+  };
+  add(vector_channel(nodes.outer, "translation", std::move(keys.translation)));
+  add(turn_channel(nodes.outer, std::move(keys.rotation), keys.has_short_rotation));
+  add(vector_channel(nodes.outer, "scale", std::move(keys.scale)));
+  add(turn_channel(nodes.joint, std::move(keys.inner)));
+}
+
+BoneChannel one_key(auto value) { return {.times = {0}, .values = {lanes::pack(value)}}; }
 
 // All of a mesh's morph weights, which glTF keys together.
 struct WeightChannel {
   using Value = std::vector<float>;
   std::vector<const Curve*> curves;
 
-  Value sample(float time, const Value* /*before*/) const {
+  Value sample(float time) const {
     Value weights(curves.size());
     for (size_t i = 0; i < curves.size(); ++i) sample_curve(*curves[i], time, std::span(&weights[i], 1));
     return weights;
@@ -88,18 +117,11 @@ void add_weight_channel(std::vector<Channel>& channels, const MorphedMesh& morph
 
 // One key that holds a channel's node at rest.
 Channel resting(const Channel& channel, const Trs& rest) {
-  std::vector<Channel> made;
-  if (channel.path == "translation") {
-    add_channel(made, channel.node, "translation", Keys<vec3>{{0.0f}, {rest.translation}});
-  } else if (channel.path == "rotation") {
-    add_channel(made, channel.node, "rotation", Keys<quat>{{0.0f}, {rest.rotation}});
-  } else if (channel.path == "scale") {
-    add_channel(made, channel.node, "scale", Keys<vec3>{{0.0f}, {rest.scale}});
-  } else {
-    made.emplace_back(channel.node, channel.path, 1, std::vector{0.0f},
-                      std::vector<float>(channel.values.size() / channel.times.size()));
-  }
-  return std::move(made[0]);
+  if (channel.path == "translation") return vector_channel(channel.node, channel.path, one_key(rest.translation));
+  if (channel.path == "rotation") return turn_channel(channel.node, one_key(rest.rotation));
+  if (channel.path == "scale") return vector_channel(channel.node, channel.path, one_key(rest.scale));
+  const size_t weights = channel.values.size() / channel.times.size();
+  return {.node = channel.node, .path = channel.path, .times = {0}, .values = std::vector<float>(weights)};
 }
 
 // Blender and Godot leave whatever a clip does not key where the clip before put it.
@@ -121,7 +143,7 @@ void key_same_channels(std::span<KeyedAnimation> animations, std::span<const Nod
 
 // An animation must have a channel, and lasts until its last key.
 void stretch_to(float duration, std::vector<Channel>& channels, uint32_t root) {
-  if (channels.empty()) add_channel(channels, root, "translation", Keys<vec3>{{0.0f}, {vec3(0)}});
+  if (channels.empty()) channels.push_back(vector_channel(root, "translation", one_key(vec3(0))));
   if (std::ranges::any_of(channels, [&](const Channel& channel) { return channel.times.back() >= duration; })) return;
   Channel& constant = channels[0];
   const std::vector<float> value = constant.values;
@@ -132,20 +154,60 @@ void stretch_to(float duration, std::vector<Channel>& channels, uint32_t root) {
 KeyedAnimation make_keys(const Figure& figure, const Clip& clip, const AnimationOptions& options) {
   KeyedAnimation keyed;
   for (const Body& body : figure.bodies) {
-    const FittedClip fitted =
-        fit_clip(body.bones, body.curves(&clip, options.playback), clip.duration, options.tolerance);
+    FittedClip fitted = fit_clip(body.bones, body.curves(&clip, options.playback), clip.duration, options.tolerance);
     keyed.error = std::max(keyed.error, fitted.error);
     for (size_t i = 0; i < fitted.bones.size(); ++i) {
-      add_channel(keyed.channels, body.nodes[i].outer, "translation", fitted.bones[i].translation);
-      add_channel(keyed.channels, body.nodes[i].outer, "rotation", fitted.bones[i].rotation);
-      add_channel(keyed.channels, body.nodes[i].outer, "scale", fitted.bones[i].scale);
-      add_channel(keyed.channels, body.nodes[i].joint, "rotation", fitted.bones[i].inner);
+      add_bone_channels(keyed.channels, body.nodes[i], std::move(fitted.bones[i]));
     }
     if (const TrackGroup* group = choose_group(clip, *body.model)) {
       for (const MorphedMesh& morphed : body.morphed) {
         add_weight_channel(keyed.channels, morphed, *group, clip.duration);
       }
     }
+  }
+  return keyed;
+}
+
+// Of all that keys are made from.
+Hash fingerprint_of(const Clip& clip) {
+  std::vector<Hash> parts;
+  const auto add = [&](const auto& items) { parts.push_back(hash_bytes(memory_of(items))); };
+  const auto add_curve = [&](const Curve& curve) {
+    parts.push_back({.low = curve.degree});
+    add(curve.knots);
+    add(curve.controls);
+  };
+  add(std::array{clip.duration});
+  for (const TrackGroup& group : clip.groups) {
+    add(std::array{group.tracks.size(), group.scalars.size()});
+    add(group.name);
+    add(std::array{group.placement});
+    add(std::array{group.loop_translation});
+    for (const Track& track : group.tracks) {
+      add(track.name);
+      for (const Curve* curve : {&track.position, &track.orientation, &track.scale_shear}) add_curve(*curve);
+    }
+    for (const ScalarTrack& scalar : group.scalars) {
+      add(scalar.name);
+      add_curve(scalar.value);
+    }
+  }
+  return hash_bytes(memory_of(parts));
+}
+
+// A script often lists one file under several names, and it is fitted once.
+std::vector<KeyedAnimation> key_animations(const Figure& figure, std::span<const Animation> animations,
+                                           const AnimationOptions& options) {
+  std::map<Hash, size_t> known;
+  std::vector<size_t> firsts(animations.size());
+  for (size_t i = 0; i < firsts.size(); ++i)
+    firsts[i] = known.try_emplace(fingerprint_of(animations[i].clip), i).first->second;
+  std::vector<KeyedAnimation> keyed(animations.size());
+  parallel_for(keyed.size(), [&](size_t i) {
+    if (firsts[i] == i) keyed[i] = make_keys(figure, animations[i].clip, options);
+  });
+  for (size_t i = 0; i < keyed.size(); ++i) {
+    if (firsts[i] != i) keyed[i] = keyed[firsts[i]];
   }
   return keyed;
 }
@@ -160,7 +222,9 @@ void write_channels(JsonWriter& json, Builder& builder, const std::vector<Channe
   });
   write_objects(json, "samplers", channels, [&](const Channel& channel) {
     json.field("input", builder.add_accessor({.data = memory_of(channel.times), .with_bounds = true}));
-    json.field("output", builder.add_accessor({memory_of(channel.values), channel.components}));
+    const Accessor floats{.data = memory_of(channel.values), .components = channel.components};
+    const Accessor shorts{.data = memory_of(channel.shorts), .components = 4, .type = Accessor::Snorm16};
+    json.field("output", builder.add_accessor(channel.shorts.empty() ? floats : shorts));
   });
 }
 
@@ -175,28 +239,11 @@ void add_markers(Builder& builder, uint32_t root, std::vector<Node> markers) {
   }
 }
 
-void append_key(Track& track, float time, const Transform& local) {
-  const auto append = [time](Curve& curve, std::span<const float> value) {
-    curve.degree = 1;
-    curve.knots.push_back(time);
-    curve.controls.insert(curve.controls.end(), value.begin(), value.end());
-  };
-  vec4 turn = to_xyzw(local.orientation);
-  if (const std::vector<float>& before = track.orientation.controls; !before.empty()) {
-    if (glm::dot(turn, load<vec4>(memory_of(before).last(sizeof turn).data())) < 0) turn = -turn;
-  }
-  append(track.position, std::bit_cast<std::array<float, 3>>(local.position));
-  append(track.orientation, std::bit_cast<std::array<float, 4>>(turn));
-  append(track.scale_shear, std::bit_cast<std::array<float, 9>>(glm::transpose(local.scale_shear)));
-}
-
 }  // namespace
 
 void add_animations(Builder& builder, const Figure& figure, std::span<const Animation> animations,
                     const AnimationOptions& options, Diagnostics& warnings) {
-  std::vector<KeyedAnimation> keyed(animations.size());
-  parallel_for(keyed.size(), [&](size_t i) { keyed[i] = make_keys(figure, animations[i].clip, options); });
-
+  std::vector<KeyedAnimation> keyed = key_animations(figure, animations, options);
   key_same_channels(keyed, builder.nodes());
 
   std::map<std::string, uint32_t> names;
@@ -229,30 +276,6 @@ void add_animations(Builder& builder, const Figure& figure, std::span<const Anim
       clip.second(json);
     });
   });
-}
-
-Clip trace_motion(const Motion& motion, const Actor& actor, Playback playback) {
-  Clip clip{.duration = motion.duration()};
-  for (const Part& part : actor.parts) {
-    const std::vector<Bone>& bones = part.model->skeleton.bones;
-    if (part.attachment != Attachment::Body || bones.empty()) continue;
-    TrackGroup& group = clip.groups.emplace_back(part.model->name);
-    for (const Bone& bone : bones) group.tracks.push_back({bone.name});
-    const float most = kMaxTracedTransforms / static_cast<float>(bones.size());
-    const auto steps = static_cast<size_t>(std::min(clip.duration * kTracesPerSecond, most)) + 1;
-    for (size_t step = 0; step <= steps; ++step) {
-      const float time = clip.duration * (static_cast<float>(step) / static_cast<float>(steps));
-      const Pose pose = motion.pose(*part.model, time, playback);
-      for (size_t i = 0; i < bones.size(); ++i) {
-        // Under a parent that is scaled to nothing, any transform will do.
-        const glm::dmat4 parent(bones[i].parent == kNoBone ? mat4(1) : pose[bones[i].parent]);
-        const bool is_flat = std::abs(glm::determinant(parent)) < 1e-18;
-        append_key(group.tracks[i], time,
-                   is_flat ? bones[i].rest : to_transform(mat4(glm::inverse(parent) * glm::dmat4(pose[i]))));
-      }
-    }
-  }
-  return clip;
 }
 
 }  // namespace granary::gltf

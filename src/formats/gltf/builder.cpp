@@ -128,11 +128,12 @@ uint32_t Builder::add_accessor(const Accessor& accessor) {
 
   size_t component_size = 4;
   if (accessor.type == Accessor::U8) component_size = 1;
-  if (accessor.type == Accessor::U16) component_size = 2;
+  if (accessor.type == Accessor::U16 || accessor.type == Accessor::Snorm16) component_size = 2;
   return add(List::Accessors, [&](JsonWriter& json) {
     json.field("bufferView", views_.size() - 1);
     if (offset != 0) json.field("byteOffset", offset);
     json.field("componentType", static_cast<uint32_t>(accessor.type));
+    if (accessor.type == Accessor::Snorm16) json.field("normalized", true);
     json.field("count", accessor.data.size() / component_size / accessor.components);
     json.field("type", type_name(accessor.components));
     if (accessor.with_bounds) write_bounds(json, floats, accessor.components);
@@ -180,20 +181,22 @@ Result<Bytes> Builder::glb() const {
   const uint64_t size = 20 + text.size() + (layout.buffer_size == 0 ? 0 : 8 + layout.buffer_size);
   if (size > UINT32_MAX) return fail(kTooLarge, "the .glb would take {} MiB, and can hold 4096", size >> 20);
 
-  ByteWriter out;
-  out.text("glTF");
-  out.write(std::array<uint32_t, 3>{2, static_cast<uint32_t>(size), static_cast<uint32_t>(text.size())});
-  out.text("JSON");
-  out.text(text);
-  if (layout.buffer_size == 0) return out.take();
-  out.write(static_cast<uint32_t>(layout.buffer_size));
-  out.text({"BIN\0", 4});
-  out.bytes(buffer_.view());
+  Bytes out;
+  out.reserve(size);
+  const auto add = [&](ByteView bytes) { out.insert(out.end(), bytes.begin(), bytes.end()); };
+  add(as_bytes("glTF"));
+  add(memory_of(std::array<uint32_t, 3>{2, static_cast<uint32_t>(size), static_cast<uint32_t>(text.size())}));
+  add(as_bytes("JSON"));
+  add(as_bytes(text));
+  if (layout.buffer_size == 0) return out;
+  add(memory_of(std::array{static_cast<uint32_t>(layout.buffer_size)}));
+  add(as_bytes({"BIN\0", 4}));
+  add(buffer_.view());
   for (const Bytes& file : files) {
-    out.bytes(file);
-    out.align(4);
+    add(file);
+    out.resize(round_up(out.size(), 4));
   }
-  return out.take();
+  return out;
 }
 
 std::vector<NamedFile> Builder::gltf(std::string_view stem) const {
@@ -277,9 +280,13 @@ std::string Builder::json(const Layout& layout) const {
   });
   text.pop_back();
   for (size_t i = 0; i < lists_.size(); ++i) {
-    if (!lists_[i].empty()) text += fmt::format(",\"{}\":[{}]", kListNames[i], join(lists_[i], ","));
+    if (lists_[i].empty()) continue;
+    text += fmt::format(",\"{}\":[", kListNames[i]);
+    for (const std::string& entry : lists_[i]) text.append(entry).push_back(',');
+    text.back() = ']';
   }
-  return text + '}';
+  text += '}';
+  return text;
 }
 
 }  // namespace granary::gltf

@@ -21,16 +21,17 @@ struct Keys {
   // `blend(a, b, share)` is the channel's interpolation.
   Value at(float time, auto blend) const {
     const size_t next = std::ranges::upper_bound(times, time) - times.begin();
-    if (next == 0 || next == times.size()) return next == 0 ? values.front() : values.back();
+    if (next == 0) return values.front();
+    if (next == times.size()) return values.back();
     return blend(values[next - 1], values[next], (time - times[next - 1]) / (times[next] - times[next - 1]));
   }
 };
 
-// A Channel has a type Value and three functions:
+// For morph weights and imported clips; bones have the quicker fit/. A Channel has a type Value and three functions:
 //
-//   Value sample(float time, const Value* before)  `before` is the value shortly before, or null at the start
+//   Value sample(float time)
 //   float distance(a, b)
-//   float error(a, b, share, exact)                 how far from `exact` players may be, `share` of the way from a to b
+//   float error(a, b, share, exact)  how far from `exact` players may be, `share` of the way from a to b
 //
 // The curve is first traced with many more keys than it needs. Then each key that is kept reaches as far ahead as it
 // can.
@@ -43,7 +44,7 @@ class KeyFitter {
 
   // `breaks` are rising times, between which the curve is smooth. A constant gives one key.
   Keys<Value> fit(std::span<const float> breaks) {
-    trace_.add(breaks[0], channel_.sample(breaks[0], nullptr));
+    trace_.add(breaks[0], channel_.sample(breaks[0]));
     for (const float time : breaks.subspan(1)) trace_to(time, kMaxSplits);
 
     Keys<Value> keys;
@@ -66,9 +67,9 @@ class KeyFitter {
   int trace_to(float end, int splits) {
     const float start = trace_.times.back();
     const Value first = trace_.values.back();
-    const Value last = channel_.sample(end, &first);
+    const Value last = channel_.sample(end);
     const auto strays = [&](float share) {
-      const Value exact = channel_.sample(start + share * (end - start), &first);
+      const Value exact = channel_.sample(start + share * (end - start));
       return channel_.error(first, last, share, exact) > kTraceShare * tolerance_;
     };
     // An S-shaped piece passes through its own middle, so two other places are tried.
@@ -98,7 +99,11 @@ class KeyFitter {
     size_t bad = trace_.times.size();
     while (good + 1 < bad) {
       const size_t next = bad == trace_.times.size() ? std::min(2 * good - from, bad - 1) : (good + bad) / 2;
-      (can_join(from, next) ? good : bad) = next;
+      if (can_join(from, next)) {
+        good = next;
+      } else {
+        bad = next;
+      }
     }
     return good;
   }

@@ -50,21 +50,28 @@ std::array<Weight, 8> weights_of(const Mesh& mesh, size_t vertex, std::span<cons
   return weights;
 }
 
+// Four for each vertex.
+uint32_t add_joints(Builder& builder, const std::vector<uint16_t>& joints) {
+  if (std::ranges::max(joints) > UINT8_MAX)
+    return builder.add_accessor({memory_of(joints), 4, Accessor::U16, Use::Vertices});
+  const Bytes narrow(joints.begin(), joints.end());
+  return builder.add_accessor({narrow, 4, Accessor::U8, Use::Vertices});
+}
+
 void add_weights(Builder& builder, const Mesh& mesh, std::span<const uint16_t> joints, Attributes& attributes) {
   const size_t count = mesh.positions.size();
   const size_t sets = mesh.more_influences.empty() ? 1 : 2;
-  std::vector indices(sets, std::vector<std::array<uint16_t, 4>>(count));
+  std::vector indices(sets, std::vector<uint16_t>(4 * count));
   std::vector shares(sets, std::vector<vec4>(count));
   for (size_t vertex = 0; vertex < count; ++vertex) {
     const std::array<Weight, 8> weights = weights_of(mesh, vertex, joints);
     for (size_t i = 0; i < 4 * sets; ++i) {
-      indices[i / 4][vertex][i % 4] = weights[i].joint;
+      indices[i / 4][4 * vertex + i % 4] = weights[i].joint;
       shares[i / 4][vertex][static_cast<int>(i % 4)] = weights[i].share;
     }
   }
   for (size_t set = 0; set < sets; ++set) {
-    attributes.emplace_back("JOINTS_" + std::to_string(set),
-                            builder.add_accessor({memory_of(indices[set]), 4, Accessor::U16, Use::Vertices}));
+    attributes.emplace_back("JOINTS_" + std::to_string(set), add_joints(builder, indices[set]));
     attributes.emplace_back("WEIGHTS_" + std::to_string(set), add_floats(builder, shares[set]));
   }
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "asset/spline.hpp"
+#include "base/bytes.hpp"
 
 namespace granary::gltf {
 namespace {
@@ -18,6 +19,18 @@ bool is_flat(const mat3& scale) {
   return !has_volume;  // True of NaN too.
 }
 
+// The curve with `change` made to each control. With no knots, it has the one control `otherwise`.
+template <size_t Dimension>
+Piecewise carry(const Curve& curve, const std::array<float, Dimension>& otherwise, auto change) {
+  const auto control = [&](size_t i) {
+    return load<std::array<float, Dimension>>(memory_of(curve.controls).data() + i * sizeof otherwise);
+  };
+  if (curve.knots.size() <= 1) return Piecewise(change(curve.knots.empty() ? otherwise : control(0)));
+  std::vector<lanes::Floats> controls(curve.knots.size());
+  for (size_t i = 0; i < controls.size(); ++i) controls[i] = change(control(i));
+  return {curve, controls};
+}
+
 }  // namespace
 
 Space::Space(const mat4& basis) : to_display_(basis), mirrors_(glm::determinant(mat3(basis)) < 0) {
@@ -29,12 +42,13 @@ Space::Space(const mat4& basis) : to_display_(basis), mirrors_(glm::determinant(
 
 quat Space::convert(quat turn) const { return mirrors_ ? quat(turn.w, turn.x, -turn.y, -turn.z) : turn; }
 
+mat3 Space::convert(const mat3& scale) const {
+  constexpr mat3 kMirror(-1, 0, 0, 0, 1, 0, 0, 0, 1);
+  return mirrors_ ? kMirror * scale * kMirror : scale;
+}
+
 Transform Space::convert(const Transform& local, bool is_root) const {
-  Transform result{mat3(to_joint_) * local.position, convert(local.orientation), local.scale_shear};
-  if (mirrors_) {
-    const mat3 mirror(-1, 0, 0, 0, 1, 0, 0, 0, 1);
-    result.scale_shear = mirror * local.scale_shear * mirror;
-  }
+  const Transform result{mat3(to_joint_) * local.position, convert(local.orientation), convert(local.scale_shear)};
   return is_root ? compose(root_, result) : result;
 }
 
@@ -70,7 +84,7 @@ void BoneCurve::play(const Track* track, const TrackGroup* group, float duration
   turn_ = quat(1, 0, 0, 0);
   mat3 scale = at(0).scale_shear;
   if (is_flat(scale)) {  // It starts hidden.
-    for (const float time : breaks({&Track::scale_shear})) {
+    for (const float time : scale_breaks()) {
       if (is_flat(scale)) scale = at(time).scale_shear;
     }
   }
@@ -103,15 +117,61 @@ Transform BoneCurve::bone_at(float time) const {
   return space_->convert(local, bone.parent == kNoBone);
 }
 
-quat BoneCurve::turn_at(float time) const {
-  if (!track_ || model_->skeleton.bones[bone_].parent == kNoBone) return glm::normalize(at(time).orientation);
-  return space_->convert(sample_orientation(*track_, time)) * turn_;
+// Each step from a track's value to its node's is linear, so the same steps can be taken with the controls.
+BoneSplines BoneCurve::splines() const {
+  const auto columns_of = [](const mat3& m) {
+    return std::array{Piecewise(lanes::pack(m[0])), Piecewise(lanes::pack(m[1])), Piecewise(lanes::pack(m[2]))};
+  };
+  if (!track_) {
+    const Transform rest = at(0);
+    return {.position = Piecewise(lanes::pack(rest.position)),
+            .orientation = Piecewise(lanes::pack(rest.orientation)),
+            .scale = columns_of(rest.scale_shear),
+            .diagonal = Piecewise(lanes::pack(to_trs(rest).scale))};
+  }
+  const auto placement_at = [&](float time) {
+    const Transform placement = bone_ == 0 ? root_placement(*group_, duration_, time, playback_) : Transform();
+    return space_->convert(placement, model_->skeleton.bones[bone_].parent == kNoBone);
+  };
+  const Transform placed = placement_at(0);
+
+  const mat4 to_parent = mat4(parent_stretch_) * to_matrix(placed) * space_->to_joint();
+  BoneSplines splines;
+  splines.position = carry<3>(track_->position, {}, [&](const std::array<float, 3>& xyz) {
+    return lanes::pack(transform_point(to_parent, std::bit_cast<vec3>(xyz)));
+  });
+  if (bone_ == 0 && duration_ > 0) {
+    splines.position.add_drift(lanes::pack((placement_at(duration_).position - placed.position) / duration_));
+  }
+  splines.orientation = carry<4>(track_->orientation, {0, 0, 0, 1}, [&](const std::array<float, 4>& xyzw) {
+    return lanes::pack(placed.orientation * space_->convert(quat(xyzw[3], xyzw[0], xyzw[1], xyzw[2])) * turn_);
+  });
+
+  mat3 outer = parent_stretch_ * placed.scale_shear[0][0];
+  if (!is_even(placed.scale_shear)) {
+    const mat3 turn = glm::mat3_cast(placed.orientation);
+    outer = parent_stretch_ * turn * placed.scale_shear * glm::transpose(turn);
+  }
+  mat3 before_scale = glm::transpose(glm::mat3_cast(turn_));
+  if (is_even(outer)) {
+    before_scale *= outer[0][0];
+  } else {
+    splines.outer_scale = outer;
+  }
+  const auto carry_scale = [&](auto part) {
+    return carry<9>(track_->scale_shear, {1, 0, 0, 0, 1, 0, 0, 0, 1}, [&](const std::array<float, 9>& rows) {
+      return lanes::pack(part(before_scale * space_->convert(glm::transpose(std::bit_cast<mat3>(rows))) * unstretch_));
+    });
+  };
+  for (int i = 0; i < 3; ++i) splines.scale[i] = carry_scale([i](const mat3& scale) { return scale[i]; });
+  splines.diagonal = carry_scale([](const mat3& scale) { return vec3(scale[0][0], scale[1][1], scale[2][2]); });
+  return splines;
 }
 
-std::vector<float> BoneCurve::breaks(std::initializer_list<Curve Track::*> parts) const {
+std::vector<float> BoneCurve::scale_breaks() const {
   std::vector<const Curve*> curves;
   if (track_) {
-    for (const auto part : parts) curves.push_back(&(track_->*part));
+    curves.push_back(&track_->scale_shear);
     // Under an uneven scale that no node holds, a bone's turn changes its own scale.
     const bool is_placed_scaled = bone_ == 0 && group_->placement.scale_shear != mat3(1);
     if (is_placed_scaled || !is_even(parent_stretch_)) curves.push_back(&track_->orientation);
@@ -120,7 +180,7 @@ std::vector<float> BoneCurve::breaks(std::initializer_list<Curve Track::*> parts
 }
 
 float BoneCurve::shear() const {
-  const std::vector<float> times = breaks({&Track::scale_shear});
+  const std::vector<float> times = scale_breaks();
   float largest = 0;
   for (size_t i = 0; i < 2 * times.size() - 1; ++i) {
     const mat3 scale = at((times[i / 2] + times[(i + 1) / 2]) / 2).scale_shear;

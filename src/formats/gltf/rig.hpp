@@ -2,13 +2,14 @@
 
 // A skeleton and its clips, carried into display space.
 
+#include <array>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "asset/actor.hpp"
 #include "asset/clip.hpp"
-#include "formats/gltf/keys.hpp"
+#include "asset/piecewise.hpp"
 #include "formats/gltf/trs.hpp"
 
 namespace granary::gltf {
@@ -24,7 +25,9 @@ class Space {
 
   // `is_root` if the transform is relative to the model, and not to another bone.
   Transform convert(const Transform& local, bool is_root) const;
-  quat convert(quat turn) const;  // Of a bone that has a parent.
+  // These two are of a bone that has a parent.
+  quat convert(quat turn) const;
+  mat3 convert(const mat3& scale) const;
   mat4 convert_inverse_bind(const mat4& inverse_bind) const;
 
  private:
@@ -38,6 +41,18 @@ class Space {
 // bones cannot: bone = node * stretch. `at_rest` is the bone's matrix in display space.
 mat3 stretch_of(const mat3& at_rest);
 
+// A node's movement in a form that is quick to sample. Its matrix is outer_scale * orientation * scale.
+struct BoneSplines {
+  Piecewise position;
+  Piecewise orientation;           // Not of unit length.
+  std::array<Piecewise, 3> scale;  // The columns.
+  Piecewise diagonal;              // Of the scale.
+  // Only under an uneven scale that no node holds. There a bone's turn changes its own scale.
+  std::optional<mat3> outer_scale;
+
+  bool scale_moves() const { return std::ranges::any_of(scale, &Piecewise::moves); }
+};
+
 // The exact movement of one bone's node in one clip, or at rest, in display space.
 class BoneCurve {
  public:
@@ -48,16 +63,16 @@ class BoneCurve {
 
   bool moves() const { return track_ != nullptr; }
   Transform at(float time) const;
-  // Its orientation alone, of unit length. Most keys are turns, and this is three times as quick.
-  quat turn_at(float time) const;
-  // From 0 to the duration: the times between which it is smooth.
-  std::vector<float> breaks(std::initializer_list<Curve Track::*> parts) const;
+  // They agree with `at` to within rounding.
+  BoneSplines splines() const;
   // The largest term off the diagonal of its scale, at any time.
   float shear() const;
 
  private:
   // With both stretches in it.
   Transform bone_at(float time) const;
+  // From 0 to the duration: the times between which its scale is smooth.
+  std::vector<float> scale_breaks() const;
 
   const Space* space_;
   const Model* model_;
@@ -79,23 +94,10 @@ struct RigBone {
   bool is_split = false;  // Whether it takes two nodes to hold its shear.
   SplitTransform rest;
   mat3 stretch{1};
-};
 
-struct BoneKeys {
-  Keys<vec3> translation;
-  Keys<quat> rotation;
-  Keys<vec3> scale;
-  Keys<quat> inner;  // The turn of a split bone's second node.
+  // From the joint to the farthest corner of `moved`.
+  float reach() const { return glm::length(glm::max(glm::abs(moved.min), glm::abs(moved.max))); }
 };
-
-struct FittedClip {
-  std::vector<BoneKeys> bones;  // A channel that stays at rest has no keys.
-  float error = 0;              // The greatest that was measured, in metres.
-};
-
-// The fewest keys found that keep every corner of every bone's box within `tolerance` metres of the curves,
-// measured through the whole skeleton.
-FittedClip fit_clip(std::span<const RigBone> bones, std::span<const BoneCurve> curves, float duration, float tolerance);
 
 // The times from 0 to `duration` between which all of the curves are smooth.
 std::vector<float> breaks_of(std::span<const Curve* const> curves, float duration);

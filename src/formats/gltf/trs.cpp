@@ -22,10 +22,14 @@ dmat3 stretch_axes(const dmat3& matrix, dmat3 axes) {
     for (const auto& [i, j] : {std::pair(0, 1), std::pair(0, 2), std::pair(1, 2)}) {
       const dvec3 a = matrix * axes[i];
       const dvec3 b = matrix * axes[j];
-      if (std::abs(glm::dot(a, b)) <= kNoise * glm::length(a) * glm::length(b)) continue;
-      const double angle = 0.5 * portable::atan(2 * glm::dot(a, b) / (glm::dot(a, a) - glm::dot(b, b)));
-      const double cosine = portable::cos(angle);
-      const double sine = portable::sin(angle);
+      const double overlap = glm::dot(a, b);
+      if (overlap * overlap <= kNoise * kNoise * glm::dot(a, a) * glm::dot(b, b)) continue;
+      // The tangent of twice the angle is overlap / half_gap.
+      const double half_gap = (glm::dot(a, a) - glm::dot(b, b)) / 2;
+      const double tangent =
+          overlap / (half_gap + std::copysign(std::sqrt(half_gap * half_gap + overlap * overlap), half_gap));
+      const double cosine = 1 / std::sqrt(1 + tangent * tangent);
+      const double sine = tangent * cosine;
       const dvec3 first = cosine * axes[i] + sine * axes[j];
       axes[j] = cosine * axes[j] - sine * axes[i];
       axes[i] = first;
@@ -39,8 +43,12 @@ dmat3 stretch_axes(const dmat3& matrix, dmat3 axes) {
 // The rotation whose axes lie along perpendicular columns, each on the side of `near`'s. That also stands in for a
 // column with no length.
 dmat3 rotation_along(const dmat3& columns, const dmat3& near) {
-  std::array order{0, 1, 2};
-  std::ranges::stable_sort(order, std::greater(), [&](int i) { return glm::length(columns[i]); });
+  std::array order{0, 1, 2};  // The longest first.
+  const dvec3 squares(glm::dot(columns[0], columns[0]), glm::dot(columns[1], columns[1]),
+                      glm::dot(columns[2], columns[2]));
+  for (const int i : {0, 1, 0}) {
+    if (squares[order[i + 1]] > squares[order[i]]) std::swap(order[i], order[i + 1]);
+  }
   const auto [first, second, third] = order;
   const double longest = glm::length(columns[first]);
   if (!(longest > 0)) return near;

@@ -157,14 +157,14 @@ std::vector<cook::Recipe> actor_recipes(const Target& target) {
   // In glTF, embedded textures are written as PNG.
   const std::string libraries = target.format == OutputFormat::Gltf ? image::library_versions() : "";
   return {{.name = "actor",
-           .version = 5,
+           .version = 6,
            .libraries = libraries,
            .claims = is_script_name,
            .generates = true,
            .cook = [target](cook::Context& context) { return cook_actor(context, target); },
            .settings = {kClipTolerance, kForGodot}},
           {.name = std::string(kVariantRecipe),
-           .version = 3,
+           .version = 4,
            .libraries = libraries,
            .cook = [target](cook::Context& context) { return cook_variant(context, target); }}};
 }

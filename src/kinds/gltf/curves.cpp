@@ -19,7 +19,7 @@ struct Samples {
   using Value = std::array<float, N>;
   gltf::Keys<Value> keys;
 
-  Value sample(float time, const Value* /*before*/) const { return keys.at(time, blend); }
+  Value sample(float time) const { return keys.at(time, blend); }
 
   static Value blend(Value a, const Value& b, float share) {
     for (size_t i = 0; i < N; ++i) a[i] += (b[i] - a[i]) * share;

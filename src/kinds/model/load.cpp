@@ -146,9 +146,9 @@ Result<std::vector<Model>> load_models(const Library& library, std::string_view 
   return models;
 }
 
-std::vector<Model> load_rigs(const Library& library, std::string_view package) {
+std::vector<Model> load_rigs(const Library& library, std::string_view package, const granny::Document* decoded) {
   Diagnostics ignored;
-  std::vector<Model> models = read_models(library, package, nullptr, ignored).value_or(std::vector<Model>());
+  std::vector<Model> models = read_models(library, package, decoded, ignored).value_or(std::vector<Model>());
   drop_collision_shapes(models, package);
   std::vector<Model> rigs;
   for (const Model& model : models) {

@@ -34,8 +34,9 @@ struct ModelOptions {
 Result<std::vector<Model>> load_models(const Library& library, std::string_view package, const ModelOptions& options,
                                        Diagnostics& warnings);
 
-// The skeletons of the file's models that have meshes. Empty if it cannot be read.
-std::vector<Model> load_rigs(const Library& library, std::string_view package);
+// The skeletons of the file's models that have meshes. Empty if it cannot be read. `decoded` is as in ModelOptions.
+std::vector<Model> load_rigs(const Library& library, std::string_view package,
+                             const granny::Document* decoded = nullptr);
 
 // An embedded image that cannot be decoded matters only if a texture then is missing: else its warning goes.
 void drop_embedded_warnings(Diagnostics& of_one_file);

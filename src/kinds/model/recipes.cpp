@@ -1,12 +1,9 @@
 #include "kinds/model/recipes.hpp"
 
 #include <algorithm>
-#include <mutex>
-#include <set>
 
 #include <fmt/format.h>
 
-#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/cooked/clip_compressor.hpp"
@@ -19,6 +16,7 @@
 #include "kinds/collision/load.hpp"
 #include "kinds/cooking.hpp"
 #include "kinds/model/load.hpp"
+#include "kinds/model/recent.hpp"
 #include "kinds/model/remaps.hpp"
 #include "kinds/texture/recipes.hpp"
 
@@ -58,19 +56,9 @@ std::vector<Model> published_rigs(cook::Context& context, std::string_view packa
   return context.result(package, kRigPart).and_then(open).transform(cooked::read_models).value_or(std::vector<Model>());
 }
 
-// In a folder of clips, each one guesses at all the others. So contents that held no rig are remembered, by their hash.
-// The file is read all the same, which keeps the recipe's record whole.
 std::vector<Model> guessed_rigs(const Library& library, std::string_view package) {
-  static std::mutex mutex;
-  static std::set<Hash> without_rigs;
-  const Result<Bytes> bytes = library.files->read(package);
-  if (!bytes) return {};
-  const Hash hash = hash_bytes(*bytes);
-  if (const std::scoped_lock lock(mutex); without_rigs.contains(hash)) return {};
-  std::vector<Model> rigs = load_rigs(library, package);
-  const std::scoped_lock lock(mutex);
-  if (rigs.empty()) without_rigs.insert(hash);
-  return rigs;
+  const auto document = recent_model_file(*library.files, package);
+  return document ? load_rigs(library, package, document.get()) : std::vector<Model>();
 }
 
 // A guess is never asked for its result: if it is a clip too, the two would wait for each other.
@@ -128,7 +116,8 @@ std::vector<Model> skeleton_for(cook::Context& context, const Target& target, co
   const FoundModel found = find_model(context, target, clip);
   if (!found.package.empty()) {
     Diagnostics its_own;
-    const ModelOptions options{.alpha = AlphaRule::Material, .decode_textures = false};
+    const auto document = recent_model_file(context, found.package);
+    const ModelOptions options{.alpha = AlphaRule::Material, .decode_textures = false, .decoded = document.get()};
     auto models = load_models(source_library(context, *target.kinds), found.package, options, its_own);
     for (Model& model : std::move(models).value_or(std::vector<Model>())) {
       if (const ClipFit fit = clip_fit(clip, model); fit.matched == 0 || !fit.fits()) continue;
@@ -172,7 +161,7 @@ std::vector<cook::Recipe> model_recipes(const Target& target) {
   // In glTF, embedded textures are written as PNG.
   const std::string libraries = target.format == OutputFormat::Gltf ? image::library_versions() : "";
   return {{.name = "model",
-           .version = 7,
+           .version = 8,
            .libraries = libraries,
            .claims = is_granny_name,
            .cook = [target](cook::Context& context) { return cook_model(context, target); },

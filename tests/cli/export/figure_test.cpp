@@ -1,5 +1,8 @@
 // Awkward figures, written by the glTF writer and played by three.js, against Granary's own exact poses.
 
+#include <random>
+
+#include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 
 #include "asset/pose.hpp"
@@ -62,24 +65,51 @@ Clip twisting() {
   return {.duration = 1, .groups = {group}};
 }
 
+// A chain of bones, each `length` centimetres from the one before.
+Model limb(int bones, float length) {
+  std::vector<Bone> chain;
+  chain.reserve(bones);
+  for (int i = 0; i < bones; ++i) chain.push_back({fmt::format("bone{}", i), i - 1, {.position = {length, 0, 0}}});
+  const std::string last = chain.back().name;
+  return model_of(std::move(chain), {blade({last}, {length * static_cast<float>(bones), 0, 90})});
+}
+
+// Each bone shakes at 30 frames a second, as in a recorded dance. The degrees of the curves take turns.
+Clip shaking(const Model& model, std::initializer_list<uint32_t> degrees) {
+  std::mt19937 random(3);
+  TrackGroup group{.name = model.name};
+  for (const Bone& bone : model.skeleton.bones) {
+    Curve turn{.degree = std::data(degrees)[group.tracks.size() % degrees.size()]};
+    for (int frame = 0; frame <= 30; ++frame) {
+      turn.knots.push_back(static_cast<float>(frame) / 30);
+      for (const float middle : {0.0f, 0.0f, 0.2f, 1.0f}) {
+        turn.controls.push_back(middle + static_cast<float>(random() % 1000) / 1e4f);
+      }
+    }
+    group.tracks.push_back({bone.name, {0, {0}, {bone.rest.position.x, 0, 0}}, std::move(turn)});
+  }
+  return {.duration = 1, .groups = {std::move(group)}};
+}
+
 Part part_of(Model model, Attachment attachment = Attachment::Body, std::string bone = {}) {
   return {std::make_shared<const Model>(std::move(model)), "", attachment, std::move(bone)};
 }
 
 class ExportFigure : public testing::Test {
  protected:
-  void write(const Actor& actor, const Clip& clip, Playback playback = Playback::InPlace) {
+  void write(const Actor& actor, const Clip& clip, const gltf::AnimationOptions& options = {}) {
     gltf::Builder builder;
     Diagnostics warnings;
-    gltf::add_actor(builder, actor, std::array{gltf::Animation{"clip", clip}}, {playback}, warnings);
+    gltf::add_actor(builder, actor, std::array{gltf::Animation{"clip", clip}}, options, warnings);
     EXPECT_EQ(warnings, Diagnostics());
     write_bytes(glb, must(builder.glb()));
     expect_valid({glb});
   }
 
-  void expect_same_poses(const Actor& actor, const Clip* clip, Playback playback = Playback::InPlace) {
-    std::vector<float> times(clip ? 98 : 1);
-    for (size_t i = 0; i < times.size(); ++i) times[i] = static_cast<float>(i) / 97;
+  void expect_same_poses(const Actor& actor, const Clip* clip, Playback playback = Playback::InPlace,
+                         size_t steps = 97) {
+    std::vector<float> times(clip ? steps + 1 : 1);
+    for (size_t i = 0; i < times.size(); ++i) times[i] = static_cast<float>(i) / static_cast<float>(steps);
     const json played = play(glb, clip ? "clip" : "", times)["poses"];
     const SplineMotion motion(clip ? *clip : Clip());
     const Model& body = *actor.parts[0].model;
@@ -95,6 +125,17 @@ class ExportFigure : public testing::Test {
         EXPECT_LT(glm::distance(joint, transform_point(body.basis, poses[0][bone][3])), gltf::kDefaultTolerance);
       }
     }
+  }
+
+  // The accessor of the first animation's first rotation.
+  json first_turns() const {
+    const json file = json_of_glb(glb);
+    const json& animation = file["animations"][0];
+    for (const json& channel : animation["channels"]) {
+      if (channel["target"]["path"] != "rotation") continue;
+      return file["accessors"][animation["samplers"][channel["sampler"].get<size_t>()]["output"].get<size_t>()];
+    }
+    return {};
   }
 
   TempFolder folder;
@@ -186,7 +227,7 @@ TEST_F(ExportFigure, AMirroringBasisAndRootMotionAreBakedIn) {
   body.basis = glm::scale(glm::translate(mat4(1), vec3(1, 2, 3)), vec3(0.02f, 0.02f, -0.02f));
   const Actor actor{"actor", {part_of(body)}};
   const Clip clip = twisting();
-  write(actor, clip, Playback::WithRootMotion);
+  write(actor, clip, {.playback = Playback::WithRootMotion});
   expect_same_poses(actor, &clip, Playback::WithRootMotion);
 }
 
@@ -226,6 +267,75 @@ TEST_F(ExportFigure, AStraightMoveTakesTwoKeysAndAStillClipKeepsItsLength) {
 
   write(actor, {.duration = 3});
   EXPECT_EQ(play(glb, "clip", {0})["duration"], 3);
+}
+
+TEST_F(ExportFigure, AShakingLimbTakesSixteenBitTurnsAndStaysWithinItsToleranceAtEveryMillisecond) {
+  const Actor actor{"actor", {part_of(limb(8, 12))}};
+  const Clip clip = shaking(*actor.parts[0].model, {2, 3, 1});
+  write(actor, clip);
+  EXPECT_EQ(first_turns()["componentType"], 5122);
+  expect_same_poses(actor, &clip, Playback::InPlace, 997);
+}
+
+TEST_F(ExportFigure, TurnsStayFloatsForAGiantOrAFineTolerance) {
+  const Actor giant{"actor", {part_of(limb(3, 1000))}};
+  const Clip clip = shaking(*giant.parts[0].model, {2});
+  write(giant, clip);
+  EXPECT_EQ(first_turns()["componentType"], 5126);
+  expect_same_poses(giant, &clip);
+
+  const Actor dwarf{"actor", {part_of(limb(3, 10))}};
+  write(dwarf, shaking(*dwarf.parts[0].model, {2}), {.tolerance = 2e-5f});
+  EXPECT_EQ(first_turns()["componentType"], 5126);
+}
+
+TEST_F(ExportFigure, StepsAndCornersTakeKeysOnlyAtTheirKnots) {
+  const Actor actor{"actor", {part_of(limb(1, 0))}};
+  const auto moving_as = [](uint32_t degree) {
+    const Curve zigzag{degree, {0, 0.21f, 0.37f, 0.8f, 1}, {0, 0, 0, 9, 0, 0, 0, 5, 0, 7, 7, 7, 1, 2, 3}};
+    return Clip{.duration = 1, .groups = {{.tracks = {{"bone0", zigzag}}}}};
+  };
+  for (const auto& [degree, keys] : {std::pair(1U, 5), std::pair(0U, 8)}) {
+    const Clip clip = moving_as(degree);
+    write(actor, clip);
+    expect_same_poses(actor, &clip);
+    const json file = json_of_glb(glb);
+    EXPECT_EQ(file["accessors"][file["animations"][0]["samplers"][0]["input"].get<size_t>()]["count"], keys);
+  }
+}
+
+TEST_F(ExportFigure, ClipsShareTheirKeysOnlyIfTheyMoveAlike) {
+  const Actor actor{"actor", {part_of(limb(2, 10))}};
+  const Clip clip = shaking(*actor.parts[0].model, {2});
+  Clip other = clip;
+  other.groups[0].tracks[1].orientation.controls[40] += 0.1f;
+  gltf::Builder builder;
+  Diagnostics warnings;
+  const std::array animations{gltf::Animation{"a", clip}, gltf::Animation{"b", other}, gltf::Animation{"c", clip}};
+  gltf::add_actor(builder, actor, animations, {}, warnings);
+  write_bytes(glb, must(builder.glb()));
+  const json written = json_of_glb(glb)["animations"];
+  EXPECT_NE(written[1]["samplers"], written[0]["samplers"]);
+  EXPECT_EQ(written[2]["samplers"], written[0]["samplers"]);
+}
+
+TEST_F(ExportFigure, AbsurdClipsGiveValidFiles) {
+  const Actor actor{"actor", {part_of(sheared_body())}};
+  std::vector<Path> files;
+  for (const float duration : {0.0f, 1e-30f, 3600.0f, 1e30f}) {
+    for (const float size : {0.0f, 1.0f}) {
+      Clip clip = twisting();
+      clip.duration = duration;
+      for (float& number : clip.groups[0].tracks[1].orientation.controls) number *= size;
+      for (float& number : clip.groups[0].tracks[0].position.controls) number *= 1e30f * (1 - size);
+      gltf::Builder builder;
+      Diagnostics warnings;
+      gltf::add_actor(builder, actor, std::array{gltf::Animation{"clip", clip}}, {}, warnings);
+      files.push_back(folder / fmt::format("{}.glb", files.size()));
+      write_bytes(files.back(), must(builder.glb()));
+    }
+  }
+  expect_valid(files);
 }
 
 }  // namespace
