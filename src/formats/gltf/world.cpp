@@ -60,7 +60,13 @@ Ground make_ground(const Map& map, const Sector& sector) {
   return ground;
 }
 
-void write_index(JsonWriter& json, Index index) { index ? json.value(*index) : json.null(); }
+void write_index(JsonWriter& json, Index index) {
+  if (index) {
+    json.value(*index);
+  } else {
+    json.null();
+  }
+}
 
 class WorldBuilder {
  public:

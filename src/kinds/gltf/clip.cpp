@@ -80,8 +80,9 @@ std::vector<float> moments_of(std::span<const float> keys) {
   for (size_t i = 1; i < keys.size(); ++i) {
     const float gap = keys[i] - keys[i - 1];
     const float steps = std::ceil(gap / kLongestStep - 0.01f);
-    for (int step = 1; static_cast<float>(step) < steps; ++step)
+    for (int step = 1; static_cast<float>(step) < steps; ++step) {
       add(keys[i - 1] + gap * static_cast<float>(step) / steps);
+    }
     add(keys[i]);
   }
   return moments;

@@ -52,8 +52,9 @@ void apply_factor(Image& image, const Source& source) {
 }
 
 void apply_gloss(Image& image, Image gloss) {
-  if (gloss.width != image.width || gloss.height != image.height)
+  if (gloss.width != image.width || gloss.height != image.height) {
     gloss = resize_image(gloss, image.width, image.height);
+  }
   for (size_t i = 0; i < image.data.size(); i += 4) image.data[i + 3] = gloss.data[i];
 }
 
@@ -243,8 +244,9 @@ class MaterialImport {
         model_.textures.push_back(std::move(slot));
         return static_cast<int32_t>(model_.textures.size() - 1);
       }
-      if (!image || namesake->image->levels[0] == *image)
+      if (!image || namesake->image->levels[0] == *image) {
         return static_cast<int32_t>(namesake - model_.textures.begin());
+      }
     }
     return fail(kImportTooLarge, "its materials need over {} pictures", kMaxImportedPictures);
   }

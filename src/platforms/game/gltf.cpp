@@ -32,8 +32,9 @@ Result<kinds::ImportOptions> options_of(cook::Context& context) {
 
   std::string original = package_name(join_name(folder, like));
   if (!context.contains(original)) original = package_name(like);
-  if (!context.contains(original))
+  if (!context.contains(original)) {
     return fail(kinds::kBadOriginal, "its setting `like` names '{}', which is not there", like);
+  }
   GRANARY_TRY(options.like, kinds::read_with(kinds::read_original, context, original, context.diagnostics()));
   return options;
 }

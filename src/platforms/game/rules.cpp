@@ -111,8 +111,7 @@ bool is_beside_program(std::string_view name) {
 bool is_left_out(std::string_view name, ByteView bytes) { return is_program(bytes) || is_key_file(name, bytes); }
 
 Bytes shipped_form(std::string_view name, Bytes bytes) {
-  std::string_view text = as_text(bytes);
-  text = without_byte_order_mark(text);
+  const std::string_view text = without_byte_order_mark(as_text(bytes));
   if (!metin2::is_property_name(name) || !text.starts_with("YPRT")) return bytes;
   const char line_end = text.contains('\n') ? '\n' : '\r';
   std::string result;
