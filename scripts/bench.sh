@@ -2,7 +2,7 @@
 # ./dev bench [NAME [ARGS]]: runs every benchmark in bench/, or one. Sourced by `dev`.
 # A benchmark is bench/NAME_bench.cpp or bench/NAME_bench.py. Each finds the program in $GRANARY_PROGRAM.
 
-export GRANARY_PROGRAM=$root/build/bin/granary GRANARY_SHARED=${GRANARY_SHARED:-$root/../shared}
+export GRANARY_PROGRAM=$root/build/bin/granary
 
 names=()
 for file in "$root"/bench/*_bench.cpp "$root"/bench/*_bench.py; do

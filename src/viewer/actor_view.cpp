@@ -9,7 +9,6 @@
 #include "kinds/table/weapons.hpp"
 #include "pictures/photographer.hpp"
 #include "render/lone_shot.hpp"
-#include "viewer/orbiting.hpp"
 
 namespace granary::viewer {
 namespace {
@@ -32,7 +31,7 @@ std::string clip_to_play(const kinds::Opened& opened, const std::string& wanted)
 }  // namespace
 
 ActorView::ActorView(kinds::Library library, render::ActorDrawable drawable, const render::Shot& shot)
-    : library_(std::move(library)), drawable_(std::move(drawable)), shot_(shot) {}
+    : library_(std::move(library)), drawable_(std::move(drawable)), camera_(shot) {}
 
 std::unique_ptr<View> ActorView::of_figure(const kinds::Opened& opened, render::ActorDrawable drawable,
                                            const Request& request) {
@@ -74,11 +73,10 @@ void ActorView::continue_from(View& earlier) {
   auto* before = dynamic_cast<ActorView*>(&earlier);
   if (!before) return;
   if (stage_ == before->stage_) {
-    orbit_ = before->orbit_;
-  } else if (before->orbit_) {
-    shot_ = {.yaw = before->orbit_->yaw, .pitch = before->orbit_->pitch, .roll = shot_.roll};
+    camera_.take_place_of(before->camera_);
+  } else {
+    camera_.take_side_of(before->camera_);
   }
-  fitted_distance_ = before->fitted_distance_;
   clip_search_ = before->clip_search_;
   chosen_bone_ = before->chosen_bone_;
   clock_ = clip_ == before->clip_ ? before->clock_ : Timeline{.speed = before->clock_.speed};
@@ -93,14 +91,11 @@ void ActorView::continue_from(View& earlier) {
 }
 
 void ActorView::frame(float aspect) {
-  const render::Shot shot =
-      orbit_ ? render::Shot{.yaw = orbit_->yaw, .pitch = orbit_->pitch, .roll = shot_.roll} : shot_;
   // A clip that plays is framed as a whole.
   constexpr uint32_t kPosesFitted = 12;
   pictures::Series series{.time = clock_.time};
   if (clock_.playing && drawable_.duration() > 0) series.frames = kPosesFitted;
-  orbit_ = drawable_.fit(shot, pictures::moments_of(series, drawable_.duration()), aspect);
-  fitted_distance_ = orbit_->distance / shot.distance;
+  camera_.fit(drawable_, pictures::moments_of(series, drawable_.duration()), aspect);
 }
 
 float ActorView::timeline_length() const {
@@ -110,18 +105,18 @@ float ActorView::timeline_length() const {
 }
 
 bool ActorView::update(const Viewport& viewport) {
-  if (!orbit_) frame(viewport.aspect());
-  steer_orbit(*orbit_, viewport, fitted_distance_, shot_.roll.value_or(0));
+  if (!camera_.is_fitted()) frame(viewport.aspect());
+  camera_.steer(viewport);
   return clock_.advance(viewport, timeline_length(), drawable_.has_running_effects());
 }
 
 void ActorView::add_to(render::Scene& scene, render::Renderer& renderer, bool guides) {
-  scene.camera = render::rolled(render::orbit_camera(*orbit_), shot_.roll.value_or(0));
+  scene.camera = camera_.camera();
   scene.time = clock_.scene_time();
   scene.style.skeleton = scene.style.skeleton || !drawable_.has_triangles();
   drawable_.mark_bone(chosen_bone_.first, chosen_bone_.second);
   drawable_.add_to(scene, renderer);
-  if (guides && !is_texture_) add_grid(scene, fitted_distance_);
+  if (guides && !is_texture_) camera_.add_grid(scene);
 }
 
 }  // namespace granary::viewer

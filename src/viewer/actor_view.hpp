@@ -3,6 +3,7 @@
 // A model, an actor, a clip or a texture, under an orbiting camera.
 
 #include "render/actor_drawable.hpp"
+#include "viewer/orbiting.hpp"
 #include "viewer/timeline.hpp"
 #include "viewer/widgets.hpp"
 
@@ -10,7 +11,7 @@ namespace granary::viewer {
 
 class ActorView final : public View {
  public:
-  // None reads `opened.content`.
+  // None of these reads `opened.content`, which the caller may have moved from.
   static std::unique_ptr<View> of_figure(const kinds::Opened& opened, render::ActorDrawable drawable,
                                          const Request& request);
   static std::unique_ptr<View> of_texture(const kinds::Opened& opened, kinds::SharedTexture texture,
@@ -57,9 +58,7 @@ class ActorView final : public View {
   std::string clip_;      // Empty at rest.
   bool can_rest_ = true;  // Not if the input itself is a clip.
 
-  render::Shot shot_;
-  std::optional<render::Orbit> orbit_;  // From the first frame on.
-  float fitted_distance_ = 1;
+  OrbitingCamera camera_;
   Timeline clock_;
   SearchBox clip_search_;
   std::pair<size_t, int32_t> chosen_bone_{0, kNoBone};

@@ -6,7 +6,6 @@
 
 #include "base/text.hpp"
 #include "pictures/photographer.hpp"
-#include "viewer/orbiting.hpp"
 #include "viewer/widgets.hpp"
 
 namespace granary::viewer {
@@ -33,7 +32,7 @@ std::string summary_of(const granary_effect_block& block) {
 EffectView::EffectView(SharedEffect effect, const Request& request)
     : drawable_(std::move(effect), request.appearance.seed),
       length_(timeline_length(drawable_, drawable_.instance().effect(), request.time.value_or(0))),
-      shot_(request.appearance.shot),
+      camera_(request.appearance.shot),
       clock_(Timeline::from(request.time)) {
   clock_.time = std::min(clock_.time, length_);
   drawable_.instance().hidden().resize(drawable_.instance().view().block_count);
@@ -42,8 +41,7 @@ EffectView::EffectView(SharedEffect effect, const Request& request)
 void EffectView::continue_from(View& earlier) {
   auto* before = dynamic_cast<EffectView*>(&earlier);
   if (before == nullptr) return;
-  orbit_ = before->orbit_;
-  fitted_distance_ = before->fitted_distance_;
+  camera_.take_place_of(before->camera_);
   clock_ = before->clock_;
   // A block that was added or removed shifts the others.
   std::vector<bool>& hidden = drawable_.instance().hidden();
@@ -52,25 +50,22 @@ void EffectView::continue_from(View& earlier) {
 
 void EffectView::frame(float aspect) {
   constexpr uint32_t kMomentsFitted = 12;
-  const render::Shot shot =
-      orbit_ ? render::Shot{.yaw = orbit_->yaw, .pitch = orbit_->pitch, .roll = shot_.roll} : shot_;
   pictures::Series series{.time = clock_.scene_time()};
   if (clock_.playing) series = {.time = drawable_.start_time(std::nullopt, kMomentsFitted), .frames = kMomentsFitted};
-  orbit_ = drawable_.fit(shot, pictures::moments_of(series, drawable_.duration()), aspect);
-  fitted_distance_ = orbit_->distance / shot.distance;
+  camera_.fit(drawable_, pictures::moments_of(series, drawable_.duration()), aspect);
 }
 
 bool EffectView::update(const Viewport& viewport) {
-  if (!orbit_) frame(viewport.aspect());
-  steer_orbit(*orbit_, viewport, fitted_distance_, shot_.roll.value_or(0));
+  if (!camera_.is_fitted()) frame(viewport.aspect());
+  camera_.steer(viewport);
   return clock_.advance(viewport, length_, drawable_.has_running_effects());
 }
 
 void EffectView::add_to(render::Scene& scene, render::Renderer& renderer, bool guides) {
-  scene.camera = render::rolled(render::orbit_camera(*orbit_), shot_.roll.value_or(0));
+  scene.camera = camera_.camera();
   scene.time = clock_.scene_time();
   drawable_.add_to(scene, renderer);
-  if (guides) add_grid(scene, fitted_distance_);
+  if (guides) camera_.add_grid(scene);
 }
 
 void EffectView::show_panels(PanelContext& context) {

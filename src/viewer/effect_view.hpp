@@ -3,6 +3,7 @@
 // An effect by itself, under an orbiting camera.
 
 #include "render/effect_drawable.hpp"
+#include "viewer/orbiting.hpp"
 #include "viewer/timeline.hpp"
 
 namespace granary::viewer {
@@ -25,9 +26,7 @@ class EffectView final : public View {
 
   render::EffectDrawable drawable_;
   float length_;  // Of the timeline.
-  render::Shot shot_;
-  std::optional<render::Orbit> orbit_;  // From the first frame on.
-  float fitted_distance_ = 1;
+  OrbitingCamera camera_;
   Timeline clock_;
 };
 

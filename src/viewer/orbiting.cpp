@@ -12,11 +12,29 @@ constexpr float kZoomPerNotch = 0.85f;
 
 }  // namespace
 
-void steer_orbit(render::Orbit& orbit, const Viewport& viewport, float fitted_distance, float roll) {
+render::Shot OrbitingCamera::shot_along(const render::Orbit& orbit) const {
+  return {.yaw = orbit.yaw, .pitch = orbit.pitch, .roll = shot_.roll};
+}
+
+void OrbitingCamera::take_place_of(const OrbitingCamera& other) {
+  orbit_ = other.orbit_;
+  fitted_distance_ = other.fitted_distance_;
+}
+
+void OrbitingCamera::take_side_of(const OrbitingCamera& other) {
+  if (other.orbit_) shot_ = shot_along(*other.orbit_);
+}
+
+render::Camera OrbitingCamera::camera() const {
+  return render::rolled(render::orbit_camera(*orbit_), shot_.roll.value_or(0));
+}
+
+void OrbitingCamera::steer(const Viewport& viewport) {
   const ImGuiIO& io = ImGui::GetIO();
+  render::Orbit& orbit = *orbit_;
   if (viewport.hovered && io.MouseWheel != 0) {
     const float distance = orbit.distance * std::pow(kZoomPerNotch, io.MouseWheel);
-    orbit.distance = std::clamp(distance, fitted_distance / 1000, fitted_distance * 1000);
+    orbit.distance = std::clamp(distance, fitted_distance_ / 1000, fitted_distance_ * 1000);
   }
   if (!viewport.held) return;
 
@@ -25,18 +43,19 @@ void steer_orbit(render::Orbit& orbit, const Viewport& viewport, float fitted_di
     orbit.pitch = std::clamp(orbit.pitch + io.MouseDelta.y * kDegreesPerPoint, -90.0f, 90.0f);
   } else {
     // What is as far away as the target stays under the pointer.
-    const render::Camera camera = render::rolled(render::orbit_camera(orbit), roll);
+    const render::Camera seen = camera();
     const float metres_per_point =
-        2 * orbit.distance * std::tan(glm::radians(camera.field_of_view) / 2) / viewport.size.y;
+        2 * orbit.distance * std::tan(glm::radians(seen.field_of_view) / 2) / viewport.size.y;
     orbit.target +=
-        (camera.up * io.MouseDelta.y - glm::cross(camera.forward, camera.up) * io.MouseDelta.x) * metres_per_point;
+        (seen.up * io.MouseDelta.y - glm::cross(seen.forward, seen.up) * io.MouseDelta.x) * metres_per_point;
   }
 }
 
-void add_grid(render::Scene& scene, float fitted_distance) {
+void OrbitingCamera::add_grid(render::Scene& scene) const {
   constexpr int kReach = 10;
-  const float decade = std::pow(10.0f, std::round(std::log10(fitted_distance / 25)));
-  const float step = decade * (fitted_distance / 25 > decade ? 2.0f : 1.0f);
+  const float wanted_step = fitted_distance_ / 25;
+  const float decade = std::pow(10.0f, std::round(std::log10(wanted_step)));
+  const float step = wanted_step > decade ? 2 * decade : decade;
   for (int line = -kReach; line <= kReach; ++line) {
     for (int piece = -kReach; piece < kReach; ++piece) {
       const vec3 from = vec3(line, 0, piece) * step;
