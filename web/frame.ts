@@ -28,6 +28,7 @@ export class Frame {
       searched();
     });
     this.#field = search.input;
+    this.#field.placeholder = "Name or number";
     this.#field.ariaKeyShortcuts = "/";
     this.#field.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.isComposing || currentAddress().view !== "search") return;

@@ -11,7 +11,7 @@ const ZOOM_STEP = 0.85;
 
 /** The first view: degrees, and how much wider than the subject the picture is. */
 const FRAMINGS: Record<Look["framing"], { yaw: number; pitch: number; margin: number }> = {
-  figure: { yaw: 25, pitch: 8, margin: 1.22 },
+  figure: { yaw: 15, pitch: 8, margin: 1.12 },
   weapon: { yaw: 20, pitch: 5, margin: 1.2 },
   map: { yaw: 0, pitch: 42, margin: 1.02 },
 };

@@ -19,7 +19,7 @@ function lamp(colour: number, intensity: number, x: number, y: number, z: number
 }
 
 export function skyLight(): Object3D {
-  return new HemisphereLight(0xffffff, 0xb0a090, 1.9);
+  return new HemisphereLight(0xffffff, 0xc0b0a0, 2.2);
 }
 
 /** Children for the camera, so that every side of a subject is lit alike: a warm light in front, a cool one behind. */

@@ -1,8 +1,7 @@
 // The first page: the client's players, and a taste of each list.
 
 import { addressOf } from "../address.ts";
-import { type Catalogue, type Entry, type Group, grouped, type ListName, LISTS } from "../catalogue.ts";
-import { listsOf, wearersOf } from "../catalogue.ts";
+import { type Catalogue, type Entry, type Group, grouped, type ListName, LISTS, listsOf, wearersOf } from "../catalogue.ts";
 import { element, link } from "../dom.ts";
 import { cards, thumbnail } from "../parts/cards.ts";
 import { notice, section } from "../parts/layout.ts";
@@ -17,6 +16,7 @@ const MOST_CARDS: Record<ListName, number> = { items: 8, mobs: 6, maps: 3, effec
 /** Some entries from all over the list, with different pictures if there are any. */
 function sampleOf(entries: Entry[], count: number): Group[] {
   const all = grouped(entries);
+  if (all.length <= count) return all;
   const byPicture = new Map<string | null, Group>();
   for (const group of all) {
     if (group.first.image && !byPicture.has(group.first.image)) byPicture.set(group.first.image, group);
@@ -42,7 +42,7 @@ function banner(catalogue: Catalogue): HTMLElement {
   const words = element(
     "div",
     "words",
-    element("p", "eyebrow", "The catalogue of"),
+    !/catalogue/i.test(catalogue.title) && element("p", "eyebrow", "The catalogue of"),
     element("h1", {}, catalogue.title),
     element("div", "counts", ...counts),
     races.length > 0 && link(addressOf("dress"), "button", symbol("dress"), "Enter the dressing room"),

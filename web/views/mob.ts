@@ -3,7 +3,7 @@
 import { byNumber, grouped } from "../catalogue.ts";
 import { element } from "../dom.ts";
 import { figureLook } from "../looks.ts";
-import { cards } from "../parts/cards.ts";
+import { cards, thumbnail } from "../parts/cards.ts";
 import { entryLayout, facts, section, trailToKind } from "../parts/layout.ts";
 import { Showcase } from "../parts/showcase.ts";
 import { loadMob } from "../site.ts";
@@ -19,15 +19,16 @@ export async function mobView({ catalogue, address, signal }: Visit): Promise<Pa
   const showcase = new Showcase(signal);
   void showcase.show(mob.figure ? figureLook(mob.figure) : null, { picture: mob.picture, standIn: "mobs" });
 
+  const portrait = mob.picture && element("div", "likeness", thumbnail(mob.picture, "mobs"));
   const table = facts({
     Number: mob.vnum,
     Kind: kindLabel(mob.kind),
     Level: mob.level,
-    Rank: mob.rank === null ? null : rankLabel(mob.rank),
+    Rank: mob.rank === null || mob.kind === "npc" ? null : rankLabel(mob.rank),
   });
   const heading = [trailToKind("mobs", entry.kind), element("h1", { dir: "auto" }, entry.name)];
   const alike = catalogue.mobs.filter((other) => other !== entry && other.image && other.image === entry.image);
   const related = section("With the same look", null, cards("mobs", grouped(alike.slice(0, MOST_RELATED))));
-  const body = [entryLayout(heading, showcase.element, [table]), alike.length > 0 && related];
+  const body = [entryLayout(heading, showcase.element, [portrait, table]), alike.length > 0 && related];
   return { title: entry.name, section: "mobs", body };
 }

@@ -7,7 +7,8 @@ import { corpus, host, only, publish, serve } from "./sites.ts";
 assert.ok(corpus);
 const client = corpus;
 
-const whole = () => serve(...client);
+const whole = await serve(...client);
+
 visit("the first page takes under 1 MB, and a dressed warrior under 3 MB more", whole, async (reader) => {
   await reader.open();
   await reader.loadPictures();
@@ -27,18 +28,22 @@ visit("the first page takes under 1 MB, and a dressed warrior under 3 MB more", 
   await reader.playClip();
 });
 
-const part = () => host(publish(...client, "--no-pictures", ...only("item:1129?", "item:100?", "mob:20016")));
-visit("a published part is searched, shown and dressed", part, async (reader) => {
-  await reader.open("#/mob/20016");
-  await reader.playClip();
-  await reader.search("FEKETEVAS vert");
-  assert.deepEqual(await reader.cardNames(), ["Feketevas Vért"]);
-  await reader.click("link", /^Feketevas/);
+visit("a real item is found, and tried on another class with its weapon", whole, async (reader) => {
+  await reader.open("#/search?q=FEKETEVAS+vert");
+  await reader.click("link", /^Feketevas Vért.*#11290/);
   await reader.look();
   await reader.click("link", "Try it in the dressing room");
   await reader.seeChange(() => reader.choose("Class", "assassin_w"));
   await reader.click("radio", "Weapon");
-  await reader.seeChange(() => reader.page.locator(".rack input").last().click());
+  await reader.search("1009", "Filter by name or number");
+  await reader.seeChange(() => reader.click("radio", "Tőr+9"));
   await reader.goBack();
   assert.equal(await reader.heading(), "Feketevas Vért+0");
+});
+
+const part = () => host(publish(...client, "--no-pictures", ...only("mob:20016")));
+visit("a published monster opens by its address, and plays its clip", part, async (reader) => {
+  await reader.open("#/mob/20016");
+  assert.equal(await reader.heading(), "Kovács");
+  await reader.playClip();
 });

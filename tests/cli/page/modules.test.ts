@@ -1,7 +1,6 @@
 // The page's own modules, in Node, against what the program says.
 
 import assert from "node:assert/strict";
-import * as fs from "node:fs";
 import { registerHooks } from "node:module";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -9,7 +8,7 @@ import { readCatalogue } from "../../../web/catalogue.ts";
 import { dressedLook, type Outfit, slotOf } from "../../../web/looks.ts";
 import { fold, search } from "../../../web/search.ts";
 import { forgetAnswers, loadIndex, loadItem } from "../../../web/site.ts";
-import { corpus, granary, only, publish, sampleClient } from "./sites.ts";
+import { corpus, granary, sampleClient, serve } from "./sites.ts";
 
 // What a browser and the bundler would provide. No texture is looked at here.
 const packages = pathToFileURL(`${process.env["NODE_PATH"]}/`).href;
@@ -20,9 +19,13 @@ Object.assign(globalThis, { self: globalThis, createImageBitmap: async () => ({}
 const { loadModel } = await import("../../../web/stage/models.ts");
 const { Puppet } = await import("../../../web/stage/puppet.ts");
 
-function openSite(folder: string): void {
+const fetchAddress = fetch;
+
+/** The page's modules then fetch their files from that client's site. */
+async function openSite(client: string[]): Promise<void> {
+  const site = await serve(...client, "--no-pictures");
   forgetAnswers();
-  globalThis.fetch = async (name) => new Response(fs.readFileSync(`${folder}/${String(name).split("?")[0]}`));
+  globalThis.fetch = (name) => fetchAddress(site + String(name));
 }
 
 const SECONDS = 0.31;
@@ -51,8 +54,7 @@ async function boundsOnThePage({ race, items, clip }: Scene): Promise<number[]> 
 }
 
 async function expectPosesOfTheProgram(client: string[], scenes: Scene[]): Promise<void> {
-  const numbers = scenes.flatMap(({ items }) => items.map((vnum) => `item:${vnum}`));
-  openSite(publish(...client, "--no-pictures", ...only(...numbers)));
+  await openSite(client);
   for (const scene of scenes) {
     const [first, ...others] = scene.items;
     const outfit = [`item:${first}`, "--race", scene.race, ...others.flatMap((vnum) => ["--wear", `${vnum}`])];
@@ -78,7 +80,7 @@ test("so do real players, with a sword, two daggers and a bow", { skip: !corpus 
 
 test("the search finds the items that `find` does", async () => {
   const client = sampleClient();
-  openSite(publish(client, "--no-pictures", ...only("item:*")));
+  await openSite([client]);
   const { items } = readCatalogue(await loadIndex());
   for (const query of ["smock", "+3 SMOCK", "creme", "27001"]) {
     const wanted = JSON.parse(granary("find", query, "--root", client, "--json")) as { items: { vnum: number }[] };
