@@ -13,8 +13,7 @@ visit("the first page takes under 1 MB, and a dressed warrior under 3 MB more", 
   await reader.open();
   await reader.loadPictures();
   const first = await reader.bytesFetched();
-  await reader.page.evaluate(() => (location.hash = "#/dress?class=warrior_m&armour=11299&hair=73001&weapon=19"));
-  await reader.settle();
+  await reader.open("#/dress?class=warrior_m&armour=11299&hair=73001&weapon=19");
   await reader.look();
   await reader.loadPictures();
   const warrior = (await reader.bytesFetched()) - first;

@@ -112,16 +112,14 @@ visit("addresses that name nothing say so", sample, async (reader) => {
   await reader.open("#/dress?class=x&armour=19&weapon=x&slot=x&clip=x");
   await reader.look();
   for (const address of ["#/item/5", "#/mob/x", "#/map/%", "#/constructor", "#/browse", "#/findings"]) {
-    await reader.page.goto(sample + address);
-    await reader.settle();
+    await reader.open(address);
     assert.ok(await reader.find("heading", "Not in this catalogue").isVisible(), address);
   }
 });
 
 visit("no view is wider than a phone", sample, async (reader) => {
   for (const address of ["", "#/items", "#/mobs", "#/search?q=o", "#/item/19", "#/dress?armour=11209", "#/map/farm"]) {
-    await reader.page.goto(sample + address);
-    await reader.settle();
+    await reader.open(address);
     assert.equal(await reader.page.evaluate(() => document.documentElement.scrollWidth), 360, address);
   }
 }, PHONE);

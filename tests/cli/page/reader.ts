@@ -12,7 +12,8 @@ const { chromium } = createRequire(import.meta.url)("playwright-core") as typeof
 
 const browser = await chromium.launch({
   executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+  // SwiftShader gives WebGL with no GPU. The rest of the page is drawn much faster without it.
+  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", "--disable-gpu-compositing"],
 });
 stopAtTheEnd(() => browser.close());
 
@@ -72,7 +73,7 @@ export class Reader {
     page.on("requestfailed", (request) => {
       // A browser drops a picture that no longer shows.
       const isDropped = request.resourceType() === "image" && request.failure()?.errorText === "net::ERR_ABORTED";
-      if (!isDropped) this.problems.push(`failed: ${request.url()}`);
+      if (!isDropped) this.problems.push(`${request.failure()?.errorText}: ${request.url()}`);
     });
     page.on("response", (response) => {
       if (response.status() >= 400) this.problems.push(`${response.status()}: ${response.url()}`);
@@ -80,9 +81,8 @@ export class Reader {
     });
   }
 
-  /** Loads the page afresh, at an address such as `#/item/19`. */
+  /** Goes to an address such as `#/item/19`. Only the first call loads the page. */
   async open(address = ""): Promise<void> {
-    if (this.page.url().startsWith(this.#site)) await this.page.goto("about:blank");
     await this.page.goto(this.#site + address);
     await this.settle();
   }

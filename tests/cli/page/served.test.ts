@@ -28,14 +28,16 @@ visit("the folders lead to each file, with its findings", site, async (reader) =
   await reader.page.getByText("The check found nothing wrong here.").waitFor();
   await reader.goBack();
 
-  await reader.click("link", /^<img src=x.*1 error/);
+  await reader.click("link", /^<img src=x.*1 warning/);
   assert.equal(await reader.page.locator(".facts code").textContent(), `ymir work/npc/donkey/${oddName}`);
   assert.equal(await reader.page.locator(".status").textContent(), "There is no model to show.");
-  assert.equal(await reader.page.locator(".findings .error").count(), 1);
+  assert.equal(await reader.page.locator(".findings code").textContent(), "gr2-not-granny");
 
   await reader.click("link", "Findings");
-  await reader.choose("Severity", "error");
+  await reader.choose("Severity", "warning");
   assert.deepEqual(await reader.page.locator(".findings a").allTextContents(), [`ymir work/npc/donkey/${oddName}`]);
+  await reader.choose("Severity", "error");
+  assert.equal(await reader.page.locator(".findings li").count(), 0);
   await reader.click("link", "Folders");
   await reader.search("donkey dds", "Find a file below this folder");
   await reader.click("link", /donkey\.dds/);

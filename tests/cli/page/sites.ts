@@ -12,6 +12,8 @@ import { after } from "node:test";
 
 const program = process.env["GRANARY_PROGRAM"] ?? "granary";
 const scratch = fs.mkdtempSync(path.join(tmpdir(), "page-"));
+// The records of the sites that are written go there.
+process.env["XDG_CACHE_HOME"] = scratch;
 const stops: (() => unknown)[] = [];
 
 after(async () => {
