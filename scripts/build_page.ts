@@ -1,7 +1,7 @@
 // build_page.ts FOLDER: bundles web/ into FOLDER/site, and writes FOLDER/page_files.cpp, which holds those files.
 // cmake/Page.cmake runs it. The bytes stand in the source itself, so that ccache sees every change to them.
 
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
 
@@ -16,9 +16,17 @@ const CONTENT_TYPES: Record<string, string> = {
   ".txt": "text/plain; charset=utf-8",
 };
 
+/** Gives what the program prints. If it fails, it has said why, and this script ends too. */
+function run(program: string, words: string[], cwd = root): string {
+  const result = spawnSync(program, words, { cwd, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+  if (result.error) throw result.error;
+  if (result.status !== 0) process.exit(1);
+  return result.stdout.trim();
+}
+
 /** Fills `site`, and returns the names of its files. */
 function bundle(site: string): string[] {
-  const modules = execFileSync(path.join(root, "scripts/node_tools.sh"), ["page"], { encoding: "utf8" }).trim();
+  const modules = run(path.join(root, "scripts/node_tools.sh"), ["page"]);
   const page = path.join(site, "page");
   fs.rmSync(site, { recursive: true, force: true });
   // With --splitting, what main.ts imports late becomes a file of its own: three.js, and the 3D view.
@@ -29,10 +37,7 @@ function bundle(site: string): string[] {
   fs.rmSync(sources, { recursive: true, force: true });
   fs.cpSync(web, sources, { recursive: true });
   fs.symlinkSync(modules, path.join(sources, "node_modules"));
-  execFileSync("esbuild", ["main.ts", "style.css", "--preserve-symlinks", ...flags, ...names], {
-    cwd: sources,
-    stdio: "inherit",
-  });
+  run("esbuild", ["main.ts", "style.css", "--preserve-symlinks", ...flags, ...names], sources);
   fs.rmSync(sources, { recursive: true });
 
   let html = fs.readFileSync(path.join(web, "index.html"), "utf8");

@@ -16,8 +16,11 @@ if [ ! -d "$folder" ]; then
   mkdir -p "$GRANARY_HOME/node"
   scratch=$(mktemp -d "$folder.XXXXXX")
   trap 'rm -rf "$scratch"' EXIT
-  npm install --prefix "$scratch" --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel=error \
-    "${packages[@]}" >&2
+  if ! npm install --prefix "$scratch" --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel=error \
+    "${packages[@]}" >&2; then
+    echo "dev: npm could not install ${packages[*]}; to use a mirror, set NPM_CONFIG_REGISTRY to its address" >&2
+    exit 1
+  fi
   # Suites run side by side. The rename fails if another has finished first, which is as good.
   node -e 'try { fs.renameSync(process.argv[1], process.argv[2]); } catch {}' "$scratch" "$folder"
 fi

@@ -1,7 +1,18 @@
 // The dressing room: one class with armour, hair, weapon and sash together. The address holds the whole outfit.
 
 import { chosen, remember } from "../address.ts";
-import { addressOfEntry, byNumber, type Catalogue, type Group, grouped, type ItemEntry, mayWear, nameOfGroup, upgradesOf, wearersOf } from "../catalogue.ts";
+import {
+  addressOfEntry,
+  byNumber,
+  type Catalogue,
+  type Group,
+  grouped,
+  type ItemEntry,
+  mayWear,
+  nameOfGroup,
+  upgradesOf,
+  wearersOf,
+} from "../catalogue.ts";
 import { element, fill, link } from "../dom.ts";
 import { dressedLook, type Look, type Outfit, type Slot, slotOf, SLOTS } from "../looks.ts";
 import { thumbnail } from "../parts/cards.ts";

@@ -1,7 +1,16 @@
 // The first page: the client's players, and a taste of each list.
 
 import { addressOf } from "../address.ts";
-import { type Catalogue, type Entry, type Group, grouped, type ListName, LISTS, listsOf, wearersOf } from "../catalogue.ts";
+import {
+  type Catalogue,
+  type Entry,
+  type Group,
+  grouped,
+  type ListName,
+  LISTS,
+  listsOf,
+  wearersOf,
+} from "../catalogue.ts";
 import { element, link } from "../dom.ts";
 import { cards, thumbnail } from "../parts/cards.ts";
 import { notice, section } from "../parts/layout.ts";
@@ -11,7 +20,7 @@ import { numberLabel, raceLabel } from "../words.ts";
 
 // These keep the first page small, whatever the client's size.
 const MOST_PLAYERS = 4;
-const MOST_CARDS: Record<ListName, number> = { items: 8, mobs: 6, maps: 3, effects: 6, files: 6 };
+const MOST_CARDS: Record<ListName, number> = { items: 8, mobs: 4, maps: 1, effects: 6, files: 6 };
 
 /** Some entries from all over the list, with different pictures if there are any. */
 function sampleOf(entries: Entry[], count: number): Group[] {
@@ -19,7 +28,10 @@ function sampleOf(entries: Entry[], count: number): Group[] {
   if (all.length <= count) return all;
   const byPicture = new Map<string | null, Group>();
   for (const group of all) {
-    if (group.first.image && !byPicture.has(group.first.image)) byPicture.set(group.first.image, group);
+    const { list, image } = group.first;
+    // The picture of an item with no icon takes ten times the bytes.
+    const suits = image && (list !== "items" || image.startsWith("icons/"));
+    if (suits && !byPicture.has(image)) byPicture.set(image, group);
   }
   const pool = byPicture.size > 0 ? [...byPicture.values()] : all;
   const stride = Math.max(Math.floor(pool.length / count), 1);
@@ -57,5 +69,5 @@ export function homeView({ catalogue }: Visit): Page {
     return section(title, all, cards(list, sampleOf(catalogue[list], MOST_CARDS[list])));
   });
   const empty = shelves.length === 0 && notice("Nothing is listed", "This catalogue has no entries.");
-  return { title: catalogue.title, body: [banner(catalogue), ...shelves, empty] };
+  return { title: catalogue.title, body: [banner(catalogue), element("div", "shelves", ...shelves), empty] };
 }

@@ -28,7 +28,7 @@ function factsOf(catalogue: Catalogue, item: Item): HTMLElement {
   return facts({
     Number: item.vnum,
     Kind: kindLabel(item.kind),
-    "Worn by": forAll ? "Every class" : item.wearers.map(raceLabel).join(", "),
+    [item.role ? "Worn by" : "Used by"]: forAll ? "Every class" : item.wearers.map(raceLabel).join(", "),
     Size: item.cells ? counted(item.cells, "cell") : null,
     Shine: item.specular ? `${item.specular}%` : null,
   });

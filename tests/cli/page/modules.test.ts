@@ -13,7 +13,8 @@ import { corpus, granary, sampleClient, serve } from "./sites.ts";
 // What a browser and the bundler would provide. No texture is looked at here.
 const packages = pathToFileURL(`${process.env["NODE_PATH"]}/`).href;
 registerHooks({
-  resolve: (name, context, next) => next(name, name.startsWith("three") ? { ...context, parentURL: packages } : context),
+  resolve: (name, context, next) =>
+    next(name, name.startsWith("three") ? { ...context, parentURL: packages } : context),
 });
 Object.assign(globalThis, { self: globalThis, createImageBitmap: async () => ({}) });
 const { loadModel } = await import("../../../web/stage/models.ts");
@@ -68,7 +69,10 @@ async function expectPosesOfTheProgram(client: string[], scenes: Scene[]): Promi
 }
 
 test("the sample's dressed player fills the box that `pose` gives", () =>
-  expectPosesOfTheProgram([sampleClient()], [{ race: "warrior_m", items: [11209, 45001, 19, 85001], clip: "general/wait" }]));
+  expectPosesOfTheProgram(
+    [sampleClient()],
+    [{ race: "warrior_m", items: [11209, 45001, 19, 85001], clip: "general/wait" }],
+  ));
 
 test("so do real players, with a sword, two daggers and a bow", { skip: !corpus }, () =>
   expectPosesOfTheProgram(corpus || [], [
@@ -94,7 +98,8 @@ test("the search ignores accents in any alphabet, and puts the best first", () =
   const names = ["Uzun Kılıç", "Miecz Pełni", "Großschwert", "Ёж", "장검", "Long sword", "Sword", "Lot 19"];
   const entries = names.map((name, place) => ({ name, text: fold(name), vnum: [190, 19][place] ?? place }));
   const found = (query: string) => search(entries, query).map(({ name }) => name);
-  for (const [place, query] of ["KILIC", "pelni", "gross", "еж", "검"].entries()) assert.deepEqual(found(query), [names[place]]);
+  for (const [place, query] of ["KILIC", "pelni", "gross", "еж", "검"].entries())
+    assert.deepEqual(found(query), [names[place]]);
   assert.deepEqual(found("sword"), ["Sword", "Long sword"]);
   assert.deepEqual(found("19"), ["Miecz Pełni", "Lot 19", "Uzun Kılıç"]);
   assert.deepEqual(found("00019"), ["Miecz Pełni", "Uzun Kılıç"]);

@@ -22,7 +22,10 @@ visit("the search finds names and numbers, and Back returns to it", sample, asyn
   assert.ok(await reader.find("heading", "Nothing was found").isVisible());
   await reader.search("pitchfork");
   assert.deepEqual(await reader.cardNames(), ["Pitchfork"]);
-  assert.deepEqual(reader.requests.filter((name) => /stage-|\.glb/.test(name)), []);
+  assert.deepEqual(
+    reader.requests.filter((name) => /stage-|\.glb/.test(name)),
+    [],
+  );
 
   await reader.click("link", /^Pitchfork/);
   assert.equal(reader.address, "#/item/10");
@@ -103,7 +106,10 @@ visit("an effect moves, and a map opens in 3D when asked", sample, async (reader
   await reader.click("link", "Maps");
   await reader.click("link", /^farm/);
   await reader.loadPictures();
-  assert.deepEqual(reader.requests.filter((name) => name.endsWith(".glb")), []);
+  assert.deepEqual(
+    reader.requests.filter((name) => name.endsWith(".glb")),
+    [],
+  );
   await reader.click("button", "Open in 3D");
   await reader.look();
 });
@@ -117,12 +123,25 @@ visit("addresses that name nothing say so", sample, async (reader) => {
   }
 });
 
-visit("no view is wider than a phone", sample, async (reader) => {
-  for (const address of ["", "#/items", "#/mobs", "#/search?q=o", "#/item/19", "#/dress?armour=11209", "#/map/farm"]) {
-    await reader.open(address);
-    assert.equal(await reader.page.evaluate(() => document.documentElement.scrollWidth), 360, address);
-  }
-}, PHONE);
+visit(
+  "no view is wider than a phone",
+  sample,
+  async (reader) => {
+    for (const address of [
+      "",
+      "#/items",
+      "#/mobs",
+      "#/search?q=o",
+      "#/item/19",
+      "#/dress?armour=11209",
+      "#/map/farm",
+    ]) {
+      await reader.open(address);
+      assert.equal(await reader.page.evaluate(() => document.documentElement.scrollWidth), 360, address);
+    }
+  },
+  PHONE,
+);
 
 visit("a browser without WebGL shows the picture", sample, async (reader) => {
   await reader.page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
@@ -134,7 +153,8 @@ visit("a browser without WebGL shows the picture", sample, async (reader) => {
 /** The items 100000 to 119999, as a server's text tables. Every other one is a fish. */
 function siteOfManyItems(): Promise<string> {
   const numbers = Array.from({ length: 20_000 }, (_, place) => 100_000 + place);
-  const row = (vnum: number) => [vnum, "x", vnum % 2 ? "ITEM_FISH" : "ITEM_QUEST", 0, 1, ...Array(28).fill(0)].join("\t");
+  const row = (vnum: number) =>
+    [vnum, "x", vnum % 2 ? "ITEM_FISH" : "ITEM_QUEST", 0, 1, ...Array(28).fill(0)].join("\t");
   const name = (vnum: number) => `${vnum}\t${vnum === 100_007 ? MARKUP : `Thing ${vnum.toString(36)}`}`;
   const tables = newFolder();
   fs.writeFileSync(`${tables}/item_proto.txt`, ["VNUM", ...numbers.map(row)].join("\n"));
@@ -142,28 +162,42 @@ function siteOfManyItems(): Promise<string> {
   return host(publish(client, "--tables", tables, "--no-pictures", "--title", MARKUP, ...only("item:1?????")));
 }
 
-visit("20,000 entries are searched with no request, and markup in a name stays text", siteOfManyItems, async (reader) => {
-  await reader.open("#/items");
-  const count = () => reader.page.getByRole("status").textContent();
-  assert.equal(await count(), "20,000 entries");
-  assert.equal((await reader.cardNames()).length, 60);
-  const requests = reader.requests.length;
-  await reader.click("radio", /^Fish/);
-  assert.equal(await count(), "10,000 entries");
-  await reader.click("link", "167");
-  assert.equal((await reader.cardNames()).at(-1), "Thing 2klb");
-  await reader.search("2KLB", "Filter this list");
-  assert.deepEqual(await reader.cardNames(), ["Thing 2klb"]);
-  await reader.search(MARKUP);
-  assert.deepEqual(await reader.cardNames(), [MARKUP]);
-  assert.equal(reader.requests.length, requests);
+visit(
+  "20,000 entries are searched with no request, and markup in a name stays text",
+  siteOfManyItems,
+  async (reader) => {
+    await reader.open("#/items");
+    const count = () => reader.page.getByRole("status").textContent();
+    assert.equal(await count(), "20,000 entries");
+    assert.equal((await reader.cardNames()).length, 60);
+    await reader.page.locator(".card").last().focus();
+    const scrolled = () => reader.page.evaluate(() => scrollY);
+    const place = await scrolled();
+    await reader.search("thing");
+    assert.ok(place > 0 && (await scrolled()) === 0);
+    await reader.goBack();
+    assert.equal(await scrolled(), place);
 
-  await reader.click("link", /#100007/);
-  assert.equal(await reader.heading(), MARKUP);
-  assert.equal(await reader.page.title(), MARKUP);
-  assert.equal(await reader.page.locator(".brand").textContent(), MARKUP);
-  assert.equal(await reader.page.locator("img[src=x]").count(), 0);
-});
+    await reader.click("radio", /^Fish/);
+    assert.equal(await count(), "10,000 entries");
+    await reader.click("link", "167");
+    assert.equal((await reader.cardNames()).at(-1), "Thing 2klb");
+    await reader.search("2KLB", "Filter this list");
+    assert.deepEqual(await reader.cardNames(), ["Thing 2klb"]);
+    await reader.search(MARKUP);
+    assert.deepEqual(await reader.cardNames(), [MARKUP]);
+    assert.deepEqual(
+      reader.requests.filter((name) => !name.startsWith("page/")),
+      ["", "data/index.json"],
+    );
+
+    await reader.click("link", /#100007/);
+    assert.equal(await reader.heading(), MARKUP);
+    assert.equal(await reader.page.title(), MARKUP);
+    assert.equal(await reader.page.locator(".brand").textContent(), MARKUP);
+    assert.equal(await reader.page.locator("img[src=x]").count(), 0);
+  },
+);
 
 function siteWithoutTables(): Promise<string> {
   const bare = sampleClient();

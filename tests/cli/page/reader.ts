@@ -91,7 +91,9 @@ export class Reader {
   async settle(): Promise<void> {
     const twoFrames = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
     await this.page.evaluate(twoFrames);
-    await this.page.waitForFunction(() => document.querySelector("main") && !document.querySelector("[aria-busy=true]"));
+    await this.page.waitForFunction(
+      () => document.querySelector("main") && !document.querySelector("[aria-busy=true]"),
+    );
     await this.page.evaluate(twoFrames);
   }
 
@@ -187,7 +189,11 @@ export function visit(
 ): void {
   test(name, async () => {
     // With reduced motion clips start paused, so pictures can be compared, and nothing is drawn in vain.
-    const context = await browser.newContext({ viewport: { width: 1100, height: 640 }, reducedMotion: "reduce", ...options });
+    const context = await browser.newContext({
+      viewport: { width: 1100, height: 640 },
+      reducedMotion: "reduce",
+      ...options,
+    });
     const reader = new Reader(await context.newPage(), typeof site === "string" ? site : await site());
     try {
       await body(reader);
