@@ -11,10 +11,10 @@ void expect_script_passes(std::string_view name) {
   ASSERT_EQ(modules.status, 0) << modules.err;
   const TempFolder scratch;
   const Path script = project_folder() / "tests/cli/page" / name;
-  const Outcome outcome = run({"node", "--test-reporter=spec", to_text(script)},
-                              {"NODE_PATH=" + std::string(trim(modules.out)), "TMPDIR=" + to_text(scratch.path()),
-                               "GRANARY_PROGRAM=" + to_text(granary_program()),
-                               "GRANARY_CORPUS=" + (has_corpus() ? to_text(corpus()) : "")});
+  const Outcome outcome = run(
+      {"node", "--test-reporter=spec", to_text(script)},
+      {"NODE_PATH=" + std::string(trim(modules.out)), "TMPDIR=" + to_text(scratch.path()),
+       "GRANARY_PROGRAM=" + to_text(granary_program()), "GRANARY_CORPUS=" + (has_corpus() ? to_text(corpus()) : "")});
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
 }
 
