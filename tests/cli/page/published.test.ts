@@ -75,8 +75,8 @@ visit("a monster plays its clips, and turns by keyboard and mouse", sample, asyn
 
   await reader.seeChange(() => reader.choose("Clip", "run"));
   assert.equal(reader.address, "#/mob/101?clip=run");
+  await reader.seeChange(() => reader.find("slider", "Time in clip").fill("50"));
   await reader.playClip();
-  await reader.seeChange(() => reader.find("slider", "Time in clip").fill("3"));
 });
 
 visit("the dressing room joins armour, hair, weapon and sash, and its address holds them", sample, async (reader) => {

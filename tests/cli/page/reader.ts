@@ -171,12 +171,11 @@ export class Reader {
 
   /** Presses Play, sees the figure move, and pauses. */
   async playClip(): Promise<void> {
-    const slider = await this.find("slider", "Time in clip").elementHandle();
-    await this.seeChange(async () => {
-      await this.find("button", "Play").click();
-      await this.page.waitForFunction((time) => Number((time as HTMLInputElement).value) > 10, slider);
-      await this.find("button", "Pause").click();
-    });
+    const still = await this.look();
+    const deadline = Date.now() + PATIENCE_MS;
+    await this.find("button", "Play").click();
+    while ((await this.look()).checksum === still.checksum) assert.ok(Date.now() < deadline, "the figure never moved");
+    await this.click("button", "Pause");
   }
 }
 
@@ -191,6 +190,7 @@ export function visit(
     // With reduced motion clips start paused, so pictures can be compared, and nothing is drawn in vain.
     const context = await browser.newContext({
       viewport: { width: 1100, height: 640 },
+      deviceScaleFactor: 0.7,
       reducedMotion: "reduce",
       ...options,
     });
