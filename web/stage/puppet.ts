@@ -53,6 +53,8 @@ export class Puppet {
     this.root.add(body);
     const bones = nodesByName(body);
     for (const { model, hand } of worn) {
+      // Some costumes have no bone to hold a weapon with.
+      if (hand !== undefined && !bones.has(hand)) continue;
       follow(model, hand === undefined ? bones : new Map([["grip", bones.get(hand)]]));
       this.root.add(model);
     }

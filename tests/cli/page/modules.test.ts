@@ -17,6 +17,7 @@ registerHooks({
     next(name, name.startsWith("three") ? { ...context, parentURL: packages } : context),
 });
 Object.assign(globalThis, { self: globalThis, createImageBitmap: async () => ({}) });
+const { Group } = await import("three");
 const { loadModel } = await import("../../../web/stage/models.ts");
 const { Puppet } = await import("../../../web/stage/puppet.ts");
 
@@ -81,6 +82,19 @@ test("so do real players, with a sword, two daggers and a bow", { skip: !corpus 
     { race: "assassin_w", items: [2009], clip: "bow/wait" },
   ]),
 );
+
+test("a body without the hand's bone leaves the weapon off", () => {
+  const [body, held, dropped] = [new Group(), new Group(), new Group()];
+  body.userData["name"] = "right";
+  const puppet = new Puppet(body, [
+    { model: held, hand: "right" },
+    { model: dropped, hand: "left" },
+  ]);
+  assert.deepEqual(
+    puppet.root.children.map(({ id }) => id),
+    [body.id, held.id],
+  );
+});
 
 test("the search finds the items that `find` does", async () => {
   const client = sampleClient();
