@@ -9,7 +9,7 @@ bool check_item(Checker& check, const layout::Item& item) {
   const bool numbers_fit = item.vnum <= item.last_vnum && item.role <= GRANARY_ROLE_MOUNT &&
                            (item.scales.count == 0 || item.scales.count == GRANARY_RACE_COUNT);
   return numbers_fit && check.text(item.name) && check.text(item.description) && check.text(item.type) &&
-         is_package(item.motions) && is_package(item.icon) && is_package(item.model) &&
+         is_package(item.motions) && is_package(item.icon) && is_package(item.model) && is_package(item.actor) &&
          check.each(item.glows, is_package) && check.floats(item.scales);
 }
 
@@ -84,6 +84,7 @@ granary_item granary_tables_item(const granary_file* file, uint32_t index) {
   item.motions = record.motions.in(bytes);
   item.icon = record.icon.in(bytes);
   item.model = record.model.in(bytes);
+  item.actor = record.actor.in(bytes);
   item.glow_count = record.glows.count;
   return item;
 }

@@ -30,6 +30,7 @@ struct Item {
   Text motions;
   Text icon;
   Text model;
+  Text actor;
   Array<Text> glows;
   Array<Scale> scales;  // One for each race, or none.
 };

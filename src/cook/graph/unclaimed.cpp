@@ -1,6 +1,7 @@
 #include "cook/graph/unclaimed.hpp"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 #include "base/virtual_path.hpp"

@@ -311,7 +311,8 @@ Result<Cast> cast_number(const Library& library, std::shared_ptr<const Tables> t
 }
 
 std::string mount_called_by(const Library& library, const Tables& tables, const Item& item) {
-  for (std::string& script : scripts_called_by(*library.files, tables, item)) {
+  ScriptSearch search(*library.files);
+  for (std::string& script : scripts_called_by(search, tables, item)) {
     if (has_saddle(library, script)) return std::move(script);
   }
   return {};

@@ -35,11 +35,11 @@ std::vector<std::string> scripts_of(const NameIndex& files, const metin2::RaceRo
     if (files.contains(name) && !std::ranges::contains(scripts, name)) scripts.emplace_back(name);
   };
   std::ranges::for_each(row.scripts, add);
+  for (const std::string& name : row.scripts) add(join_name(folder_of(name), "shape.msm"));
   const std::string_view first = row.scripts.front();
   for (const std::string_view name : files.namesakes(file_name_of(first))) {
     if (file_name_of(folder_of(name)) == file_name_of(folder_of(first))) add(name);
   }
-  for (const std::string& name : row.scripts) add(join_name(folder_of(name), "shape.msm"));
   return scripts;
 }
 

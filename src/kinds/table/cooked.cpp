@@ -3,6 +3,7 @@
 #include "base/json_writer.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/cooked/builder.hpp"
+#include "kinds/table/numbers.hpp"
 #include "kinds/table/weapons.hpp"
 #include "runtime/table_layout.hpp"
 
@@ -26,7 +27,13 @@ std::vector<vec3> scales_of(const Tables& tables, const Item& item) {
   return scales;
 }
 
-layout::Item item_record(cooked::Builder& builder, const Tables& tables, const FileSource& files, const Item& item) {
+std::string actor_called_by(ScriptSearch& scripts, const Tables& tables, const Item& item) {
+  if (item.role != ItemRole::Mount) return {};
+  const std::vector<std::string> called = scripts_called_by(scripts, tables, item);
+  return called.empty() ? std::string() : called.front();
+}
+
+layout::Item item_record(cooked::Builder& builder, const Tables& tables, const FileSource& files, ScriptSearch& scripts, const Item& item) {
   const std::optional<Hands> hands = hands_holding(item);
   const std::string model = package_name(item.model.path);
   std::vector<std::string> glows = glows_of(item);
@@ -49,6 +56,7 @@ layout::Item item_record(cooked::Builder& builder, const Tables& tables, const F
       .motions = builder.text(clip_folder_for(item.weapon)),
       .icon = builder.text(icon_of(files, item)),
       .model = builder.text(can_be_named(files, model) ? model : ""),
+      .actor = builder.text(actor_called_by(scripts, tables, item)),
       .glows = builder.records(glows, [&](const std::string& glow) { return builder.text(glow); }),
       .scales = builder.records(scales_of(tables, item), [](vec3 axes) { return std::bit_cast<layout::Scale>(axes); })};
   std::ranges::copy(item.values, record.values);
@@ -95,6 +103,7 @@ void write_item_json(JsonWriter& json, const granary_file& file, uint32_t index)
   json.field("motions", item.motions);
   json.field("icon", item.icon);
   json.field("model", item.model);
+  json.field("actor", item.actor);
   json.key("glows").array([&] {
     for (uint32_t glow = 0; glow < item.glow_count; ++glow) json.value(granary_tables_glow(&file, index, glow));
   });
@@ -114,17 +123,18 @@ void write_mob_json(JsonWriter& json, const granary_mob& mob) {
 
 Bytes write_cooked_tables(const Tables& tables, const FileSource& files) {
   cooked::Builder builder(sizeof(layout::Tables));
+  ScriptSearch scripts(files);
   const auto mob_record = [&](const Mob& mob) {
     return layout::Mob{.vnum = mob.vnum,
                        .name = builder.text(mob.name),
                        .type = builder.text(mob.type),
                        .rank = mob.rank.value_or(GRANARY_NONE),
                        .level = mob.level.value_or(GRANARY_NONE),
-                       .actor = builder.text(script_of(files, mob))};
+                       .actor = builder.text(scripts.script_of(mob))};
   };
   const layout::Tables root{
       .items =
-          builder.records(tables.items, [&](const Item& item) { return item_record(builder, tables, files, item); }),
+          builder.records(tables.items, [&](const Item& item) { return item_record(builder, tables, files, scripts, item); }),
       .mobs = builder.records(tables.mobs, mob_record)};
   return builder.finish(GRANARY_KIND_TABLES, root);
 }

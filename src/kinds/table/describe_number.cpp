@@ -43,7 +43,8 @@ struct Facts {
 
 // A binary table does not tell a mount's item from a pet's, but the model does.
 bool calls_pet(const FileSource& files, const Tables& tables, const Item& item) {
-  return item.role == ItemRole::Mount && !scripts_called_by(files, tables, item).empty() &&
+  ScriptSearch search(files);
+  return item.role == ItemRole::Mount && !scripts_called_by(search, tables, item).empty() &&
          mount_called_by(source_library(files), tables, item).empty();
 }
 

@@ -55,7 +55,12 @@ Result<const Mob*> find_mob(const Tables& tables, uint32_t vnum) {
 }
 
 Result<std::string> find_script(const FileSource& files, const Tables& tables, const Mob& mob) {
-  std::string script = script_of(files, mob);
+  ScriptSearch search(files);
+  return find_script(search, tables, mob);
+}
+
+Result<std::string> find_script(ScriptSearch& search, const Tables& tables, const Mob& mob) {
+  std::string script = search.script_of(mob);
   if (!script.empty()) return script;
   if (mob.scripts.empty()) return fail(kMissingRace, "npclist.txt has no row for {}", label_of(mob));
   return Failure(
@@ -64,11 +69,11 @@ Result<std::string> find_script(const FileSource& files, const Tables& tables, c
           .at_line(mob.list_line));
 }
 
-std::vector<std::string> scripts_called_by(const FileSource& files, const Tables& tables, const Item& item) {
+std::vector<std::string> scripts_called_by(ScriptSearch& search, const Tables& tables, const Item& item) {
   std::vector<std::string> scripts;
   for (const int32_t value : item.values) {
     const Mob* mob = value > 0 ? tables.mob(static_cast<uint32_t>(value)) : nullptr;
-    if (std::string script = mob != nullptr ? script_of(files, *mob) : ""; !script.empty()) {
+    if (std::string script = mob != nullptr ? search.script_of(*mob) : ""; !script.empty()) {
       scripts.push_back(std::move(script));
     }
   }

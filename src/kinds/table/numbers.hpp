@@ -23,8 +23,9 @@ std::string to_string(Number number);
 Result<const Item*> find_item(const Tables& tables, uint32_t vnum);
 Result<const Mob*> find_mob(const Tables& tables, uint32_t vnum);
 Result<std::string> find_script(const FileSource& files, const Tables& tables, const Mob& mob);
+Result<std::string> find_script(ScriptSearch& search, const Tables& tables, const Mob& mob);
 // Of those of its values that are races with a script.
-std::vector<std::string> scripts_called_by(const FileSource& files, const Tables& tables, const Item& item);
+std::vector<std::string> scripts_called_by(ScriptSearch& search, const Tables& tables, const Item& item);
 
 // The one of kRaces that `name` means, in any case.
 Result<std::string_view> find_race(std::string_view name);

@@ -53,7 +53,7 @@ std::vector<std::string> locales_with(std::span<const FileEntry> files, std::ini
 }
 
 std::vector<std::string> locales_among(std::span<const FileEntry> files) {
-  return locales_with(files, {"item_proto", "mob_proto", "item_list", "item_names"});
+  return locales_with(files, {"item_proto", "mob_proto", "item_list", "item_names", "npclist"});
 }
 
 std::vector<FileEntry> locale_files(const FileSource& files) {

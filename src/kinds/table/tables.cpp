@@ -169,6 +169,15 @@ std::string first_present(const FileSource& files, std::span<const std::string> 
   return found == packages.end() ? std::string() : *found;
 }
 
+std::vector<std::string> list_scripts(const FileSource& files) {
+  Diagnostics ignored;
+  std::vector<std::string> scripts;
+  for (FileEntry& file : files.list(without_slash(kAssetFolder), ignored).value_or(std::vector<FileEntry>())) {
+    if (file.name.ends_with(".msm")) scripts.push_back(std::move(file.name));
+  }
+  return scripts;
+}
+
 std::string label_of(std::string_view noun, uint32_t vnum, const std::string& name) {
   return fmt::format("{} {}{}{}", noun, vnum, name.empty() ? "" : ", ", name);
 }
@@ -207,17 +216,17 @@ std::string icon_of(const FileSource& files, const Item& item) {
 
 std::string numbered_icon(uint32_t vnum) { return fmt::format("icon/item/{:05}.tga", vnum); }
 
+std::string script_of(const FileSource& files, const Mob& mob) { return ScriptSearch(files).script_of(mob); }
+
 // Some forks call every script shape.msm, or add folders beside monster/ and npc/. Only the second needs a listing.
-std::string script_of(const FileSource& files, const Mob& mob) {
+std::string ScriptSearch::script_of(const Mob& mob) {
   std::vector<std::string> scripts = mob.scripts;
   for (const std::string& script : mob.scripts) scripts.push_back(join_name(folder_of(script), "shape.msm"));
-  if (std::string script = first_present(files, scripts); !script.empty() || scripts.empty()) return script;
+  if (std::string script = first_present(*files_, scripts); !script.empty() || scripts.empty()) return script;
+  if (!all_scripts_) all_scripts_ = list_scripts(*files_);
   const std::string ending = '/' + join_name(file_name_of(folder_of(scripts[0])), file_name_of(scripts[0]));
-  Diagnostics ignored;
-  for (FileEntry& file : files.list(without_slash(kAssetFolder), ignored).value_or(std::vector<FileEntry>())) {
-    if (file.name.ends_with(ending)) return std::move(file.name);
-  }
-  return {};
+  const auto found = std::ranges::find_if(*all_scripts_, [&](const std::string& name) { return name.ends_with(ending); });
+  return found == all_scripts_->end() ? std::string() : *found;
 }
 
 std::string script_of_race(const FileSource& files, std::string_view race) {

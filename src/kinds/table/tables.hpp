@@ -132,6 +132,17 @@ Result<Tables> load_tables(const FileSource& files, const TableOptions& options,
 std::string icon_of(const FileSource& files, const Item& item);
 std::string numbered_icon(uint32_t vnum);
 std::string script_of(const FileSource& files, const Mob& mob);
+// The same for many monsters. A script that is missing is looked for in a listing, which is taken only once.
+class ScriptSearch {
+ public:
+  explicit ScriptSearch(const FileSource& files) : files_(&files) {}
+
+  std::string script_of(const Mob& mob);
+
+ private:
+  const FileSource* files_;
+  std::optional<std::vector<std::string>> all_scripts_;
+};
 // `race` is one of kRaces.
 std::string script_of_race(const FileSource& files, std::string_view race);
 

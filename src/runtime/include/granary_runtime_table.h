@@ -22,7 +22,7 @@ typedef enum granary_item_role {
   GRANARY_ROLE_COSTUME = 4,     /* The same, in place of the armour's. */
   GRANARY_ROLE_HAIR = 5,
   GRANARY_ROLE_SASH = 6, /* Its model hangs on the back. */
-  GRANARY_ROLE_MOUNT = 7
+  GRANARY_ROLE_MOUNT = 7 /* Or a pet, which some tables do not tell apart: its model has no bone "saddle". */
 } granary_item_role;
 
 /* The kinds of player, in the game's order. */
@@ -58,6 +58,7 @@ typedef struct granary_item {
   const char* motions; /* For a weapon, the folder of a player's clips for it, such as "onehand_sword". */
   const char* icon;    /* The package of a texture, or of a sub-image. */
   const char* model;
+  const char* actor; /* For a mount, the package of what it calls. */
   uint32_t glow_count;
 } granary_item;
 

@@ -43,6 +43,7 @@ void expect_sample_tables(const cooked::File& tables) {
   ASSERT_EQ(fork.glow_count, 1U);
   EXPECT_THAT(granary_tables_glow(&tables.view, granary_tables_find_item(&tables.view, 19), 0), HasSubstr(".mse"));
   EXPECT_STREQ(item_numbered(tables, 27001).name, "Crème Bun");
+  EXPECT_STREQ(item_numbered(tables, 52001).actor, "ymir work/npc/donkey/donkey.msm");
 
   std::array<float, 3> scale{};
   granary_tables_scale(&tables.view, granary_tables_find_item(&tables.view, 85001), GRANARY_WARRIOR_M, scale.data());
@@ -125,6 +126,13 @@ TEST_F(CookedClient, EachLanguageHasItsTablesAndAClientWithNoneHasOne) {
   ASSERT_EQ(cook().status, 0);
   EXPECT_STREQ(item_numbered(opened("tables"), 7).icon, "icon/item/27001.tga");
   EXPECT_FALSE(exists(output("desktop", "locale")));
+}
+
+TEST_F(CookedClient, ALanguageMayHaveNothingButItsListOfMonsters) {
+  test::write_bytes(at("locale/de/npclist.txt"), test::read_bytes(at("npclist.txt")));
+  ASSERT_EQ(cook().status, 0);
+  const cooked::File tables = opened("locale/de/tables");
+  EXPECT_NE(granary_tables_find_mob(&tables.view, 20101), GRANARY_NONE);
 }
 
 TEST_F(CookedClient, AnEncryptedTableLeavesTheListsUntilItsKeyIsGiven) {

@@ -118,6 +118,24 @@ TEST(Tables, SayWhatAnItemIsAndWhoWearsIt) {
   EXPECT_EQ(script_of(files, *tables.mob(20101)), "ymir work/npc/donkey/donkey.msm");
 }
 
+TEST(Tables, TheClientIsListedOnceForAllMissingScripts) {
+  struct CountingSource final : FileSource {
+    MemorySource files = sample::source();
+    mutable int listings = 0;
+
+    Result<std::vector<FileEntry>> list(std::string_view folder, Diagnostics& problems) const override {
+      ++listings;
+      return files.list(folder, problems);
+    }
+    std::optional<FileVersion> version(std::string_view name) const override { return files.version(name); }
+    Result<Bytes> read(std::string_view name) const override { return files.read(name); }
+  } source;
+  ScriptSearch search(source);
+  EXPECT_EQ(search.script_of({.scripts = {"ymir work/monster/owl/owl.msm"}}), "");
+  EXPECT_EQ(search.script_of({.scripts = {"ymir work/pets/donkey/donkey.msm"}}), "ymir work/npc/donkey/donkey.msm");
+  EXPECT_EQ(source.listings, 1);
+}
+
 TEST(Tables, AreSearchedByNumberOrByWordsInAnyOrderCaseAndAccent) {
   const Tables tables = load(sample::source());
   const TableSearch search(tables);
