@@ -13,6 +13,8 @@
 
 namespace granary {
 
+struct FileStatus;  // In disk.hpp.
+
 using Path = std::filesystem::path;
 
 // No file is read whole beyond this size.
@@ -29,6 +31,8 @@ Path absolute_path(const Path& path);
 Path real_path(const Path& path);
 // Whether both exist, and lead to one file or folder.
 bool is_same_file(const Path& one, const Path& other);
+
+FileStatus status_of(const Path& path);
 
 // The folders in a folder, and the links to folders, in any order. It asks less of the disk than Disk::list.
 std::vector<Path> subfolders_in(const Path& folder);

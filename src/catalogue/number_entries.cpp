@@ -5,7 +5,6 @@
 #include "base/virtual_path.hpp"
 #include "catalogue/entries.hpp"
 #include "kinds/actor/cast.hpp"
-#include "kinds/name_index.hpp"
 #include "kinds/table/check_codes.hpp"
 #include "kinds/table/weapons.hpp"
 
@@ -14,14 +13,6 @@ namespace {
 
 using kinds::Item;
 using kinds::ItemRole;
-
-// The search for a monster's script lists all the files that it is given.
-kinds::NameIndex scripts_among(const FileSource& files) {
-  Diagnostics told_already;
-  std::vector<FileEntry> entries = files.list("", told_already).value_or(std::vector<FileEntry>());
-  std::erase_if(entries, [](const FileEntry& file) { return !kinds::is_script_name(file.name); });
-  return {files, std::move(entries)};
-}
 
 // The shape or the hair that an item chooses.
 struct Chosen {
@@ -38,7 +29,7 @@ std::optional<Chosen> chosen_by(const Item& item) {
 class NumberPlanner {
  public:
   NumberPlanner(const Planning& planning, const kinds::Tables& tables)
-      : planning_(planning), files_(*planning.library.files), tables_(tables), scripts_(scripts_among(files_)) {}
+      : planning_(planning), files_(*planning.library.files), tables_(tables), scripts_(files_) {}
 
   void plan(Entries& entries) {
     for (std::string& race : kinds::races_in(files_)) {
@@ -198,7 +189,7 @@ class NumberPlanner {
   const Planning& planning_;
   const FileSource& files_;
   const kinds::Tables& tables_;
-  kinds::NameIndex scripts_;
+  kinds::ScriptSearch scripts_;
   std::vector<Player> players_;
   std::map<std::string, KnownFigure> figures_;  // By script.
 };

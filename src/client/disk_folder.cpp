@@ -8,8 +8,6 @@
 
 namespace granary::client {
 
-FileStatus status_of(const Path& path) { return real_disk().status(to_text(path)); }
-
 std::string name_of(const Path& path) { return package_name("./" + to_text(path.filename())); }
 
 DiskFolder::DiskFolder(Path path) : path_(std::move(path)) {

@@ -9,8 +9,6 @@
 
 namespace granary::client {
 
-FileStatus status_of(const Path& path);
-
 // The names directly in a folder, to be asked for in any case. One that cannot be read is empty.
 class DiskFolder {
  public:

@@ -13,9 +13,10 @@ inline constexpr Code kOutputClash{"cook-output-clash", "Rename or remove one of
 inline constexpr Code kInTheWay{"cook-in-the-way", "Move it away or delete it, or cook into another folder."};
 inline constexpr Code kCycle{"cook-cycle", "Remove one of the references."};
 inline constexpr Code kNoResult{"cook-no-result", "Fix the file that the message names."};
-inline constexpr Code kUnfinished{"cook-unfinished", "Cook again once the cause is gone."};
+inline constexpr Code kUnfinished{"cook-unfinished", "Fix the cause, and cook again."};
 inline constexpr Code kInterrupted{"cook-interrupted", "Cook again; what was finished is kept."};
-inline constexpr Code kNotReproducible{"cook-not-reproducible", "Report it as a bug, and cook with --full meanwhile."};
+inline constexpr Code kNotReproducible{"cook-not-reproducible",
+                                       "Report it as a bug, and cook with --full until it is fixed."};
 inline constexpr Code kNotCooked{"cook-unknown-package", "Cook first, and name the package as `granary diff` does."};
 inline constexpr Code kCacheFault{"cache-fault", "Check the cache. The output is correct without it."};
 inline constexpr Code kShardLost{"cook-shard-lost", "Check the cache's address and its password or token."};

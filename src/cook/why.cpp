@@ -32,7 +32,7 @@ constexpr std::array<CauseWords, 12> kCauses{{
     {"file-changed", "the file '{}' changed"},
     {"file-appeared", "the file '{}', which it had looked for, appeared"},
     {"file-vanished", "the file '{}' was removed"},
-    {"listing-changed", "a file came or went in the folder '{}'"},
+    {"listing-changed", "a file was added or removed in the folder '{}'"},
     {"setting-changed", "a setting changed: {}"},
     {"result-changed", "what it reads of the result of '{}' changed"},
     {"provenance-changed", "the file '{}' is spelled differently, or is in another pack"},

@@ -51,7 +51,7 @@ bool KindTable::can_open(std::string_view name) const {
   return kind != nullptr && kind->open != nullptr;
 }
 
-Failure unknown_input() { return fail(kUnknownInput, "it is no model, script, clip or texture"); }
+Failure unknown_input() { return fail(kUnknownInput, "it is not a model, script, clip or texture"); }
 
 std::vector<cook::Recipe> recipes_for(const Target& target) {
   std::vector<cook::Recipe> recipes;

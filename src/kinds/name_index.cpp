@@ -147,8 +147,8 @@ std::string NameIndex::near_match(const Resolved& missed) const {
 Diagnostic NameIndex::fault(const Need& need, const Reference& reference, const Resolved& found,
                             std::string_view referrer) const {
   if (found) {
-    return warning(kFoundByFallback, "the {} {} is not there, and only {} stands in for it", need.noun, reference.path,
-                   found.package)
+    return warning(kFoundByFallback, "the {} {} is not there, and only {} is used in its place", need.noun,
+                   reference.path, found.package)
         .in(referrer)
         .at_line(reference.line);
   }

@@ -56,7 +56,8 @@ class Drawing {
 
   Result<tasks::BatchSummary> run() {
     GRANARY_CHECK(check_picture_format(request_.output, series_.style.background.a < 1));
-    if (request_.crop != Crop::None && series_.frames > 1) return fail(kUsage, "--crop and --icon rule out --frames");
+    if (request_.crop != Crop::None && series_.frames > 1)
+      return fail(kUsage, "--crop and --icon cannot be used with --frames");
     GRANARY_CHECK(open_stand());
     for (const Path& path : request_.inputs) add(path);
     if (names_moving_picture(request_.output)) {

@@ -121,7 +121,7 @@ granary_status granary_open(const void* bytes, size_t size, granary_file* file) 
 
 const char* granary_status_text(granary_status status) {
   switch (status) {
-    case GRANARY_OK: return "the file is sound";
+    case GRANARY_OK: return "the file is valid";
     case GRANARY_NOT_COOKED: return "it is not a cooked file";
     case GRANARY_NEWER_VERSION: return "it was cooked by a later version of Granary";
     case GRANARY_TRUNCATED: return "it is shorter than its header says";

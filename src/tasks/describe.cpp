@@ -38,7 +38,7 @@ class Describer {
       return describe_file(input->package, std::move(bytes));
     }
     GRANARY_TRY(const Identified folder, opener_.identify(*input));
-    if (folder.kind == nullptr) return fail(kinds::kUnknownInput, "it is a folder, and no map's");
+    if (folder.kind == nullptr) return fail(kinds::kUnknownInput, "it is a folder, but not a map's folder");
     if (wants_granny()) return only_for_granny();
     return describe_as(folder.kind, {});
   }

@@ -112,7 +112,8 @@ Result<KeyFile> keys_so_far(const Path& output) {
   }
   if (!bytes) return Failure(bytes.error());
   const Result<client::Keys> keys = client::parse_keys(as_text(*bytes));
-  if (!keys) return Failure(error(kOutputIsSource, "it is there already, and is no file of keys").in(to_text(output)));
+  if (!keys)
+    return Failure(error(kOutputIsSource, "it is there already, and is not a file of keys").in(to_text(output)));
   return KeyFile{.text = std::string(without_byte_order_mark(as_text(*bytes))), .keys = *keys};
 }
 

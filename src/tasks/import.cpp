@@ -88,7 +88,7 @@ class Importer {
   }
 
   Result<kinds::ImportedFiles> from_gltf(ByteView bytes, Diagnostics& warnings) {
-    if (!gltf::read::is_gltf(bytes)) return fail(gltf::read::kNotGltf, "it is no .glb, .gltf or .gr2");
+    if (!gltf::read::is_gltf(bytes)) return fail(gltf::read::kNotGltf, "it is not a .glb, .gltf or .gr2");
     kinds::ImportOptions options{.name = result_name(),
                                  .clip = request_.clip,
                                  .textures = request_.textures,
@@ -178,7 +178,7 @@ class Importer {
     const Path lod = find_beside(output_, kinds::lod_name(package_name(to_text(output_.filename())), 1));
     if (imported_.models.empty() || lod.empty()) return;
     warnings_.push_back(
-        warning(kinds::kOldLod, "from afar, the game will draw {} in its place", to_text(lod.filename()))
+        warning(kinds::kOldLod, "at a distance, the game will draw {} in its place", to_text(lod.filename()))
             .in(to_text(output_)));
   }
 

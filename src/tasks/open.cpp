@@ -102,7 +102,7 @@ Result<Opened> Opener::open_unexplained(const client::Input& input, const kinds:
   GRANARY_TRY(const Identified identified, identify(noted));
   const kinds::Kind* kind = identified.kind;
   if (kind == nullptr && input.is_folder) {
-    return Failure(error(kinds::kUnknownInput, "it is a folder, and no map's").in(input.package));
+    return Failure(error(kinds::kUnknownInput, "it is a folder, but not a map's folder").in(input.package));
   }
   if (kind == nullptr || kind->open == nullptr) return Failure(kinds::unknown_input().error().in(input.package));
 
@@ -130,7 +130,7 @@ Result<Opened> Opener::open_unexplained(const client::Input& input, const kinds:
   if (actor != nullptr) GRANARY_CHECK(attach_effects(opened, outfit, options, problems));
   if (actor == nullptr && !outfit.effects.empty()) {
     problems.push_back(
-        warning(kinds::kEffectIgnored, "it is no model, so --effect is not put on it").in(opened.package));
+        warning(kinds::kEffectIgnored, "it is not a model, so --effect is not put on it").in(opened.package));
   }
   return opened;
 }

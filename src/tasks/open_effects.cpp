@@ -39,7 +39,7 @@ Result<> Opener::attach_effects(kinds::Opened& opened, const kinds::Outfit& outf
     const WantedEffect wanted = parse_effect(text);
     GRANARY_TRY(kinds::LibraryFile file, find_beside(opened, wanted.file, warnings));
     if (!kinds::is_effect_name(file.package)) {
-      return Failure(error(kinds::kUnknownInput, "--effect takes an .mse file, and this is none").in(file.package));
+      return Failure(error(kinds::kUnknownInput, "--effect takes an .mse file, and this is not one").in(file.package));
     }
     if (file.library.files != opened.library.files) {
       opened.effect_sources.push_back(std::make_shared<const NotingSource>(file.library.files));

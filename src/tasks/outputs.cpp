@@ -58,8 +58,6 @@ bool is_within(const Path& path, const Path& folder) {
   return !relative.empty() && *relative.begin() != "..";
 }
 
-FileStatus status_of(const Path& path) { return real_disk().status(to_text(path)); }
-
 bool names_folder(const Path& output) { return !output.has_filename() || status_of(output).kind == FileKind::Folder; }
 
 std::string extension_of_path(const Path& path) { return to_lower(to_text(path.extension())); }

@@ -6,7 +6,6 @@
 #include <span>
 #include <unordered_set>
 
-#include "base/disk.hpp"
 #include "base/files.hpp"
 
 namespace granary::tasks {
@@ -28,8 +27,6 @@ class Outputs {
 
 // Whether it is the folder or lies below it. Both are real paths.
 bool is_within(const Path& path, const Path& folder);
-
-FileStatus status_of(const Path& path);
 
 // Whether -o means a folder: it is one, or ends in a slash.
 bool names_folder(const Path& output);

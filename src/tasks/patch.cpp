@@ -134,7 +134,7 @@ class Patcher {
   Result<> find_sources() {
     const Path source = real_path(request_.folder);
     if (is_within(real_output_, source) || is_within(source, real_output_)) {
-      return fail(kUsage, "-o must be a folder apart from {}", to_text(request_.folder));
+      return fail(kUsage, "-o must be a folder outside {}", to_text(request_.folder));
     }
     const Path root = client::normal_path(request_.folder);
     const FolderSource files(to_text(root));

@@ -116,7 +116,7 @@ std::string NumberPanel::show(PanelContext& context, const Path& input, const st
 
   if (search_.show("Search items and monsters")) matches_ = numbers_->search.find(search_.text());
   if (!numbers_->warnings.empty()) {
-    paragraph("The tables are not whole", kWarningColour);
+    paragraph("Some tables could not be read", kWarningColour);
     tooltip(numbers_->warnings.front().message + "\n" + numbers_->warnings.front().remedy);
   }
   if (ImGui::BeginChild("matches", {0, -worn_height_})) {

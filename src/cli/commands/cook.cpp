@@ -44,13 +44,13 @@ Result<cook::Shard> parse_shard(std::string_view text) {
 Result<tasks::CookRequest> request_of(const CookFlags& flags) {
   tasks::CookRequest request{.project = flags.options(), .options = flags.cooking, .cache = flags.cache};
   cook::CookOptions& options = request.options;
-  if (options.full && flags.iterate) return fail(kUsage, "--full and --iterate exclude each other");
-  if (flags.watch && options.dry_run) return fail(kUsage, "--watch and --dry-run exclude each other");
+  if (options.full && flags.iterate) return fail(kUsage, "--full cannot be used with --iterate");
+  if (flags.watch && options.dry_run) return fail(kUsage, "--watch cannot be used with --dry-run");
   if (options.cache_read_only && flags.cache.empty()) return fail(kUsage, "--cache-read-only needs --cache");
   if (!flags.shard.empty()) {
     GRANARY_TRY(options.shard, parse_shard(flags.shard));
     if (flags.cache.empty() || options.cache_read_only) return fail(kUsage, "--shard needs a --cache to write to");
-    if (flags.watch) return fail(kUsage, "--watch and --shard exclude each other");
+    if (flags.watch) return fail(kUsage, "--watch cannot be used with --shard");
   }
   options.only = std::vector<cook::Glob>(flags.only.begin(), flags.only.end());
   if (flags.archive) options.writer = platforms::archive_writer();

@@ -49,7 +49,8 @@ Result<tasks::Exported> export_with_progress(const ExportFlags& flags) {
 }
 
 Exit run_export(const ExportFlags& flags) {
-  if (flags.no_motions && !flags.motions.empty()) return give_up(error(kUsage, "--no-motions rules out --motion"));
+  if (flags.no_motions && !flags.motions.empty())
+    return give_up(error(kUsage, "--no-motions cannot be used with --motion"));
   const Result<tasks::Exported> exported = export_with_progress(flags);
   sum_up_warnings();
   if (!exported) return give_up(exported.error());

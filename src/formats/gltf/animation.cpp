@@ -252,8 +252,8 @@ void add_animations(Builder& builder, const Figure& figure, std::span<const Anim
   for (size_t i = 0; i < keyed.size(); ++i) {
     const Animation& animation = animations[i];
     if (keyed[i].error > options.tolerance) {
-      warnings.push_back(warning(kInexact, "clip '{}' may stray {:.2f} mm, not {:g} mm", animation.name,
-                                 keyed[i].error * 1000, options.tolerance * 1000));
+      warnings.push_back(warning(kInexact, "clip '{}' may be off by {:.2f} mm, more than the {:g} mm allowed",
+                                 animation.name, keyed[i].error * 1000, options.tolerance * 1000));
     }
     stretch_to(animation.clip.duration, keyed[i].channels, figure.root);
     const std::string name = unique_name(options.for_godot ? godot_name(animation.name) : animation.name, names);

@@ -10,7 +10,7 @@ inline constexpr Code kTruncated{"gr2-truncated", "Copy or unpack the file again
 inline constexpr Code kBadChecksum{"gr2-checksum",
                                    "The file was changed after its export. Restore or export it again."};
 inline constexpr Code kCorrupt{"gr2-corrupt", "Restore the file, or export it again."};
-inline constexpr Code kTooLarge{"gr2-too-large", "If the file is sound, split its scene into several files."};
+inline constexpr Code kTooLarge{"gr2-too-large", "If the file is not damaged, split its scene into several files."};
 inline constexpr Code kUnsupportedVersion{"gr2-version", "Export it again with a Granny 2 exporter.", true};
 inline constexpr Code kOodle0{"gr2-oodle0", "Save the file again uncompressed, or with Oodle1 or BitKnit.", true};
 inline constexpr Code kStringDatabase{

@@ -73,7 +73,7 @@ class BlockDecoder {
       if (code == 0) [[likely]] {
         const uint32_t literal = symbol(coder, literals_[at % 4], header_.literal_alphabet);
         if (literal > 255) [[unlikely]]
-          return "a literal is no byte";
+          return "a literal is not a byte";
         bytes[at++] = literal;
         continue;
       }

@@ -116,7 +116,7 @@ SourceTexture read_texture(Tree& tree, const Object& source) {
     texture.image = std::make_shared<const Texture>(std::move(*image));
   } else {
     texture.problem =
-        warning(kEmbeddedTexture, "the embedded texture '{}' is passed over: {}", texture.path, image.error().message);
+        warning(kEmbeddedTexture, "the embedded texture '{}' is skipped: {}", texture.path, image.error().message);
   }
   return texture;
 }

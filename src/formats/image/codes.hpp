@@ -6,7 +6,7 @@ namespace granary::image {
 
 inline constexpr Code kUnknownFormat{"image-unknown-format", "Save the image as DDS, TGA, BMP, PNG or JPEG."};
 inline constexpr Code kTruncated{"image-truncated", "Copy or unpack the file again."};
-inline constexpr Code kCorrupt{"image-corrupt", "Copy the file again, or save it anew from an image editor."};
+inline constexpr Code kCorrupt{"image-corrupt", "Copy the file again, or save it again from an image editor."};
 inline constexpr Code kTooLarge{"image-too-large", "Scale the image down to at most 16384 pixels a side."};
 inline constexpr Code kUnsupported{
     .id = "image-unsupported", .remedy = "Save the image as DXT1, DXT5 or 8 bits a channel.", .unsupported = true};

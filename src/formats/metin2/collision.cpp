@@ -28,7 +28,7 @@ Result<CollisionShape> read_shape(ByteReader& reader, uint32_t index) {
   shape.orientation = quat(turn.w, turn.x, turn.y, turn.z);
   if (!reader.ok()) return fail(kBadCollision, "it is cut short within shape {}", index);
   if (is_finite(shape.position) && is_finite(shape.size) && is_finite(turn) && std::isfinite(turn.w)) return shape;
-  return fail(kBadCollision, "shape {} holds a value that is no number", index);
+  return fail(kBadCollision, "shape {} holds a value that is not a number", index);
 }
 
 Result<Floor> read_floor(ByteReader& reader, uint32_t index) {
@@ -36,7 +36,7 @@ Result<Floor> read_floor(ByteReader& reader, uint32_t index) {
   if (!reader.ok()) return fail(kBadCollision, "it is cut short within floor {}", index);
   floor.corners.resize(floor.corners.size() / 3 * 3);
   if (std::ranges::all_of(floor.corners, is_finite)) return floor;
-  return fail(kBadCollision, "floor {} holds a value that is no number", index);
+  return fail(kBadCollision, "floor {} holds a value that is not a number", index);
 }
 
 void write_name(ByteWriter& out, std::string_view name) {

@@ -97,11 +97,11 @@ std::string add_item(const ItemFields& fields, ItemRecord item, std::vector<Item
   item.range = std::max(item.range, *last - *first);
   for (size_t i = 0; i < item.values.size(); ++i) {
     const std::optional<int64_t> value = whole_number(fields.values[i]);
-    if (!value) return fmt::format("value {} of item {} is no number", i, item.vnum);
+    if (!value) return fmt::format("value {} of item {} is not a number", i, item.vnum);
     item.values[i] = static_cast<int32_t>(*value);
   }
   const std::optional<int64_t> specular = whole_number(fields.specular);
-  if (!specular) return fmt::format("the specular of item {} is no number", item.vnum);
+  if (!specular) return fmt::format("the specular of item {} is not a number", item.vnum);
   item.specular = static_cast<uint8_t>(*specular);
   item.type = number_of(fields.type, kItemTypes);
   item.type_word = word_of(fields.type);
@@ -118,7 +118,7 @@ std::string add_mob(const MobFields& fields, MobRecord mob, std::vector<MobRecor
   if (!vnum) return std::string(kNoVnum);
   mob.vnum = *vnum;
   mob.level = number_of(fields.level, {});
-  if (!mob.level) return fmt::format("the level of monster {} is no number", mob.vnum);
+  if (!mob.level) return fmt::format("the level of monster {} is not a number", mob.vnum);
   mob.type = number_of(fields.type, kMobTypes);
   mob.rank = number_of(fields.rank, kRanks);
   mobs.push_back(std::move(mob));

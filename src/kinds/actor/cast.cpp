@@ -93,7 +93,7 @@ class Caster {
     Result<std::string> model = follow(files_, item.model, kNeedModel, tables().files.item_list);
     if (!model) {
       if (is_carried(item) || !show_icon(item)) return Failure(std::move(model.error()));
-      model.error().message += "; the item's icon stands in";
+      model.error().message += "; the item's icon is shown instead";
       warnings_.push_back(std::move(model.error()).as(Severity::Warning));
       return {};
     }
@@ -112,9 +112,10 @@ class Caster {
     std::string lack = "there is no model for " + label_of(item);
     if (!item.has_record || item.role == ItemRole::Mount) lack += fmt::format(", and {}", lack_of(item));
     if (show_icon(item)) {
-      warnings_.push_back(warning(kItemNotShown, "{}; its icon stands in", lack));
+      warnings_.push_back(warning(kItemNotShown, "{}; its icon is shown instead", lack));
     } else if (files_.contains(kBagModel)) {
-      warnings_.push_back(warning(kItemNotShown, "{}; it has no icon, so the bag that it lies in stands in", lack));
+      warnings_.push_back(
+          warning(kItemNotShown, "{}; it has no icon, so the bag that it lies in is shown instead", lack));
       cast_.package = kBagModel;
     } else {
       return fail(kNothingToShow, "{}; it has no icon either", lack);
@@ -294,7 +295,7 @@ class Caster {
 
 }  // namespace
 
-Diagnostic no_figure() { return warning(kItemNotShown, "it is no figure, so --wear and --mount do nothing"); }
+Diagnostic no_figure() { return warning(kItemNotShown, "it is not a figure, so --wear and --mount do nothing"); }
 
 bool has_numbers(const Outfit& outfit) { return !outfit.items.empty() || outfit.mount; }
 

@@ -109,7 +109,7 @@ Result<ClipEntry> find_clip(std::span<const ClipEntry> clips, std::string_view n
     for (const ClipEntry* clip : by_file) names.push_back(clip->name);
     return fail(kUnknownMotion, "the clip {} could be any of {}", name, join(names, ", "));
   }
-  if (clips.empty()) return fail(kUnknownMotion, "{} is no file, and there are no clips to choose from", name);
+  if (clips.empty()) return fail(kUnknownMotion, "{} is not a file, and there are no clips to choose from", name);
   for (const ClipEntry& clip : clips) names.push_back(clip.name);
   const std::string_view match = nearest_match(wanted, std::vector<std::string_view>(names.begin(), names.end()));
   return fail(kUnknownMotion, "there is no clip or file {}; the clips are {}{}", name, join(names, ", "),

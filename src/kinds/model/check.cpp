@@ -28,7 +28,8 @@ void check_stand_in_texture(Checking& checking, GrannyFacts& facts) {
   if (!checking.files.contains(twin) || !checking.is_first_mention(twin)) return;
   checking.use(twin);
   facts.slot_paths.push_back(twin);
-  checking.findings.push_back(warning(kFoundByFallback, "it names no texture, and only {} stands in for one", twin));
+  checking.findings.push_back(
+      warning(kFoundByFallback, "it names no texture, and only {} is used in place of one", twin));
 }
 
 void check_models(Checking& checking, const granny::Document& document, GrannyFacts& facts) {

@@ -92,7 +92,8 @@ Result<std::vector<cooked::PackedClip>> pack_clips(cook::Context& context, const
   for (const Clip& clip : clips) {
     GRANARY_TRY(packed.emplace_back(), cooked::compress_clip(clip, rigs, tolerance));
     if (const float error = packed.back().error; error > tolerance) {
-      context.diagnostics().push_back(warning(cooked::kClipInexact, "the cooked clip may stray {:.2f} mm, not {:g} mm",
+      context.diagnostics().push_back(warning(cooked::kClipInexact,
+                                              "the cooked clip may be off by {:.2f} mm, more than the {:g} mm allowed",
                                               error * 1000, tolerance * 1000));
     }
   }

@@ -33,7 +33,8 @@ std::string actor_called_by(ScriptSearch& scripts, const Tables& tables, const I
   return called.empty() ? std::string() : called.front();
 }
 
-layout::Item item_record(cooked::Builder& builder, const Tables& tables, const FileSource& files, ScriptSearch& scripts, const Item& item) {
+layout::Item item_record(cooked::Builder& builder, const Tables& tables, const FileSource& files, ScriptSearch& scripts,
+                         const Item& item) {
   const std::optional<Hands> hands = hands_holding(item);
   const std::string model = package_name(item.model.path);
   std::vector<std::string> glows = glows_of(item);
@@ -133,8 +134,8 @@ Bytes write_cooked_tables(const Tables& tables, const FileSource& files) {
                        .actor = builder.text(scripts.script_of(mob))};
   };
   const layout::Tables root{
-      .items =
-          builder.records(tables.items, [&](const Item& item) { return item_record(builder, tables, files, scripts, item); }),
+      .items = builder.records(tables.items,
+                               [&](const Item& item) { return item_record(builder, tables, files, scripts, item); }),
       .mobs = builder.records(tables.mobs, mob_record)};
   return builder.finish(GRANARY_KIND_TABLES, root);
 }

@@ -225,7 +225,8 @@ std::string ScriptSearch::script_of(const Mob& mob) {
   if (std::string script = first_present(*files_, scripts); !script.empty() || scripts.empty()) return script;
   if (!all_scripts_) all_scripts_ = list_scripts(*files_);
   const std::string ending = '/' + join_name(file_name_of(folder_of(scripts[0])), file_name_of(scripts[0]));
-  const auto found = std::ranges::find_if(*all_scripts_, [&](const std::string& name) { return name.ends_with(ending); });
+  const auto found =
+      std::ranges::find_if(*all_scripts_, [&](const std::string& name) { return name.ends_with(ending); });
   return found == all_scripts_->end() ? std::string() : *found;
 }
 

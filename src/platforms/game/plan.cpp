@@ -189,7 +189,7 @@ Diagnostics find_clashes_between(std::span<const PackPlan> plans) {
 }
 
 Diagnostic empty_file_warning(std::string_view name) {
-  return warning(kEmptyEntry, "it is empty, and is packed all the same").in(name);
+  return warning(kEmptyEntry, "it is empty, and is packed anyway").in(name);
 }
 
 }  // namespace granary::game

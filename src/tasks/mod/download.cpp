@@ -40,7 +40,7 @@ Result<> add_pack(std::vector<ModFile>& files, const std::string& name, const Pa
 
 Result<> add_file(std::vector<ModFile>& files, const std::string& name, const Path& path, uint64_t size,
                   const metin2::PackKeys& keys, Diagnostics& problems) {
-  if (is_archive_name(name)) return fail(kModArchive, "it is an archive, and is not looked into");
+  if (is_archive_name(name)) return fail(kModArchive, "it is an archive, and Granary does not open those");
   if (name.ends_with(".eix") || client::is_unsupported_pack_name(name)) {
     return add_pack(files, name, path, keys, problems);
   }

@@ -127,9 +127,9 @@ TEST_F(Numbers, WhatCannotWearAnItemSaysSo) {
   const Outcome model = stock({"pose", "ymir work/pc/warrior/warrior_novice.gr2", "--wear", "11209"});
   EXPECT_EQ(model.status, 0);
   EXPECT_THAT(model.err, HasSubstr("open its race's .msm"));
-  EXPECT_THAT(stock({"pose", "item:80005", "--wear", "19"}).err, HasSubstr("it is no figure"));
+  EXPECT_THAT(stock({"pose", "item:80005", "--wear", "19"}).err, HasSubstr("it is not a figure"));
   EXPECT_THAT(stock({"export", "icon/item/00010.tga", "--wear", "19", "-o", to_text(folder / "x.png")}).err,
-              HasSubstr("it is no figure"));
+              HasSubstr("it is not a figure"));
   write_text(folder / "warrior_m.msm.cooked", "");
   EXPECT_THAT(stock({"pose", to_text(folder / "warrior_m.msm.cooked"), "--wear", "19"}).err,
               HasSubstr("[cooked-by-number]"));

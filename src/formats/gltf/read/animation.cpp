@@ -27,9 +27,10 @@ void read_keys(Channel& channel, const Json& sampler, Storage& storage) {
   const Elements values =
       storage.elements(sampler["output"].required(), channel.property == Property::Rotation ? 4 : 3);
   if (!storage.spend(times.size() + 4 * values.size())) return;
-  if (times.empty() || !std::ranges::is_sorted(times.numbers)) sampler.reject("has no times, or times that fall");
+  if (times.empty() || !std::ranges::is_sorted(times.numbers))
+    sampler.reject("has no times, or times that go backwards");
   if (values.size() != times.size() * (channel.interpolation == Interpolation::Cubic ? 3 : 1)) {
-    sampler.reject("has not as many values as its times need");
+    sampler.reject("has the wrong number of values for its times");
   }
   channel.times.assign_range(times.numbers);
   for (size_t i = 0; i < values.size(); ++i) channel.values.push_back(values[i]);
