@@ -52,4 +52,6 @@ bool is_settled(const FileVersion& version, int64_t now_ns) {
   return version.changed_ns < now_ns - tick;
 }
 
+FileStatus status_of(const Path& path) { return real_disk().status(to_text(path)); }
+
 }  // namespace granary

@@ -1,6 +1,6 @@
 #include "kinds/table/cooked.hpp"
 
-#include "base/json_writer.hpp"
+#include "base/json_or_null.hpp"
 #include "base/virtual_path.hpp"
 #include "formats/cooked/builder.hpp"
 #include "kinds/table/numbers.hpp"
@@ -64,12 +64,8 @@ layout::Item item_record(cooked::Builder& builder, const Tables& tables, const F
   return record;
 }
 
-void write_number_or_null(JsonWriter& json, std::string_view key, int32_t number) {
-  if (number == GRANARY_NONE) {
-    json.key(key).null();
-  } else {
-    json.field(key, number);
-  }
+std::optional<int32_t> unless_none(int32_t number) {
+  return number == GRANARY_NONE ? std::nullopt : std::optional(number);
 }
 
 void write_scales_json(JsonWriter& json, const granary_file& file, uint32_t index) {
@@ -93,9 +89,9 @@ void write_item_json(JsonWriter& json, const granary_file& file, uint32_t index)
       if ((item.wearers >> race & 1) != 0) json.value(kRaces[race]);
     }
   });
-  write_number_or_null(json, "shape", item.shape);
-  write_number_or_null(json, "hair", item.hair);
-  write_number_or_null(json, "level", item.level);
+  write_or_null(json.key("shape"), unless_none(item.shape));
+  write_or_null(json.key("hair"), unless_none(item.hair));
+  write_or_null(json.key("level"), unless_none(item.level));
   json.field("specular", item.specular);
   json.field("cells", item.cells);
   json.key("values").values(item.values);
@@ -115,8 +111,8 @@ void write_mob_json(JsonWriter& json, const granary_mob& mob) {
   json.field("vnum", mob.vnum);
   json.field("name", mob.name);
   json.field("type", mob.type);
-  write_number_or_null(json, "rank", mob.rank);
-  write_number_or_null(json, "level", mob.level);
+  write_or_null(json.key("rank"), unless_none(mob.rank));
+  write_or_null(json.key("level"), unless_none(mob.level));
   json.field("actor", mob.actor);
 }
 

@@ -151,7 +151,7 @@ Result<ModReport> examine_mod(const Path& mod, const client::ClientOptions& clie
   GRANARY_TRY(std::vector<FileEntry> entries, client->list("", reported_before));
   const kinds::NameIndex index(*client, std::move(entries));
   const Path top = client::normal_path(mod);
-  const bool is_folder = client::status_of(top).kind == FileKind::Folder;
+  const bool is_folder = status_of(top).kind == FileKind::Folder;
   place_files(files, client::name_of(is_folder ? top : top.parent_path()), index, missing_in(before));
   const Merges merges = merge_fragments(files, index, tables.files);
   own_findings.append_range(merges.findings);
