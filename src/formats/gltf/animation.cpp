@@ -223,7 +223,8 @@ void write_channels(JsonWriter& json, Builder& builder, const std::vector<Channe
   write_objects(json, "samplers", channels, [&](const Channel& channel) {
     json.field("input", builder.add_accessor({.data = memory_of(channel.times), .with_bounds = true}));
     const Accessor floats{.data = memory_of(channel.values), .components = channel.components};
-    const Accessor shorts{.data = memory_of(channel.shorts), .components = 4, .type = Accessor::Snorm16};
+    const Accessor shorts{
+        .data = memory_of(channel.shorts), .components = 4, .type = Accessor::S16, .is_fraction = true};
     json.field("output", builder.add_accessor(channel.shorts.empty() ? floats : shorts));
   });
 }

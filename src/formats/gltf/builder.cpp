@@ -107,8 +107,8 @@ uint32_t Builder::add(List list, const Fields& fields) {
 
 uint32_t Builder::add_accessor(const Accessor& accessor) {
   assert(!accessor.data.empty());
-  const uint32_t form = accessor.type << 16 | accessor.components << 8 | static_cast<uint32_t>(accessor.use) << 1 |
-                        (accessor.with_bounds ? 1 : 0);
+  const uint32_t form = accessor.type << 16 | accessor.components << 8 | static_cast<uint32_t>(accessor.use) << 2 |
+                        (accessor.is_fraction ? 2 : 0) | (accessor.with_bounds ? 1 : 0);
   const auto [known, is_new] =
       known_accessors_.try_emplace({hash_bytes(accessor.data), form}, size_of(List::Accessors));
   if (!is_new) return known->second;
@@ -128,12 +128,12 @@ uint32_t Builder::add_accessor(const Accessor& accessor) {
 
   size_t component_size = 4;
   if (accessor.type == Accessor::U8) component_size = 1;
-  if (accessor.type == Accessor::U16 || accessor.type == Accessor::Snorm16) component_size = 2;
+  if (accessor.type == Accessor::U16 || accessor.type == Accessor::S16) component_size = 2;
   return add(List::Accessors, [&](JsonWriter& json) {
     json.field("bufferView", views_.size() - 1);
     if (offset != 0) json.field("byteOffset", offset);
     json.field("componentType", static_cast<uint32_t>(accessor.type));
-    if (accessor.type == Accessor::Snorm16) json.field("normalized", true);
+    if (accessor.is_fraction) json.field("normalized", true);
     json.field("count", accessor.data.size() / component_size / accessor.components);
     json.field("type", type_name(accessor.components));
     if (accessor.with_bounds) write_bounds(json, floats, accessor.components);

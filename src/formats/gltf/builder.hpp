@@ -45,10 +45,10 @@ enum class Use : uint8_t { Other, Vertices, Indices, InverseBinds };
 struct Accessor {
   ByteView data;
   uint32_t components = 1;  // 1 to 4, or 16.
-  // Snorm16 is a signed 16-bit number that stands for one from -1 to 1.
-  enum Type : uint16_t { U8 = 5121, Snorm16 = 5122, U16 = 5123, U32 = 5125, Float = 5126 } type = Float;
+  enum Type : uint16_t { U8 = 5121, S16 = 5122, U16 = 5123, U32 = 5125, Float = 5126 } type = Float;
   Use use = Use::Other;
   bool with_bounds = false;  // Positions and key times need them.
+  bool is_fraction = false;  // Whether the greatest whole number of the type stands for 1.
 };
 
 // A file of a .gltf, by its name in the same folder.

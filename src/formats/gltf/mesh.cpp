@@ -24,6 +24,38 @@ uint32_t add_floats(Builder& builder, const std::vector<Vector>& values, bool wi
       {memory_of(values), static_cast<uint32_t>(Vector::length()), Accessor::Float, Use::Vertices, with_bounds});
 }
 
+// Four for each vertex.
+uint32_t add_fractions(Builder& builder, ByteView data, Accessor::Type type) {
+  return builder.add_accessor({.data = data, .components = 4, .type = type, .use = Use::Vertices, .is_fraction = true});
+}
+
+// Linear colours need 16 bits, to keep dark shades apart.
+uint32_t add_colours(Builder& builder, std::span<const vec4> colours) {
+  std::vector<uint16_t> shorts(4 * colours.size());
+  for (size_t i = 0; i < colours.size(); ++i) {
+    const vec4 linear(to_linear(colours[i]), colours[i].a);
+    for (int k = 0; k < 4; ++k) {
+      const float within = linear[k] > 0 ? std::min(linear[k], 1.0f) : 0;
+      shorts[4 * i + k] = static_cast<uint16_t>(std::lround(within * UINT16_MAX));
+    }
+  }
+  return add_fractions(builder, memory_of(shorts), Accessor::U16);
+}
+
+// In 255ths, as most sources store them. Nothing if any vertex has other shares, or if they do not come to 1.
+std::optional<Bytes> shares_as_bytes(std::span<const vec4> shares) {
+  constexpr float kRoundingOfFloats = 1e-3f;  // Of a 255th.
+  Bytes bytes(4 * shares.size());
+  for (size_t i = 0; i < shares.size(); ++i) {
+    const vec4 scaled = shares[i] * 255.0f;
+    const vec4 whole(glm::ivec4(scaled + 0.5f));
+    const bool is_exact = glm::distance(scaled, whole) < kRoundingOfFloats && glm::dot(whole, vec4(1)) == 255;
+    if (!is_exact) return std::nullopt;
+    for (int k = 0; k < 4; ++k) bytes[4 * i + k] = static_cast<uint8_t>(whole[k]);
+  }
+  return bytes;
+}
+
 struct Weight {
   uint16_t joint = 0;
   float share = 0;
@@ -72,7 +104,9 @@ void add_weights(Builder& builder, const Mesh& mesh, std::span<const uint16_t> j
   }
   for (size_t set = 0; set < sets; ++set) {
     attributes.emplace_back("JOINTS_" + std::to_string(set), add_joints(builder, indices[set]));
-    attributes.emplace_back("WEIGHTS_" + std::to_string(set), add_floats(builder, shares[set]));
+    const std::optional<Bytes> bytes = sets == 1 ? shares_as_bytes(shares[set]) : std::nullopt;
+    attributes.emplace_back("WEIGHTS_" + std::to_string(set),
+                            bytes ? add_fractions(builder, *bytes, Accessor::U8) : add_floats(builder, shares[set]));
   }
 }
 
@@ -97,11 +131,7 @@ Attributes add_vertices(Builder& builder, const Mesh& mesh, const Model& model, 
     uv.resize(mesh.positions.size(), vec2(0));
     attributes.emplace_back("TEXCOORD_" + std::to_string(set), add_floats(builder, uv));
   }
-  if (!mesh.colours.empty()) {
-    std::vector<vec4> colours = mesh.colours;
-    for (vec4& colour : colours) colour = vec4(to_linear(colour), std::clamp(colour.a, 0.0f, 1.0f));
-    attributes.emplace_back("COLOR_0", add_floats(builder, colours));
-  }
+  if (!mesh.colours.empty()) attributes.emplace_back("COLOR_0", add_colours(builder, mesh.colours));
   if (!joints.empty()) add_weights(builder, mesh, joints, attributes);
   return attributes;
 }

@@ -319,6 +319,20 @@ TEST_F(ExportFigure, ClipsShareTheirKeysOnlyIfTheyMoveAlike) {
   EXPECT_EQ(written[2]["samplers"], written[0]["samplers"]);
 }
 
+TEST_F(ExportFigure, WeightsAreBytesOnlyIfThatLosesNothing) {
+  for (const auto& [share, type] : {std::pair(77.0f / 255, 5121), std::pair(0.3f, 5126)}) {
+    Model body = model_of({{"hip", kNoBone, {}}, {"arm", 0, {}}}, {blade({"hip", "arm"}, {})});
+    body.meshes[0].influences[1].weights = {share, 1 - share, 0, 0};
+    const Actor actor{"actor", {part_of(body)}};
+    const Clip clip = twisting();
+    write(actor, clip);
+    expect_same_poses(actor, &clip);
+    const json file = json_of_glb(glb);
+    const size_t weights = file["meshes"][0]["primitives"][0]["attributes"]["WEIGHTS_0"];
+    EXPECT_EQ(file["accessors"][weights]["componentType"], type);
+  }
+}
+
 TEST_F(ExportFigure, AbsurdClipsGiveValidFiles) {
   const Actor actor{"actor", {part_of(sheared_body())}};
   std::vector<Path> files;

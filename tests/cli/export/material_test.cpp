@@ -127,6 +127,9 @@ TEST_F(ExportMaterial, ALightmappedSurfaceIsUnlitWithColoursUnlessItsLightIsNotB
     const json file = json_of_glb(outside("floor.glb"));
     const json& primitive = file["meshes"][0]["primitives"][0];
     EXPECT_EQ(primitive["attributes"].contains("COLOR_0"), bakes);
+    if (bakes) {
+      EXPECT_EQ(file["accessors"][primitive["attributes"]["COLOR_0"].get<size_t>()]["componentType"], 5123);
+    }
     EXPECT_EQ(file["accessors"][primitive["indices"].get<size_t>()]["count"] > 6, bakes);
     EXPECT_EQ(material_named(file, "stone")["extensions"].contains("KHR_materials_unlit"), bakes);
     EXPECT_EQ(material_named(file, "stone")["occlusionTexture"]["texCoord"], 1);
