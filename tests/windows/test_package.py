@@ -241,7 +241,7 @@ class Package(unittest.TestCase):
         """Wine allows long paths to every call, so only the program's symbols can show this."""
         nm = Path(os.environ["GRANARY_MINGW"]) / "bin/x86_64-w64-mingw32-nm"
         asking = re.compile(
-            r"(\w+\.cpp)\.obj: +U (std::filesystem::(?!__cxx11::path|__cxx11::filesystem_error|__cxx11::hash_value)"
+            r"([\w.]+)\.obj: +U (std::filesystem::(?!__cxx11::path|__cxx11::filesystem_error|__cxx11::hash_value)"
             r".*|std::basic_(filebuf|[io]?fstream).*|_?w?fopen)$",
             re.MULTILINE,
         )
