@@ -129,6 +129,7 @@ void LiveSite::refresh(bool was_touched) {
 
 void LiveSite::follow(const std::atomic<bool>& stop) {
   std::vector<std::string> folders;
+  folders.reserve(options_.client.roots.size() + 1);
   for (const Path& root : options_.client.roots) folders.push_back(to_text(root));
   if (!options_.client.tables.empty()) folders.push_back(to_text(options_.client.tables));
   const std::unique_ptr<Watcher> watcher = open_watcher(folders, {});

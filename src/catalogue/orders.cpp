@@ -125,7 +125,7 @@ std::string safe_name(std::string_view folder, std::string_view subject, std::st
 
 std::string add_order(Orders& orders, Order order) {
   std::string name = name_of(order);
-  orders.try_emplace(name, std::move(order));
+  orders.emplace(name, std::move(order));
   return name;
 }
 

@@ -235,7 +235,8 @@ class Compressor {
     // Never fewer than three checks for each span of the busiest curve.
     wanted_checks_ = std::max({wanted_checks_, clip_.duration * kChecksPerSecond, 3.0f * knots});
     most_bones_ = std::max(most_bones_, tracks.size());
-    checks_.fours = static_cast<size_t>(std::min<float>(wanted_checks_, kMostMatrices / most_bones_)) / 4 + 1;
+    const size_t most_checks = kMostMatrices / most_bones_;
+    checks_.fours = static_cast<size_t>(std::min(wanted_checks_, static_cast<float>(most_checks))) / 4 + 1;
   }
 
   // `unit` is in metres, for the tracks that no model has a bone for.
