@@ -43,8 +43,8 @@ class Site : public test::SampleClient {
   cook::PlatformReport make(const std::vector<std::string>& only = {}) {
     PublishRequest wanted = request(site());
     wanted.site.only = std::vector<cook::Glob>(only.begin(), only.end());
-    problems_.clear();
-    return must(publish(wanted, problems_)).files;
+    problems.clear();
+    return must(publish(wanted, problems)).files;
   }
 
   Path site() const { return outside("site"); }
@@ -86,13 +86,13 @@ class Site : public test::SampleClient {
     EXPECT_TRUE(contents(site()) == contents(outside("clean")));
   }
 
-  Diagnostics problems_;
+  Diagnostics problems;
 };
 
 TEST_F(Site, HoldsExactlyTheFilesThatItsEntriesLeadTo) {
   fs::rename(outside("farm"), at("farm"));
   make();
-  EXPECT_THAT(problems_, IsEmpty());
+  EXPECT_THAT(problems, IsEmpty());
   std::set<std::string> reached;
   follow(read("catalogue.json"), reached);
   std::set<std::string> present;
@@ -150,7 +150,7 @@ TEST_F(Site, ASecondRunRedoesOnlyWhatChangedAndRemovesWhatIsGone) {
   ASSERT_THAT(textures, Not(IsEmpty()));
   fs::remove(at(kFork));
   EXPECT_THAT(make().cooked, Each(testing::EndsWith(".json")));
-  EXPECT_THAT(test::codes_of(problems_), Contains("missing-model"));
+  EXPECT_THAT(test::codes_of(problems), Contains("missing-model"));
   EXPECT_FALSE(fs::exists(site() / model));
   EXPECT_FALSE(fs::exists(site() / textures[0]));
   expect_as_if_clean();
@@ -162,7 +162,7 @@ TEST_F(Site, WithItsRecordsLostItStillRemovesWhatIsGoneAndNothingElse) {
   fs::remove(at(kFork));
   test::write_text(site() / "models/mine.glb", "mine");
   make();
-  EXPECT_FALSE(has_errors(problems_));
+  EXPECT_FALSE(has_errors(problems));
   EXPECT_TRUE(fs::remove(site() / "models/mine.glb"));
   expect_as_if_clean();
 }
@@ -173,14 +173,14 @@ TEST_F(Site, ABrokenFileGivesAPlaceholderAndAWarningThatIsNotPublished) {
   test::write_text(at("warrior_m.msm"), "Group {{{");
   for (int run = 0; run < 2; ++run) {
     EXPECT_THAT(make().failed, IsEmpty());
-    EXPECT_FALSE(has_errors(problems_));
-    EXPECT_THAT(problems_, Contains(testing::Field(&Diagnostic::file, kFork)));
+    EXPECT_FALSE(has_errors(problems));
+    EXPECT_THAT(problems, Contains(testing::Field(&Diagnostic::file, kFork)));
   }
   EXPECT_FALSE(test::json_of_glb(text(entry("items", 10)["model"])).contains("nodes"));
   EXPECT_EQ(text(entry("items", 10)["icon"]), as_text(placeholder_for("x.png")));
   EXPECT_EQ(read(read("catalogue.json")["races"][0]["figure"])["body"], nullptr);
   for (const auto& [name, bytes] : contents(site())) {
-    for (const Diagnostic& problem : problems_) EXPECT_FALSE(bytes.contains(problem.message)) << name;
+    for (const Diagnostic& problem : problems) EXPECT_FALSE(bytes.contains(problem.message)) << name;
   }
 }
 
@@ -188,7 +188,7 @@ TEST_F(Site, TheUsersOwnFilesAreNeitherReplacedNorRemoved) {
   test::write_text(site() / "index.html", "mine");
   test::write_text(site() / "models/mine.glb", "mine too");
   EXPECT_THAT(make().failed, ElementsAre("index.html"));
-  EXPECT_THAT(test::codes_of(problems_), ElementsAre("cook-in-the-way"));
+  EXPECT_THAT(test::codes_of(problems), ElementsAre("cook-in-the-way"));
   make({"ymir work/effect/**"});
   EXPECT_EQ(text("index.html"), "mine");
   EXPECT_THAT(test::files_below(site() / "models"), ElementsAre(site() / "models/mine.glb"));
@@ -197,16 +197,16 @@ TEST_F(Site, TheUsersOwnFilesAreNeitherReplacedNorRemoved) {
 TEST_F(Site, ItIsNotWrittenAmongSourcesOrCookedFilesOrAroundTheClient) {
   test::write_text(outside("cooked/granary.manifest"), "granary manifest 1\nplatform desktop\nwriter loose\n");
   for (const Path& folder : {root(), at("ymir work"), outside("cooked"), root().parent_path()}) {
-    EXPECT_EQ(test::code_of(publish(request(folder), problems_)), "usage") << folder;
+    EXPECT_EQ(test::code_of(publish(request(folder), problems)), "usage") << folder;
   }
 }
 
 TEST_F(Site, OneThatLiesInTheClientIsNoPartOfIt) {
-  const auto client = must(client::open_client({.roots = {root()}}, problems_));
-  const size_t count = must(client->list("", problems_)).size();
-  must(publish(request(at("site")), problems_));
-  EXPECT_THAT(must(publish(request(at("site")), problems_)).files.cooked, IsEmpty());
-  EXPECT_EQ(must(client->list("", problems_)).size(), count);
+  const auto client = must(client::open_client({.roots = {root()}}, problems));
+  const size_t count = must(client->list("", problems)).size();
+  must(publish(request(at("site")), problems));
+  EXPECT_THAT(must(publish(request(at("site")), problems)).files.cooked, IsEmpty());
+  EXPECT_EQ(must(client->list("", problems)).size(), count);
   EXPECT_FALSE(client->contains("site/index.html"));
 }
 
@@ -220,7 +220,7 @@ TEST_F(Site, OnlySelectsByFileOrByNumber) {
 
   PublishRequest mistyped = request(site());
   mistyped.site.only = {cook::Glob("nothing/**")};
-  EXPECT_EQ(test::code_of(publish(mistyped, problems_)), "catalogue-no-entries");
+  EXPECT_EQ(test::code_of(publish(mistyped, problems)), "catalogue-no-entries");
   EXPECT_EQ(read("catalogue.json"), catalogue);
 }
 
@@ -251,7 +251,7 @@ TEST_F(Site, TheCommandDrawsPicturesWhereItCanAndKeepsItsRecordsInTheCacheFolder
     EXPECT_THAT(outcome.err, HasSubstr("catalogue-no-renderer"));
     return;
   }
-  const Image picture = must(image::read_image(as_bytes(text(entry("mobs", 101)["picture"])), problems_)).levels[0];
+  const Image picture = must(image::read_image(as_bytes(text(entry("mobs", 101)["picture"])), problems)).levels[0];
   EXPECT_EQ(picture.width, 256u);
   EXPECT_EQ(picture.data[3], 0);
   EXPECT_EQ(picture.data[(128 * 256 + 128) * 4 + 3], 255);
@@ -275,7 +275,7 @@ TEST_F(Site, AnEntryWhoseIconOrScriptIsMissingStaysWithAWarning) {
   const std::string script = "ymir work/npc/donkey/donkey.msm";
   ASSERT_TRUE(fs::remove(at(script)) && fs::remove(at("icon/item/00010.tga")));
   make({"item:10", "mob:101"});
-  EXPECT_THAT(test::codes_of(problems_), ElementsAre("missing-icon", "missing-race"));
+  EXPECT_THAT(test::codes_of(problems), ElementsAre("missing-icon", "missing-race"));
   EXPECT_EQ(entry("items", 10).at("icon"), nullptr);
   EXPECT_EQ(entry("mobs", 101).at("figure"), nullptr);
 }

@@ -187,9 +187,9 @@ class Served : public test::SampleClient {
   }
 
   void SetUp() override {
-    ASSERT_TRUE(eventually([&] { return server_.out().ends_with("/\n"); })) << server_.err();
-    ASSERT_THAT(server_.out(), testing::StartsWith("http://127.0.0.1:"));
-    port_ = std::stoi(server_.out().substr(server_.out().rfind(':') + 1));
+    ASSERT_TRUE(eventually([&] { return server.out().ends_with("/\n"); })) << server.err();
+    ASSERT_THAT(server.out(), testing::StartsWith("http://127.0.0.1:"));
+    port = std::stoi(server.out().substr(server.out().rfind(':') + 1));
   }
 
   static bool eventually(const std::function<bool()>& holds) {
@@ -205,7 +205,7 @@ class Served : public test::SampleClient {
     const int connection = socket(AF_INET, SOCK_STREAM, 0);
     sockaddr_in server{};
     server.sin_family = AF_INET;
-    server.sin_port = htons(static_cast<uint16_t>(port_));
+    server.sin_port = htons(static_cast<uint16_t>(port));
     server.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     EXPECT_EQ(connect(connection, reinterpret_cast<const sockaddr*>(&server), sizeof server), 0);
     const std::string sent =
@@ -223,12 +223,12 @@ class Served : public test::SampleClient {
     return std::stoi(ask(request, headers).substr(std::size("HTTP/1.1")));
   }
 
-  test::Process server_{command(0)};
-  int port_ = 0;
+  test::Process server{command(0)};
+  int port = 0;
 };
 
 TEST_F(Served, AnswersOnlyItsOwnPageAndOnlyWithTheSitesFiles) {
-  const std::string own = fmt::format("Host: 127.0.0.1:{0}\r\nOrigin: http://127.0.0.1:{0}\r\n", port_);
+  const std::string own = fmt::format("Host: 127.0.0.1:{0}\r\nOrigin: http://127.0.0.1:{0}\r\n", port);
   EXPECT_THAT(ask("GET /", own), testing::AllOf(HasSubstr(" 200 "), HasSubstr("text/html"), HasSubstr("<html")));
   EXPECT_EQ(status_of("HEAD /catalogue.json", "Host: LOCALHOST:9\r\n"), 200);
   for (const std::string_view headers :
@@ -248,7 +248,7 @@ TEST_F(Served, AnswersOnlyItsOwnPageAndOnlyWithTheSitesFiles) {
 #ifdef __linux__
   std::string sockets;
   std::getline(std::ifstream("/proc/net/tcp"), sockets, '\0');
-  EXPECT_THAT(sockets, HasSubstr(fmt::format("0100007F:{:04X} 00000000:0000 0A", port_)));
+  EXPECT_THAT(sockets, HasSubstr(fmt::format("0100007F:{:04X} 00000000:0000 0A", port)));
 #endif
 }
 
@@ -262,12 +262,12 @@ TEST_F(Served, FollowsASavedEditKeepsItsPortAndStopsOnCtrlC) {
   EXPECT_TRUE(eventually([&] { return status_of("GET /live/revision.json", unchanged) == 200; }));
   EXPECT_THAT(ask("GET /live/file.json?id=new%20file.msm"), HasSubstr(R"("bytes":0)"));
 
-  const test::Outcome second = test::run(command(port_));
+  const test::Outcome second = test::run(command(port));
   EXPECT_EQ(second.status, 1);
   EXPECT_THAT(second.err, HasSubstr("catalogue-port-taken"));
 
-  server_.signal(SIGINT);
-  EXPECT_EQ(server_.wait(std::chrono::seconds(60)).status, 0);
+  server.signal(SIGINT);
+  EXPECT_EQ(server.wait(std::chrono::seconds(60)).status, 0);
 }
 
 }  // namespace
