@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/codes.hpp"
 #include "base/virtual_path.hpp"
 #include "cook/codes.hpp"
 #include "cook/writer.hpp"
@@ -191,7 +192,11 @@ Result<> OutputFolder::remove(std::string_view name) {
   if (!is_safe_name(name) || !obstacle_above(name).empty()) return {};
   if (status_of(name).kind == FileKind::File) GRANARY_CHECK(disk_.remove_file(path_of(name)));
   for (std::string_view folder = folder_of(name); !folder.empty(); folder = folder_of(folder)) {
-    if (!remove_folder(folder) && status_of(folder).kind != FileKind::Absent) break;
+    if (remove_folder(folder) || status_of(folder).kind == FileKind::Absent) continue;
+    // It is still in use, or else the disk refused, and the caller must try again in the next cook.
+    const Result<std::vector<FolderEntry>> inside = disk_.list(path_of(folder), false);
+    if (!inside || !inside->empty()) break;
+    return Failure(warning(kFileUnwritable, "cannot remove this empty folder").in(path_of(folder)));
   }
   return {};
 }

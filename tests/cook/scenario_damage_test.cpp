@@ -260,6 +260,21 @@ TEST_F(Scenario, AFailedWriteAtAnyPointIsNotRemembered) {
   EXPECT_GT(failures, 20);
 }
 
+TEST(FullDisk, AFolderThatCouldNotBeRemovedGoesInTheNextCook) {
+  size_t writes = 0;
+  for (;; ++writes) {
+    Kitchen kitchen;
+    kitchen.start({{"a.tex", "a"}, {"d/e/b.tex", "b"}});
+    kitchen.settings = "never_cook = 'b.tex'\n";
+    kitchen.disk.fail_writes(writes, 1);
+    with_jobs(1, [&] { std::ignore = kitchen.try_cook(); });
+    if (!kitchen.disk.recover()) break;
+    kitchen.cook();
+    EXPECT_FALSE(kitchen.shipped().contains("d/")) << "write " << writes << " failed";
+  }
+  EXPECT_GT(writes, 3);
+}
+
 TEST_F(Scenario, AnUnreadableSourceIsTriedAgain) {
   start({{"a.tex", "a"}});
   put("b.tex", "b");
